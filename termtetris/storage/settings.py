@@ -81,6 +81,12 @@ class InputSettings(Record):
         FLAG, True, "Without key releases: keep sliding for 0.3 s when another key cuts a held direction off."
     )
     pause_unfocused = param(FLAG, True, "Pause when the window loses the focus.")
+    leave_tmux = param(
+        FLAG,
+        False,
+        "Inside tmux, play on the terminal outside it and come back afterwards, because tmux hides key releases. "
+        "It applies from the next start.",
+    )
 
 
 class Sound(Record):

@@ -18,6 +18,7 @@ from termtetris.ui.page import wrap
 from termtetris.ui.panels import Line
 
 _LABELS = {"das": "DAS", "arr": "ARR", "source": "Key state from", "coast": "Keep sliding"}
+_READ_AT_START = ("source", "leave_tmux")  # before a kiosk's visitor has a name, so not theirs to change
 
 
 def change(app: App, place: tuple[str, ...], value: Any) -> None:
@@ -25,9 +26,11 @@ def change(app: App, place: tuple[str, ...], value: Any) -> None:
     app.apply_settings()
 
 
-def section_rows(app: App, section: str) -> list[Row]:
+def section_rows(app: App, section: str, without: tuple[str, ...] = ()) -> list[Row]:
     rows = []
     for name, declared in SECTIONS[section].params.items():
+        if name in without:
+            continue
         given = app.settings.get(section, name)
         label = _LABELS.get(name) or name.replace("_", " ").capitalize()
         value, put = declared.default if given is None else given, partial(change, app, (section, name))
@@ -53,8 +56,8 @@ class SettingsMenu(Form):
             link(app, "Looks", settings.looks.theme, "Theme, cell size and motion.", LooksForm),
             link(app, "Sound", settings.sound.output, "Tones, or the terminal's bell.", SoundForm),
         ]
-        if app.home.kiosk:  # the source is chosen before the visitor has a name
-            return rows + [row for row in section_rows(app, "input") if row.label != _LABELS["source"]]
+        if app.home.kiosk:
+            return rows + section_rows(app, "input", without=_READ_AT_START)
         log, path = General.params["log"], settings.get("log")
         return [
             *rows,
