@@ -196,7 +196,7 @@ class Terminal:
         self.replies[reply.query] = reply.value
         if reply.query in QUERIES:
             self._pacer.answered(reply.query, now)
-            self._parser.uneven = self.keyboard.repeats.uneven = self._pacer.far
+            self._parser.uneven = self.keyboard.repeats.far = self._pacer.far
         elif reply.query == "kitty":
             self._parser.escape_is_coded = bool(reply.value & (_DISAMBIGUATE | _ALL_KEYS))
             if reply.value & _RELEASES and reply.value & _ALL_KEYS:

@@ -30,11 +30,40 @@ def test_a_slow_repeat_is_learned():
 
 def test_on_an_uneven_link_bunched_taps_stay_taps_and_only_a_long_run_is_a_hold():
     detector = RepeatDetector()
-    detector.uneven = True
+    detector.far = True
     assert not any(repeats([200, 30, 120, 20, 130, 90], detector))
     detector.hear("x", 0)
     assert detector.hear("x", 0.03) == (False, 0)
     assert repeats([500, 0, 90, 5, 0, 70, 33], detector) == [False] * 6 + [True] * 2
+
+
+@pytest.mark.parametrize(
+    ("gaps_ms", "uneven"),
+    [
+        ([500, 33, 33, 33, 33, 33], False),
+        ([170, 15, 15, 15, 15, 15], False),
+        ([90, 110, 75, 300, 80], False),
+        ([500, 33, 99, 0, 0, 33], False),  # one stall, which may be this machine's own
+        ([500, 33, 66, 0, 33, 66, 0], True),  # as mosh bunches them
+        ([500, 80, 10, 20, 90, 12], True),
+        ([30, 140, 120, 25], True),  # taps, moved closer together than fingers manage
+    ],
+)
+def test_jitter_is_inferred_from_the_keys(gaps_ms, uneven):
+    detector = RepeatDetector()
+    repeats(gaps_ms, detector)
+    assert detector.uneven == uneven
+
+
+def test_inferred_jitter_keeps_bunched_taps_taps_until_an_even_run_shows_a_steady_link():
+    detector = RepeatDetector()
+    repeats([500, 80, 10, 20, 90, 12], detector)
+    detector.hear("x", 0)
+    assert repeats([200, 30], detector) == [False, False, False]
+    detector.hear("x", 0)
+    repeats([500, 33, 33, 33, 33, 33], detector)
+    detector.hear("x", 0)
+    assert repeats([500, 33], detector) == [False, False, True]
 
 
 def test_a_protocol_is_trusted_only_after_its_first_release():
