@@ -13,7 +13,7 @@ from termtetris.text import UserError, clock
 COLUMNS = (
     *("id", "mode", "board", "ranked", "profile", "played_at", "reason", "grade", "level", "lines", "score", "pieces"),
     *("time", "time_frames", "frames", "rotation", "input", "wall_keys", "pauses", "lost_frames", "splits"),
-    *("faults", "judged"),
+    *("faults", "judged", "tapped_irs"),
 )
 # Without O_NONBLOCK, a FIFO that nobody reads would stop the game.
 _APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK | os.O_NOCTTY

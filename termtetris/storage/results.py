@@ -59,6 +59,7 @@ class Result(Record):
     rotation = required(Text(255), "The rotation system.")
     input = required(NAME, "The source of key state.")
     wall_keys = param(FLAG, False, "Whether a wall key was used.")
+    tapped_irs = param(FLAG, False, "Whether IRS or IHS was given for a key that was known to be up again.")
     pauses = param(COUNT, 0, "How often it was paused.")
     lost_frames = param(COUNT, 0, "Frames by which the machine fell behind.")
     faults = optional(COUNT, "Finesse faults: keys beyond the fewest.")

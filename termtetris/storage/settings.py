@@ -77,6 +77,18 @@ class InputSettings(Record):
         "auto",
         "Where key state comes from, from the next start. `termtetris doctor` explains each.",
     )
+    early_direction = param(
+        Choice("auto", "held", "tapped"),
+        "auto",
+        "Without key releases: how to read left or right when it is pressed between two pieces. `held` charges DAS. "
+        "`auto` learns which you mean, and starts with `tapped` below 1G and `held` from there on.",
+    )
+    strict_irs = param(
+        FLAG,
+        False,
+        "With key releases: rotate and hold act on an entering piece only if they are still down, as in the arcade. "
+        "When this is off, a tap between two pieces is enough.",
+    )
     coast = param(
         FLAG, True, "Without key releases: keep sliding for 0.3 s when another key cuts a held direction off."
     )

@@ -13,6 +13,7 @@ from termtetris.terminal.canvas import Canvas
 from termtetris.terminal.events import Key, Notice, Stroke
 from termtetris.terminal.keyboard import Keyboard
 from termtetris.text import UserError
+from termtetris.ui.early_direction import Habit
 from termtetris.ui.keymap import Keymap
 from termtetris.ui.look import Look
 
@@ -67,6 +68,7 @@ class App:
         self.home, self.settings, self.records = home, home.settings, home.records
         self.keyboard, self._colors, self._unicode = keyboard, colors, unicode
         self._speaker = speaker
+        self.habit = Habit()
         self.scenes: list[Scene] = []
         self.farewell = ""  # for standard output, once the terminal is given back
         self.exports: list[str] = []  # and codes to print after that

@@ -19,7 +19,7 @@ TERMS = {
     "DAS": "The wait before a held direction repeats. It charges between pieces.",
     "ARR": "The frames between those repeats.",
     "ARE": "The wait before each new piece.",
-    "IRS": "Hold rotate as a piece appears and it enters turned. IHS: with hold.",
+    "IRS": "Press rotate before a piece appears and it enters turned. IHS: with hold.",
     "20G": "Pieces land at once. Slide them along the stack before they lock.",
     "Stop": "At level 99, 199 and so on, only a line clear raises the level.",
     "COOL": "A fast section: a grade up, and more speed. REGRET is a slow one.",
@@ -56,7 +56,7 @@ class Help(Page):
         lines = beside(keys, self.words(width - (_KEYS_WIDTH if width >= 60 else 0)), _KEYS_WIDTH, width)
         if self.app.keyboard.source == "repeat" and not self.app.keyboard.undecided:
             walls = keymap.first("wall_left", "wall_right")
-            note = f"Held keys cannot be seen here: {walls} go to the wall, and a tap before a piece appears is IRS."
+            note = f"Held keys cannot be seen here. Press a direction before the piece appears, or {walls} to the wall."
             lines += [[], *wrap(note + " `termtetris doctor` says more." * (not self.app.home.kiosk), width)]
         if self._practising:
             return [*key_help(), [], *lines]

@@ -54,7 +54,8 @@ class MatchStage(Stage):
         self.whereabouts = self.note = self.question = ""
         self.after = 0  # frames since the round was over
         self.pauses = self.lost_frames = 0
-        self.controllers = {place: Controller(app.keyboard.repeats, coast=app.settings.input.coast) for place in keys}
+        habit = app.habit if len(keys) == 1 else None  # people who share a keyboard each have their own
+        self.controllers = {place: Controller(app.keyboard, app.settings.input, habit) for place in keys}
         self._ahead: dict[int, Game] = {}  # see `Play.paint`
         self._key_time: float | None = None
         self._match_view: MatchView | None = None
@@ -140,7 +141,7 @@ class MatchStage(Stage):
         outcome = outcome_of_match(match, self.place)
         if self.replay is None and outcome["frames"]:
             tally = {"pauses": self.pauses, "lost_frames": self.lost_frames, "note": self.note or False}
-            tally["wall_keys"] = self.controllers[self.place].used_wall
+            tally |= self.controllers[self.place].help_used()
             result = Result.parse(outcome | circumstances(self.pick, app.settings.profile, app.keyboard.source) | tally)
             self.replay = Replay(match.lineup.setups[self.place], Tape(), result, match=self.recording.log)
             self.number = number = app.records.save(self.replay)

@@ -73,7 +73,7 @@ class Play(Stage):
         self.number: int | None = None  # once it has been stored
         self.whereabouts = ""
         self.state = State.RESUMING if takeover else State.PLAYING
-        self.controller = Controller(app.keyboard.repeats, coast=app.settings.input.coast)
+        self.controller = Controller(app.keyboard, app.settings.input, app.habit)
         self._ahead: Game | None = None  # the next frame, as it will be if no further key comes
         self._hands_ahead: Controller | None = None  # as that frame leaves them, if nothing happens on it
         self._moves = Rehearsal()
@@ -106,10 +106,9 @@ class Play(Stage):
         if self.replay is None and (run.game.frame >= 0 or run.game.over):
             from termtetris.storage.replays import Replay
 
-            ranked, wall_keys = not (self._takeover or self.pick.practice), self.controller.used_wall
-            result = run.result(
-                self.pick, app.settings.profile, app.keyboard.source, ranked=ranked, wall_keys=wall_keys
-            )
+            ranked = not (self._takeover or self.pick.practice)
+            help_used = self.controller.help_used()
+            result = run.result(self.pick, app.settings.profile, app.keyboard.source, ranked=ranked, **help_used)
             self.replay = Replay(run.setup, run.tape, result)
             self.number = app.records.save(self.replay)
             app.home.log(self.number, result)

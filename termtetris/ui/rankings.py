@@ -19,8 +19,15 @@ _CHART_ROWS = 8
 
 def marks(result: Result) -> str:
     """What a ranking should say about how a game was played."""
-    flags = {"w": result.wall_keys, "p": result.pauses, "s": result.lost_frames, "q": result.reason == LEFT}
-    return "".join(letter for letter, there in (flags | {"u": not result.ranked}).items() if there)
+    flags = {
+        "w": result.wall_keys,
+        "t": result.tapped_irs,
+        "p": result.pauses,
+        "s": result.lost_frames,
+        "q": result.reason == LEFT,
+        "u": not result.ranked,
+    }
+    return "".join(letter for letter, there in flags.items() if there)
 
 
 class Rankings(Page):
@@ -101,7 +108,7 @@ class Rankings(Page):
             text = " ".join("".join((cell + [" "] * size)[:size]) for cell, size in zip(row, widths, strict=True))
             style = LABEL if index < top else SELECTED if index == self._cursor else PLAIN
             lines.append([(f"{'>' if index == self._cursor else ' '} {text}", style)])
-        return [*lines, [], [("w wall keys, p paused, s slowed, q quit, u unranked", LABEL)]]
+        return [*lines, [], [("w wall keys, t tapped IRS, p paused, s slowed, q quit, u unranked", LABEL)]]
 
     def _sections(self) -> list[Line]:
         profile = self.app.settings.profile

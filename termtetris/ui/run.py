@@ -65,10 +65,10 @@ class Run:
         overdue = self.game.clock - best.pace[done] if done < len(best.pace) else behind
         return max(behind, overdue)
 
-    def result(self, pick: Pick, profile: str, source: str, *, ranked: bool = True, wall_keys: bool = False) -> Result:
+    def result(self, pick: Pick, profile: str, source: str, *, ranked: bool = True, **help_used: bool) -> Result:
         tally = {
             "ranked": ranked,
-            "wall_keys": wall_keys,
+            **help_used,
             "pauses": self.pauses,
             "lost_frames": self.lost_frames,
             "faults": self.faults,

@@ -17,7 +17,7 @@ from termtetris.ui.look import LABEL
 from termtetris.ui.page import wrap
 from termtetris.ui.panels import Line
 
-_LABELS = {"das": "DAS", "arr": "ARR", "source": "Key state from", "coast": "Keep sliding"}
+_LABELS = {"das": "DAS", "arr": "ARR", "source": "Key state from", "coast": "Keep sliding", "strict_irs": "Strict IRS"}
 _READ_AT_START = ("source", "leave_tmux")  # before a kiosk's visitor has a name, so not theirs to change
 
 

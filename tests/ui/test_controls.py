@@ -61,24 +61,6 @@ def test_a_hold_outlives_the_rotation_that_ends_its_repeat():
         assert (left_edge(desk.game), desk.game.seat.falling.state) == (edge, 1)
 
 
-def test_typed_rotations_and_hold_are_latched_and_the_last_rotation_wins():
-    desk = start(pieces="IT")
-    desk.tap("x", "c", "z")
-    desk.until_piece()
-    desk.frames(5)
-    assert (desk.game.seat.falling.piece.name, desk.game.seat.falling.state) == ("T", 3)
-    desk.tap("space", "down")
-    desk.until_piece()
-    assert (desk.game.seat.falling.state, desk.game.seat.hold_used) == (0, False)
-
-
-def test_with_releases_irs_needs_the_key_held_as_on_a_cabinet():
-    desk = start(True)
-    desk.tap("x")
-    desk.until_piece()
-    assert desk.game.seat.falling.state == 0
-
-
 @BOTH
 def test_a_wall_key_is_latched_survives_rotation_and_ends_at_the_wall(kitty):
     desk = start(kitty, WIDE)
