@@ -46,7 +46,7 @@ def demo(
             raise UserError(f"{picked.setup.title} is a match, and --bot plays alone; choose a mode for one")
         from termtetris.ui.match_demo import MatchDemo
 
-        launch(open_home(theme), lambda app, _: MatchDemo(app, picked, name, monotonic()))
+        launch(open_home(theme), lambda app, _: MatchDemo(app, picked, name, monotonic()), watching=True)
         return
     if bot is not None:
         # These bring subprocess and json, a megabyte that the built-in bot does without.
@@ -61,4 +61,4 @@ def demo(
             outside = None if bot is None else running.enter_context(OutsideBot(bot))
             return Demo(app, picked, name, monotonic(), outside)
 
-        launch(open_home(theme), scene)
+        launch(open_home(theme), scene, watching=True)

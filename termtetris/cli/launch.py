@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 from termtetris.catalog.keymaps import load_keymap
 from termtetris.catalog.themes import load_theme
@@ -30,6 +31,7 @@ def open_home(
     source: str | None = None,
     profile: str | None = None,
     log: str | None = None,
+    leave_tmux: bool | None = None,
 ) -> Home:
     """The player's files, with the command line's choices laid over the settings for this run only."""
     home = Home()
@@ -45,6 +47,8 @@ def open_home(
         if source.strip().lower() not in _SOURCES:
             raise UserError(f"no input source is called {quoted(source)}; {suggest(source, _SOURCES)}")
         override(("input", "source"), source)
+    if leave_tmux is not None:
+        override(("input", "leave_tmux"), leave_tmux)
     if profile is not None:
         try:
             override(("profile",), PROFILE.parse(profile))
@@ -59,11 +63,29 @@ def use_log(home: Home, log: str | None) -> None:
         home.settings.override(("log",), os.path.abspath(os.path.expanduser(log)) if log else None)
 
 
-def launch(home: Home, first: Callable[[App, Terminal], Scene], make_app: Callable[..., App] = App) -> Terminal:
-    app, status = None, 0
-    terminal = Terminal(home.settings.input.source, remote=home.kiosk)
+def launch(
+    home: Home,
+    first: Callable[[App, Terminal], Scene],
+    make_app: Callable[..., App] = App,
+    *,
+    watching: bool = False,
+    tips: bool = True,
+) -> Terminal:
+    """Run scenes until the last one closes, and then print the warnings and the result.
+
+    Someone who is only `watching` needs no key releases, and so stays in tmux and gets no tip about it.
+    """
+    app = None
+    status = 0
+    plays_in_tmux = bool(os.environ.get("TMUX")) and not (watching or home.kiosk)
     try:
-        with terminal, closing(Speaker(terminal.ring, home.warn)) as speaker:
+        with ExitStack() as undo:
+            outside = plays_in_tmux and home.settings.input.leave_tmux and _leave_tmux(home, undo)
+            # Outside tmux there is no shell for Ctrl-Z to go back to, as for a remote player.
+            terminal = undo.enter_context(Terminal(home.settings.input.source, remote=home.kiosk or outside))
+            if outside:  # Unlike a remote player, this one may be at this machine's X server.
+                terminal.keyboard.connect_x11()
+            speaker = undo.enter_context(closing(Speaker(terminal.ring, home.warn)))
             app = make_app(home, terminal.keyboard, terminal.screen.colors, terminal.screen.unicode, speaker)
             app.push(first(app, terminal))
             gc.freeze()  # so that no collection in play has to walk through what start-up made
@@ -77,6 +99,32 @@ def launch(home: Home, first: Callable[[App, Terminal], Scene], make_app: Callab
                 warn(warning)
             for line in filter(None, (app.farewell, *app.exports) if app else ()):
                 print(line, flush=True)
+    left_by_choice = status in (0, 128 + signal.SIGINT)
+    if tips and plays_in_tmux and left_by_choice and app and _needs_tmux_tip(app):
+        from termtetris.cli.tmux_tip import offer_tip
+
+        offer_tip()
     if status:
         sys.exit(status)
     return terminal
+
+
+def _leave_tmux(home: Home, undo: ExitStack) -> bool:
+    """Move to the terminal outside tmux until `undo` is closed. Where that cannot be done, warn and return False."""
+    from termtetris.terminal.outer import outer_terminal
+    from termtetris.terminal.tmux import CannotLeave
+
+    if not os.isatty(0):  # Opening the terminal reports this.
+        return False
+    try:
+        undo.enter_context(outer_terminal())
+    except CannotLeave as reason:
+        home.warn(f"cannot leave tmux: {reason}")
+        return False
+    return True
+
+
+def _needs_tmux_tip(app: App) -> bool:
+    """Say whether the player went without key releases, and has chosen neither that nor anything about tmux."""
+    chosen = app.keyboard.wanted != "auto" or app.settings.get("input", "leave_tmux") is not None
+    return app.keyboard.source == "repeat" and not chosen

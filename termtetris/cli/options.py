@@ -52,6 +52,11 @@ def rule_options(command: F) -> F:
     )
 
 
+def leave_tmux_option(command: F) -> F:
+    text = "Inside tmux, play on the terminal outside it and come back afterwards."
+    return click.option("--leave-tmux/--no-leave-tmux", default=None, help=text)(command)
+
+
 def player_options(command: F) -> F:
     return _with_options(
         command,
@@ -61,6 +66,7 @@ def player_options(command: F) -> F:
             click.option(
                 "--input", "source", metavar="SOURCE", help="Where key state comes from; see `termtetris doctor`."
             ),
+            leave_tmux_option,
             click.option("--log", metavar="FILE", help="Append each game's result to it, as a line of JSON."),
         ],
     )

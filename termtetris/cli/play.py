@@ -22,10 +22,11 @@ def play(
     loop: bool | None,
     fumen: str | None,
     bot: str | None,
+    leave_tmux: bool | None,
     **personal: str | None,
 ) -> None:
     """Everything that can be wrong is checked before the terminal is touched."""
-    home = open_home(**personal)
+    home = open_home(**personal, leave_tmux=leave_tmux)
     given = given_choices(rotation, seed, sets, modifiers)
     practising = any(option is not None for option in (practice, start, loop, fumen, bot))
     if mode is not None or practising:

@@ -50,7 +50,7 @@ def replay(which: str, verify: bool, export: str | None, theme: str | None) -> N
     elif verify:
         print(f"Verified: {found.setup.title}, {found.result.headline()}, {found.result.frames} frames")
     else:
-        launch(open_home(theme), lambda app, _: watching(app, found, monotonic()))
+        launch(open_home(theme), lambda app, _: watching(app, found, monotonic()), watching=True)
 
 
 def _stored(number: int) -> Replay:

@@ -46,6 +46,7 @@ def versus(
     seed: int | None,
     sets: tuple[str, ...],
     modifiers: tuple[str, ...],
+    leave_tmux: bool | None,
     **personal: str | None,
 ) -> None:
     """Play a match: against the CPU, on one keyboard or over a network."""
@@ -56,7 +57,8 @@ def versus(
         raise click.UsageError("a network match has two players; leave out --players")
     if code is not None and not networked:
         raise click.UsageError("--code is for a network match; add --host or --join")
-    home, given = open_home(**personal), given_choices(rotation, seed, sets, modifiers)
+    home = open_home(**personal, leave_tmux=leave_tmux)
+    given = given_choices(rotation, seed, sets, modifiers)
     if join is not None:
         if mode is not None or given != Choices():
             home.warn("The host chooses the rules, so those given here were not used.")
