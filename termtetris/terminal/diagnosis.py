@@ -8,20 +8,35 @@ from collections.abc import Mapping
 
 from termtetris.terminal.keyboard import SOURCES, Keyboard, x11_obstacle
 from termtetris.terminal.screen import has_unicode
+from termtetris.terminal.tmux import leaving_may_help
 
 _FAST_DELAY_S, _FAST_INTERVAL_S = 0.26, 0.035
 _EXPLANATIONS = {
     "kitty": "The terminal reports every press and release, so holding a key works as on a cabinet.",
     "win32": "Windows Terminal reports every press and release, so holding a key works as on a cabinet.",
     "x11": "The X server says whether a key that was pressed here is still down, so holding works as on a cabinet.",
-    "repeat": "The terminal sends no key releases, so a held key is known only once it repeats. Tap rotate or hold "
-    "before a piece appears for IRS or IHS, and use the wall keys in place of DAS.",
+    "repeat": "The terminal sends no key releases. A direction pressed between two pieces counts as held. Rotate or "
+    "hold pressed between two pieces acts on the next piece, as on every terminal. Once a piece is in play, a held "
+    "key is known only when it repeats, so use the wall keys there.",
 }
+_LEAVE_TMUX_TIP = (
+    "tmux hides key releases. `termtetris --leave-tmux` plays on the terminal outside it and comes back. "
+    "The setting Leave tmux does so every time."
+)
 
 
 def environment() -> dict[str, str]:
-    facts = {"term": os.environ.get("TERM") or "not set", "unicode": "UTF-8" if has_unicode() else ""}
+    """Gather the facts that need no answer from the terminal.
+
+    Inside tmux, "tmux" is "worth leaving" or "inside". The doctor makes it "left" when it has moved outside.
+    """
+    facts = {
+        "term": os.environ.get("TERM") or "not set",
+        "unicode": "UTF-8" if has_unicode() else "",
+        "x11 obstacle": x11_obstacle(),
+    }
     if os.environ.get("TMUX"):
+        facts["tmux"] = "worth leaving" if leaving_may_help() else "inside"
         facts |= {option: _tmux_option(option) for option in ("focus-events", "escape-time")}
     return facts
 
@@ -41,13 +56,15 @@ def findings(facts: Mapping[str, str], keyboard: Keyboard, replies: Mapping[str,
         "Input": SOURCES[keyboard.source] + (", until a key has been pressed" if keyboard.undecided else ""),
         "Terminal": ", ".join(filter(None, (facts["term"], facts.get("colors"), facts["unicode"] or "ASCII only"))),
         "Protocol": SOURCES.get(keyboard.offered, f"kitty and win32 key reports: {silence}"),
-        "X11": "connected" if keyboard.x11 else f"not used: {x11_obstacle() or 'not connected'}",
+        "X11": "connected" if keyboard.x11 else f"not used: {facts['x11 obstacle'] or 'not connected'}",
         "Key repeat": "not measured; hold an arrow key",
     }
     if repeats.delay and repeats.interval:
         found["Key repeat"] = f"after {repeats.delay * 1000:.0f} ms, every {repeats.interval * 1000:.0f} ms"
     if "escape-time" in facts:
         found["tmux"] = f"focus-events {facts['focus-events']}, escape-time {facts['escape-time']}"
+    elif facts.get("tmux") == "left":
+        found["tmux"] = "left for this test, so the findings are those of the terminal outside it"
     return found
 
 
@@ -59,10 +76,13 @@ def advice(facts: Mapping[str, str], keyboard: Keyboard) -> list[str]:
     tips = []
     repeats, escape_time = keyboard.repeats, facts.get("escape-time", "unknown")
     if keyboard.source == "repeat":
-        tips.append("For true key state use kitty, foot, Ghostty, Alacritty or Windows Terminal, outside tmux.")
+        if facts.get("tmux") == "worth leaving":
+            tips.append(_LEAVE_TMUX_TIP)
+        else:
+            tips.append("For true key state use kitty, foot, Ghostty, Alacritty or Windows Terminal, outside tmux.")
         if (repeats.delay or 1) > _FAST_DELAY_S or (repeats.interval or 1) > _FAST_INTERVAL_S:
             tips.append("Speed up the key repeat where you type: `xset r rate 170 50`, or the keyboard settings.")
-    if keyboard.source == "repeat" or "escape-time" in facts:
+    if facts.get("tmux") != "left" and (keyboard.source == "repeat" or "escape-time" in facts):
         if facts.get("focus-events") != "on":
             tips.append("In tmux, `set -s focus-events on` lets the game pause when you look away.")
         if not escape_time.isdigit() or int(escape_time) > 50:
