@@ -27,7 +27,7 @@ from termtetris.params import (
 )
 from termtetris.rules import BLOCKS, block_class
 from termtetris.rules.counters import COUNTERS
-from termtetris.text import UserError, quoted, suggest
+from termtetris.text import UserError, printable, quoted, suggest
 
 if TYPE_CHECKING:
     from termtetris.rules.match import MatchRules
@@ -83,7 +83,7 @@ class Mode(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.about.title or self.name
+        return self.about.title or printable(self.name)
 
     @property
     def players(self) -> int:

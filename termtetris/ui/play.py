@@ -289,7 +289,9 @@ class Play(Stage):
             texts = ["input: detecting" if undecided else f"input: {SOURCES[source]}"]
             if source == "repeat" and early and not undecided:
                 walls = self.app.keymap.first("wall_left", "wall_right")
-                texts += ["can't see held keys:", f"{walls} go to the wall"]
+                directions = self.app.keymap.first("left", "right")
+                lead = f"press {directions} early, or" if self.run.game.speed.are else "can't see held keys:"
+                texts += [lead, f"{walls} go to the wall"]
             if self._takeover or self.pick.board:
                 texts.insert(0, "unranked" if self._takeover else "ranked apart")
             self._footers[state] = [[(text, LABEL)] for text in texts]

@@ -224,9 +224,7 @@ def test_it_keeps_the_folder_arguments_environment_and_output(tmux, home):
 
 @pytest.mark.parametrize("shell", ["fish", "tcsh"])
 def test_the_default_shell_does_not_matter(tmux, shell):
-    if (path := shutil.which(shell)) is None:
-        pytest.skip(f"needs {shell}")
-    tmux("set", "-g", "default-shell", path)
+    tmux("set", "-g", "default-shell", need(shell))
     terminal = tmux.attach()
     clients = tmux.clients()
     tmux.type(terminal, LEAVING)

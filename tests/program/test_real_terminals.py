@@ -29,6 +29,23 @@ def test_over_ssh(ssh, kitty):
         assert (program.finish(), program.left_behind(), program.unread_input()) == (0, [], b"")
 
 
+def test_left_held_across_the_entry_at_20g_reaches_the_wall_through_sshd_and_tmux(ssh, tmp_path_factory):
+    tmux = [need("tmux"), "-u", "-S", str(tmp_path_factory.mktemp("t") / "s"), "-f", os.devnull]
+    homes = [f"{name}={os.environ[name]}" for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME")]
+    # The long delays only make the test independent of the machine's speed.
+    game = [*COMMAND, "--mode", "master", "--with", "20g", "--seed", "3", "--set", "speed.lock=600"]
+    try:
+        with Program(argv=[*ssh, shlex.join(["env", "LC_ALL=C.UTF-8", *homes, *tmux, "new", *game])]) as program:
+            program.until("READY")
+            program.press("left")  # IRS ends its auto-repeat before it begins, so this is its only byte
+            program.press("x")
+            program.until(lambda: columns_of(program.piece()) == [0])
+            assert rows_of(program.piece()) == [0, 1, 2, 3]
+            assert "input: key repeat" in program.text()
+    finally:
+        subprocess.run([*tmux, "kill-server"], capture_output=True)
+
+
 def test_x11_key_state_in_tmux_inside_xterm(tmp_path_factory, monkeypatch):
     need("Xvfb", "xterm", "xdotool", "tmux")
     tmux = ["tmux", "-u", "-S", str(tmp_path_factory.mktemp("x") / "s"), "-f", os.devnull]
