@@ -15,9 +15,10 @@ from termtetris.network.link import Dropped, Link, decode
 from termtetris.network.meeting import Address, Meeting, read_welcome
 from termtetris.network.session import Session
 from termtetris.storage import fumen as fumens
-from termtetris.terminal.events import Key
+from termtetris.terminal.events import Key, Paste
 from termtetris.terminal.keyboard import Keyboard
-from termtetris.terminal.parser import MAX_TAIL, Parser
+from termtetris.terminal.parser import Parser
+from termtetris.terminal.scanner import MAX_TAIL
 from termtetris.ui.fumen import Pages
 from termtetris.ui.network import Waiting
 from termtetris.versus.match import Lineup
@@ -34,7 +35,9 @@ def terminal(data):
         if isinstance(event, Key):
             assert (event.name + event.text).isprintable()
             list(keyboard.hear(event, 0))
-    assert parser.feed(b"x", 9) == [Key("x", text="x")], "the next key is lost"
+        elif isinstance(event, Paste):
+            assert event.text.isprintable()
+    assert [key.name for key in parser.feed(b"x", 9)] == ["x"], "the next key is lost"
 
 
 def fumen(data):

@@ -14,8 +14,20 @@ class Stroke(Enum):
     UP = "up"
 
 
+class Form(Enum):
+    """How a key arrived, which decides whether a release can follow it."""
+
+    KITTY = "kitty"  # a sequence that the kitty protocol follows with a release
+    ARROW = "arrow"  # an arrow with no parameters: a press under the kitty protocol, but also some mouse wheels
+    WIN32 = "win32"  # a win32-input-mode record of a real key
+    TYPED = "typed"  # text, or a sequence that no protocol follows with a release
+
+
 class Key(NamedTuple):
-    """`name` is where the key is on a US keyboard if the terminal says so, and `text` is what it types."""
+    """A key event. `name` is where the key is on a US keyboard, as far as that is known, and `text` is what it types.
+
+    `printed` is the unshifted character on the key. It is empty unless the terminal reported a key of a Latin layout.
+    """
 
     name: str
     stroke: Stroke = Stroke.TAP
@@ -23,9 +35,24 @@ class Key(NamedTuple):
     shift: bool = False
     ctrl: bool = False
     gap: float = float("inf")  # seconds since the previous key, if that was the same one
+    form: Form = Form.KITTY
+    printed: str = ""
 
     def struck(self, stroke: Stroke, gap: float = float("inf")) -> Key:
-        return Key(self.name, stroke, self.text, self.shift, self.ctrl, gap)
+        return Key(self.name, stroke, self.text, self.shift, self.ctrl, gap, self.form, self.printed)
+
+    @property
+    def letter(self) -> str:
+        """What a page's own keys go by: the character typed if that is ASCII, or else the key's name."""
+        if self.text.isascii() and self.text.strip():
+            return self.text.lower()
+        return self.name
+
+
+class Paste(NamedTuple):
+    """Pasted text, as one line of printable characters."""
+
+    text: str
 
 
 class Notice(Enum):
@@ -42,3 +69,5 @@ class Reply(NamedTuple):
 
 
 MODIFIER_KEYS = ("lshift", "lctrl", "lalt", "rshift", "rctrl", "ralt")
+
+Event = Key | Paste | Notice

@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from time import monotonic
 
 from termtetris.terminal.canvas import Canvas
-from termtetris.terminal.events import MODIFIER_KEYS, Key, Notice, Reply, Stroke
+from termtetris.terminal.events import Event, Notice, Paste, Reply
 from termtetris.terminal.keyboard import Keyboard
 from termtetris.terminal.output import STDOUT, Output
 from termtetris.terminal.pacing import QUERIES, Pacer
@@ -24,6 +24,8 @@ _STDIN = 0
 _LONGEST_FAREWELL_S = 15.0
 _MAX_SIZE = 1000
 _DISAMBIGUATE, _RELEASES, _ALL_KEYS = 1, 2, 8  # of the kitty flags, all five of which are asked for
+_MODE_IS_ON = 1
+_MODE_IS_OFF = (2, 4)  # the second is for good
 
 
 class Terminal:
@@ -40,6 +42,7 @@ class Terminal:
         self._pacer = Pacer()
         self._entered = self._win32 = self._asked_x11 = False
         self._retry_draw_at: float | None = None
+        self._wheel_was_on: bool | None = None  # None until the terminal has had its chance to say
 
     def __enter__(self) -> Terminal:
         if not os.isatty(_STDIN):
@@ -72,14 +75,17 @@ class Terminal:
         # Only now: the alternate screen has a stack of kitty flags of its own.
         kitty = b"\x1b[>31u\x1b[?u" if self.keyboard.allows("kitty") else b""
         self._send(b"", "status")  # ahead of the first picture, to time the link while it is empty
-        self._send(kitty + b"\x1b[?1004h\x1b[?2026$p\x1b[?9001$p", "device")
+        self._send(kitty + b"\x1b[?1004h\x1b[?2004h\x1b[?1007$p\x1b[?2026$p\x1b[?9001$p", "device")
 
     def _leave(self) -> None:
         if not self._entered:
             return
         self._entered = False
         kitty = b"\x1b[<u" if self.keyboard.allows("kitty") else b""
-        self._send(b"\x1b[?1004l" + (b"\x1b[?9001l" if self._win32 else b"") + kitty)
+        wheel = b"\x1b[?1007h" if self._wheel_was_on else b""
+        win32 = b"\x1b[?9001l" if self._win32 else b""
+        self._send(b"\x1b[?1004l\x1b[?2004l" + wheel + win32 + kitty)
+        self._wheel_was_on = None
         self._win32 = False
         with self._output.direct():
             self.screen.leave()
@@ -103,7 +109,8 @@ class Terminal:
                         if isinstance(parsed, Reply) and parsed.query in QUERIES:
                             self._pacer.answered(parsed.query, monotonic())
             termios.tcflush(_STDIN, termios.TCIFLUSH)
-        self._pacer, self._parser.tail = Pacer(), b""
+        self._pacer = Pacer()
+        self._parser.drop_unfinished()
 
     def _resize(self) -> None:
         width, height = 0, 0
@@ -157,7 +164,7 @@ class Terminal:
             self._asked_x11 = True
             self.keyboard.connect_x11()
 
-    def wait(self, deadline: float | None) -> list[Key | Notice]:
+    def wait(self, deadline: float | None) -> list[Event]:
         """Sleep until something happens or `deadline` passes. Raises `Stopped` when it is time to leave."""
         now = monotonic()
         for other in (self._parser.deadline(), self.keyboard.deadline(now), self._retry_draw_at):
@@ -166,34 +173,36 @@ class Terminal:
         timeout = None if deadline is None else max(deadline - now, 0)
         ready = self._select([_STDIN, self._signals.fd], timeout)
         now = monotonic()
-        events: list[Key | Notice] = []
+        events: list[Event] = []
         for parsed in self._parser.feed(self._read(), now) if _STDIN in ready else self._parser.expire(now):
             events += self._interpret(parsed, now)
-        if self.keyboard.x11:
-            events += self.keyboard.poll(now)
+        events += self.keyboard.poll(now)
         if self._signals.fd in ready:
             os.read(self._signals.fd, 4096)
         if self._signals.pending:
             events += self._obey_signals()
         return events
 
-    def _interpret(self, parsed: Parsed, now: float) -> list[Key | Notice]:
+    def _interpret(self, parsed: Parsed, now: float) -> list[Event]:
         if isinstance(parsed, Reply):
             self._note_reply(parsed, now)
             return []
         if isinstance(parsed, Notice):
             return [*self.keyboard.release_all(), parsed]
-        if parsed.ctrl and parsed.stroke is not Stroke.UP and parsed.name not in MODIFIER_KEYS:
-            letter = parsed.text.lower() if parsed.text.isascii() else parsed.name
-            if letter in ("c", "\\"):
-                raise Stopped(signal.SIGINT if letter == "c" else signal.SIGQUIT)
-            if letter == "z":
-                self._signals.pending.add(signal.SIGTSTP)
-                return []
+        if isinstance(parsed, Paste):
+            return [parsed]
+        letter = self.keyboard.control_letter(parsed)
+        if letter in ("c", "\\"):
+            raise Stopped(signal.SIGINT if letter == "c" else signal.SIGQUIT)
+        if letter == "z":
+            self._signals.pending.add(signal.SIGTSTP)
+            return []
         return [*self.keyboard.hear(parsed, now)]
 
     def _note_reply(self, reply: Reply, now: float) -> None:
         self.replies[reply.query] = reply.value
+        if self._wheel_was_on is None and reply.query in ("1007", "device"):
+            self._turn_wheel_off(reply.value)
         if reply.query in QUERIES:
             self._pacer.answered(reply.query, now)
             self._parser.uneven = self.keyboard.repeats.far = self._pacer.far
@@ -208,10 +217,20 @@ class Terminal:
             self._send(b"\x1b[?9001h")
             self.keyboard.offer("win32")
 
-    def _obey_signals(self) -> list[Key | Notice]:
+    def _turn_wheel_off(self, state: int) -> None:
+        """Stop the mouse wheel from sending arrows (mode 1007), once we know how to leave it.
+
+        `state` is the terminal's answer, or 0 if it gave none. The mode is then taken to be on, as it usually is.
+        """
+        self._wheel_was_on = state not in _MODE_IS_OFF
+        self.keyboard.wheel.silenced = state == _MODE_IS_ON or state in _MODE_IS_OFF
+        if self._wheel_was_on:
+            self._send(b"\x1b[?1007l")
+
+    def _obey_signals(self) -> list[Event]:
         signals = self._signals
         signals.raise_if_fatal()
-        events: list[Key | Notice] = []
+        events: list[Event] = []
         suspend, continued = signals.take(signal.SIGTSTP) and not self._remote, signals.take(signal.SIGCONT)
         if suspend or continued:
             if continued:  # after SIGSTOP a shell may have had the terminal

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ctypes
 import os
+from contextlib import suppress
 from ctypes import CFUNCTYPE, byref, c_char_p, c_int, c_ubyte, c_uint, c_ulong, c_void_p
 
 _CORE_KEYBOARD = 0x100
@@ -27,14 +28,31 @@ _KEYSYMS = {
     "delete": (0xFFFF, 0xFF9F),
     "begin": (0xFF9D,),
 } | {str(digit): (0x30 + digit, 0xFFB0 + digit) for digit in range(10)}
-_CYRILLIC = "юабцдефгхийклмнопярстужвьызшэщчъ"  # X keeps these under older keysyms, in KOI8 order
+# X keeps these alphabets under keysyms that are older than Unicode. Each run starts at the keysym given.
+_OLD_KEYSYMS = {
+    0x6A1: "ђѓёєѕіїјљњћќґўџ",
+    0x6C0: "юабцдефгхийклмнопярстужвьызшэщчъ",
+    0x7E1: "αβγδεζηθικλμνξοπρσςτυφχψω",
+    0xCE0: "".join(map(chr, range(0x5D0, 0x5EB))),  # Hebrew
+    0x5C1: "".join(map(chr, range(0x621, 0x653))),  # Arabic
+    0xDA1: "".join(map(chr, range(0xE01, 0xE5A))),  # Thai
+}
+_LIBRARIES = (
+    "libX11.so.6",  # Linux and FreeBSD
+    "libX11.so",  # OpenBSD, whose loader picks the version
+    "libX11.so.7",  # NetBSD
+    "/usr/X11R7/lib/libX11.so",
+    "/usr/X11R6/lib/libX11.so",
+    "/opt/X11/lib/libX11.6.dylib",  # XQuartz
+    "libX11.6.dylib",
+)
 
 
 class X11Keys:
     """Raises `OSError` if there is no library or no server."""
 
     def __init__(self) -> None:
-        self._lib = lib = ctypes.CDLL("libX11.so.6")
+        self._lib = lib = _load_library()
         lib.XOpenDisplay.argtypes, lib.XOpenDisplay.restype = [c_char_p], c_void_p
         lib.XKeysymToKeycode.argtypes, lib.XKeysymToKeycode.restype = [c_void_p, c_ulong], c_ubyte
         self._display = c_void_p(_open_quietly(lib))
@@ -71,6 +89,11 @@ class X11Keys:
     def knows(self, name: str) -> bool:
         return self.alive and bool(self._codes(name))
 
+    def note_character(self, name: str, char: str) -> None:
+        """Also look for the key `name` wherever the layout has `char`. A layout may have no Latin letters at all."""
+        if self.alive:
+            self._codes(name).update(self._codes(char))
+
     def _codes(self, name: str) -> set[int]:
         if name not in self._keycodes:
             self._keycodes[name] = {self._lib.XKeysymToKeycode(self._display, sym) for sym in _keysyms(name)} - {0}
@@ -80,9 +103,21 @@ class X11Keys:
 def _keysyms(name: str) -> tuple[int, ...]:
     if name in _KEYSYMS or len(name) > 1:
         return _KEYSYMS.get(name, ())
-    if name in _CYRILLIC:
-        return (0x6C0 + _CYRILLIC.index(name),)
-    return (ord(name) if ord(name) < 256 else 0x1000000 + ord(name),)
+    if ord(name) < 256:
+        return (ord(name),)
+    old = [start + letters.index(name) for start, letters in _OLD_KEYSYMS.items() if name in letters]
+    return (*old, 0x1000000 + ord(name))
+
+
+def _load_library() -> ctypes.CDLL:
+    for name in _LIBRARIES:
+        with suppress(OSError):
+            return ctypes.CDLL(name)
+    from ctypes.util import find_library  # it is slow, because it runs other programs
+
+    if found := find_library("X11"):
+        return ctypes.CDLL(found)
+    raise OSError("libX11 is not installed")
 
 
 def _open_quietly(lib: ctypes.CDLL) -> int | None:

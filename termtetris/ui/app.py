@@ -10,7 +10,7 @@ from termtetris.catalog.themes import load_theme
 from termtetris.storage.home import Home
 from termtetris.storage.settings import LOUDEST
 from termtetris.terminal.canvas import Canvas
-from termtetris.terminal.events import Key, Notice, Stroke
+from termtetris.terminal.events import Event, Key, Notice, Paste, Stroke
 from termtetris.terminal.keyboard import Keyboard
 from termtetris.text import UserError
 from termtetris.ui.early_direction import Habit
@@ -30,6 +30,13 @@ class Scene:
 
     def key(self, key: Key, now: float) -> None:
         pass
+
+    def paste(self, text: str) -> None:
+        """Take pasted text. Only a text field has a use for it."""
+
+    def buttons(self) -> frozenset[str]:
+        """The keys that are game buttons just now. A modifier among them modifies nothing."""
+        return frozenset()
 
     def foresee(self, key: Key) -> bool:
         """Paint what the key is about to do, if that is ready to hand. `key` still follows."""
@@ -81,7 +88,7 @@ class App:
     def apply_settings(self) -> None:
         looks = self.settings.looks
         self.look = Look(load_theme(looks.theme), self._colors, self._unicode, reduced_motion=looks.reduced_motion)
-        self.keymap = Keymap(self.settings.bindings(), unicode=self.look.unicode)
+        self.keymap = Keymap(self.settings.bindings(), self.keyboard.layout, unicode=self.look.unicode)
         if self._speaker:
             self._speaker.configure(self.settings.sound.output, self.settings.sound.volume / LOUDEST)
 
@@ -116,7 +123,7 @@ class App:
         while self.scenes:
             self.scenes.pop().close()
 
-    def advance(self, events: Iterable[Key | Notice], canvas: Canvas, now: float) -> None:
+    def advance(self, events: Iterable[Event], canvas: Canvas, now: float) -> None:
         """One turn of the loop: the time that has passed, then the keys, then the picture."""
         if self.scenes:
             if self.errands or self._errands_due:
@@ -127,10 +134,13 @@ class App:
                 return
             if isinstance(event, Key):
                 self._key(event, now)
+            elif isinstance(event, Paste):
+                self.scenes[-1].paste(event.text)
             elif event is Notice.SUSPENDED or (event is Notice.FOCUS_LOST and self.settings.input.pause_unfocused):
                 self.scenes[-1].interrupt()
         if self.scenes:
             self.scenes[-1].paint(canvas)
+            self.keyboard.modifiers.buttons = self.scenes[-1].buttons()
 
     def _key(self, key: Key, now: float) -> None:
         if self.notice and is_press(key):
@@ -151,7 +161,7 @@ class App:
         That is when the records are read and written, and a wait for another player's turn at the file
         would otherwise be frames that the new game has lost before it began.
         """
-        events: list[Key | Notice] = []
+        events: list[Event] = []
         stood = 0.0
         try:
             while True:

@@ -29,6 +29,8 @@ _LINGER_FRAMES = 4 * FPS
 class Demo(Stage):
     """One game after another, until the player leaves. Nothing is recorded."""
 
+    watched = True
+
     def __init__(self, app: App, pick: Pick, skill: str, now: float, outside: OutsideBot | None = None) -> None:
         super().__init__(app, pick.setup.title)
         self._pick, self._skill, self._outside = pick, skill, outside

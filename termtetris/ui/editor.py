@@ -65,11 +65,6 @@ def comment_lines(comment: str, width: int) -> list[Line]:
     return wrap(text, width // 2 if any(width_of(char) > 1 for char in set(text)) else width)
 
 
-def letter_of(key: Key) -> str:
-    """By the letter typed, or on a keyboard without Latin letters by the key's place."""
-    return key.text.lower() if key.text.isascii() and key.text.strip() else key.name
-
-
 class _Keys(Page):
     def __init__(self, app: App, lines: list[Line]) -> None:
         super().__init__(app)
@@ -122,7 +117,7 @@ class PageEditor(Page):
             self.press(key, now)
 
     def press(self, key: Key, now: float) -> None:
-        letter, app = letter_of(key), self.app
+        letter, app = key.letter, self.app
         if letter == "escape":
             app.pop()
         elif letter == "enter":
@@ -222,7 +217,7 @@ class Editor(PageEditor):
         self._maker = PuzzleMaker(app, Puzzle((), (game.rules.width, game.rules.height), rotation))
 
     def press(self, key: Key, now: float) -> None:
-        if letter_of(key) == "p" and self.more_keys:
+        if key.letter == "p" and self.more_keys:
             self._maker.puzzle = self._maker.puzzle._replace(rows=without_full(self._edited().rows))
             self.app.push(self._maker)
         else:

@@ -17,6 +17,7 @@ from termtetris.ui.panels import Line
 
 _SPEEDS = ("1/60G", "1/30G", "1/10G", "1/6G", "1/4G", "1/3G", "1/2G", "1G", "2G", "3G", "5G", "20G")
 _HELP_LINES = 3
+_LONGEST_TEXT = 4000
 
 
 class Row(NamedTuple):
@@ -192,8 +193,15 @@ class Prompt(Page):
             self.app.pop()
         elif key.name == "backspace":
             self._text, self._untouched = self._text[:-1], False
-        elif key.text:  # the first character replaces what was there
-            self._text, self._untouched = (("" if self._untouched else self._text) + key.text)[:4000], False
+        else:
+            self.paste(key.text)
+
+    def paste(self, text: str) -> None:
+        """Add text to the line. The first text replaces what was there."""
+        if text:
+            kept = "" if self._untouched else self._text
+            self._text = (kept + text)[:_LONGEST_TEXT]
+            self._untouched = False
 
     def lines(self, width: int, height: int) -> list[Line]:
         entry: Line = [

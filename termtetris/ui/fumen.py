@@ -8,7 +8,7 @@ from termtetris.storage.fumen import decode, encode
 from termtetris.storage.fumen_page import EMPTY, HEIGHT, WIDTH, FumenPage, queue_of, with_edit, without_full
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
-from termtetris.ui.editor import PageEditor, cell_span, comment_lines, letter_of, walled, with_panel
+from termtetris.ui.editor import PageEditor, cell_span, comment_lines, walled, with_panel
 from termtetris.ui.fumen_export import show_code
 from termtetris.ui.look import LABEL, STRONG
 from termtetris.ui.page import Page, is_typing, wrap
@@ -42,7 +42,7 @@ class Pages(Page):
             super().key(key, now)
 
     def press(self, key: Key, now: float) -> None:
-        letter, page = letter_of(key), self.pages[self.index]
+        letter, page = key.letter, self.pages[self.index]
         if letter == "enter":
             self._play(without_full(page.rows), queue_of(self.pages[self.index :]), now)
         elif letter == "b":

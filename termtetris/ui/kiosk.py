@@ -10,7 +10,7 @@ from termtetris.params import Invalid
 from termtetris.storage.kiosk import KioskHome
 from termtetris.storage.settings import PROFILE
 from termtetris.terminal.canvas import Canvas
-from termtetris.terminal.events import Key, Notice
+from termtetris.terminal.events import Event, Key
 from termtetris.text import FPS, UserError, clock
 from termtetris.ui.app import App, Scene, is_press
 from termtetris.ui.forms import Prompt
@@ -28,7 +28,7 @@ class Visit(App):
         self._leave_at: float | None = None
         self._countdown = 0  # the seconds that the screen says are left
 
-    def advance(self, events: Iterable[Key | Notice], canvas: Canvas, now: float) -> None:
+    def advance(self, events: Iterable[Event], canvas: Canvas, now: float) -> None:
         events = list(events)
         if self._leave_at is None or any(isinstance(event, Key) and is_press(event) for event in events):
             self._leave_at = now + self._idle_s

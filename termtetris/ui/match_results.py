@@ -29,7 +29,7 @@ class MatchResults(ResultsPage):
         return [*again, ("W", "watch replay"), ("Tab", "ranking"), ("M", "menu"), ("Q", "quit")]
 
     def press(self, key: Key, now: float) -> None:
-        app, played, letter = self.app, self._played, key.text.lower() or key.name
+        app, played, letter = self.app, self._played, key.letter
         if (key.name == "enter" or letter == "r") and not played.note:
             played.rematch(now)
         elif letter == "w" and played.replay:

@@ -146,19 +146,22 @@ class Menu(Page):
             self._cursor = max(min(self._cursor + STEPS[key.name], len(self._items) - 1), 0)
         elif key.name == "backspace" and self._filter:
             self._type(self._filter[:-1])
-        elif key.text == "?":
+        elif key.letter == "?":
             self.app.push(Help(self.app))
-        elif key.text == _PRACTISE:
+        elif key.letter == _PRACTISE:
             if self._items and (mode := self._items[self._cursor].mode):
                 self.app.push(PracticeStart(self.app, self.app.home.pick(mode, self._given)))
-        elif key.text.lower() == "q" and not self._filter:
+        elif key.letter == "q" and not self._filter:
             repeats = self.app.keyboard.repeats
             if is_press(key) and not (repeats.delay and repeats.is_delay(key.gap)):  # not the Q that left a game
                 self.app.close()
         elif key.text:
-            self._type((self._filter + key.text).lstrip()[:40])
+            self.paste(key.text)
         elif is_press(key):
             self.press(key, now)
+
+    def paste(self, text: str) -> None:
+        self._type((self._filter + text).lstrip()[:40])
 
     def _type(self, text: str) -> None:
         if text != self._filter:

@@ -68,7 +68,7 @@ class Waiting(Page):
     def press(self, key: Key, now: float) -> None:
         if key.name == "enter" and self.session:
             self.session.say_ready(now)
-        elif key.name == "escape" or key.text.lower() == "q":
+        elif key.name == "escape" or key.letter == "q":
             self.app.pop()
 
     def lines(self, width: int, height: int) -> list[Line]:

@@ -19,9 +19,9 @@ def action_of(key: Key, keymap: Keymap) -> str | None:
 
 def answer(key: Key, action: str | None, question: str) -> bool | None:
     """Whether a key confirms the command in question. None if it says nothing."""
-    if key.name == "enter" or key.text.lower() == "y" or action == question:
+    if key.name == "enter" or key.letter == "y" or action == question:
         return True
-    return False if key.name == "escape" or key.text.lower() == "n" or action in COMMANDS else None
+    return False if key.name == "escape" or key.letter == "n" or action in COMMANDS else None
 
 
 def as_held(key: Key) -> Key | None:

@@ -8,6 +8,8 @@ from termtetris.catalog.keymaps import ACTIONS, COMMANDS, KEYS, conflicts, keyma
 from termtetris.catalog.shelf import KEYMAPS
 from termtetris.params import Invalid
 from termtetris.terminal.events import MODIFIER_KEYS, Key, Stroke
+from termtetris.terminal.events import Form as KeyForm
+from termtetris.terminal.layout import is_latin
 from termtetris.ui.app import App, is_press
 from termtetris.ui.forms import Form, Row, cycled
 from termtetris.ui.look import LABEL, STRONG
@@ -53,9 +55,9 @@ class Keys(Form):
 
     def press(self, key: Key, now: float) -> None:
         action = [None, *ACTIONS][self.cursor]
-        if action and key.text in ("+", "="):
+        if action and key.letter in ("+", "="):
             self._ask(action, now, add=True)
-        elif action and key.text == "-":
+        elif action and key.letter == "-":
             change(self.app, ("keys", action), [])
         else:
             super().press(key, now)
@@ -75,8 +77,19 @@ class Capture(Page):
             return [("Enter", "take it"), ("Esc", "cancel")]
         return [] if self._action == "pause" else [("Esc", "cancel")]
 
-    def _holders(self, name: str) -> list[str]:
-        return [action for action, keys in self.app.keymap.bindings.items() if name in keys and action != self._action]
+    def _holders(self, name: str) -> dict[str, str]:
+        """The other actions that have this key, each with its own name for the key.
+
+        A command names a key by its letter and a game button by its place, and the layout may set the two apart.
+        """
+        keymap = self.app.keymap
+        place = keymap.layout.place_of(name) if self._action in COMMANDS else None
+        holders = {}
+        for action, keys in keymap.bindings.items():
+            own_name = place if place and action not in COMMANDS else name
+            if own_name in keys and action != self._action:
+                holders[action] = own_name
+        return holders
 
     def lines(self, width: int, height: int) -> list[Line]:
         lines: list[Line] = [[(ACTIONS[self._action].upper(), STRONG)], []]
@@ -88,9 +101,8 @@ class Capture(Page):
                 [(f"Now: {self.app.keymap.every(self._action)}", LABEL)],
             ]
         holders = " and ".join(f"'{ACTIONS[action]}'" for action in self._holders(self._wanted))
-        return lines + wrap(
-            f"Conflict: {self.app.keymap.label(self._wanted)} is already {holders}. Take it from there?", width
-        )
+        label = self.app.keymap.label(self._wanted, by_letter=self._action in COMMANDS)
+        return lines + wrap(f"Conflict: {label} is already {holders}. Take it from there?", width)
 
     def key(self, key: Key, now: float) -> None:
         if key.name == "enter" and key.gap <= self.app.keyboard.repeats.longest_delay:
@@ -108,8 +120,10 @@ class Capture(Page):
     def _name(self, key: Key) -> str:
         if len(key.name) > 1:
             return f"shift+{key.name}" if key.shift else key.name
+        if key.form is KeyForm.TYPED:  # its place is only a guess, and its letter is certain
+            return key.text.lower()
         by_letter = self._action in COMMANDS or (key.shift and not key.text.isalpha())
-        return key.text.lower() if by_letter and key.text else key.name
+        return key.text.lower() if by_letter and is_latin(key.text) else key.name
 
     def _offer(self, name: str) -> None:
         if name and self._holders(name):
@@ -129,6 +143,6 @@ class Capture(Page):
         except Invalid:
             app.notice = f"That key cannot be used, or the action has {KEYS.longest} already; choose another."
             return
-        for action in holders:
-            change(app, ("keys", action), [key for key in bindings[action] if key != name])
+        for action, taken in holders.items():
+            change(app, ("keys", action), [key for key in bindings[action] if key != taken])
         change(app, ("keys", self._action), keys)

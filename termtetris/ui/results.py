@@ -72,7 +72,7 @@ class Results(ResultsPage):
         return [(again, "again"), *own, (leave, "quit")]
 
     def press(self, key: Key, now: float) -> None:
-        app, action, letter = self.app, self.app.keymap.action(key), key.text.lower()
+        app, action, letter = self.app, self.app.keymap.action(key), key.letter
         if letter in ("w", "e", "m") or key.name in ("tab", "escape"):  # this page's own keys come before the player's
             action = None
         if action == "restart" or key.name == "enter":

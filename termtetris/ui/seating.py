@@ -41,7 +41,10 @@ def keymaps(app: App, seats: Sequence[str]) -> dict[int, Keymap]:
     places = [place for place, seat in enumerate(seats) if seat == KEYBOARD]
     if len(places) == 1:
         return {places[0]: app.keymap}
-    return {place: Keymap(load_keymap(f"_seat-{n}"), unicode=app.look.unicode) for n, place in enumerate(places, 1)}
+    return {
+        place: Keymap(load_keymap(f"_seat-{number}"), app.keyboard.layout, unicode=app.look.unicode)
+        for number, place in enumerate(places, 1)
+    }
 
 
 def held_keys_warning(app: App, keyboards: int) -> str:

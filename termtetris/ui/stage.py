@@ -16,6 +16,8 @@ _LONG_STALL_FRAMES = FPS
 
 
 class Stage(Scene):
+    watched = False  # the game is only shown, so the keys are not its buttons
+
     def __init__(self, app: App, title: str) -> None:
         super().__init__(app)
         self.title = title
@@ -25,6 +27,7 @@ class Stage(Scene):
         self.too_small = False
         self._asleep = 0  # frames that it chose not to wake for
         self._view: GameView | None = None
+        self._view_revision = 0  # of the keymap, since the view names a key
 
     def frame(self, now: float) -> None:
         """Run one frame."""
@@ -36,6 +39,13 @@ class Stage(Scene):
     def still_frames(self, view: GameView) -> int:
         """How many of the next frames are sure to show nothing new, unless a key comes."""
         return 0
+
+    def buttons(self) -> frozenset[str]:
+        """While the game stands still only the modifiers count, so that Ctrl-C leaves with either Ctrl."""
+        if self.watched:
+            return frozenset()
+        keymap = self.app.keymap
+        return keymap.modifier_buttons if self.deadline is None else keymap.buttons
 
     def start_clock(self, now: float) -> None:
         self.deadline, self._asleep = now + self.frame_s, 0
@@ -63,8 +73,10 @@ class Stage(Scene):
 
     def view(self, canvas: Canvas, game: Game) -> GameView | None:
         """The view for this canvas. If none fits, it pauses and paints the size that it needs instead."""
-        if self._view and self._view.owns(canvas):
+        revision = self.app.keymap.revision
+        if self._view and self._view.owns(canvas) and revision == self._view_revision:
             return self._view
+        self._view_revision = revision
         look, rules = self.app.look, game.rules
         layout = plan(
             canvas.width,

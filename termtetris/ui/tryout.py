@@ -41,7 +41,7 @@ class Tryout(Play):
         return [*lines, [], *keys, [], *super().make_hints()[:3]]
 
     def key(self, key: Key, now: float) -> None:
-        step = {"-": -1, "+": 1, "=": 1}.get(key.text, 0)
+        step = {"-": -1, "+": 1, "=": 1}.get(key.letter, 0)
         if not is_typing(key) or not (step or key.name in ("tab", "escape")):
             super().key(key, now)
         elif key.name == "escape":

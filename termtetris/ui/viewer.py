@@ -57,6 +57,8 @@ class ViewerHelp(Page):
 
 
 class Viewer(Stage):
+    watched = True
+
     def __init__(self, app: App, replay: Replay, now: float) -> None:
         super().__init__(app, replay.setup.title)
         self._replay = replay
@@ -79,7 +81,7 @@ class Viewer(Stage):
     def key(self, key: Key, now: float) -> None:
         if not is_typing(key):
             return
-        timeline, text = self.timeline, key.text.lower()
+        timeline, text = self.timeline, key.letter
         if key.name in _SEEKS:
             self.seek(timeline.position + _SEEKS[key.name])
         elif key.name in ("up", "down") or text in ("+", "=", "-"):
@@ -102,14 +104,14 @@ class Viewer(Stage):
 
     def _command(self, key: Key, now: float) -> None:
         action, timeline = self.app.keymap.action(key), self.timeline
-        if key.name == "escape" or key.text.lower() == "q" or action == "quit":
+        if key.name == "escape" or key.letter == "q" or action == "quit":
             self.app.pop()
         elif action == "help":
             self.interrupt()
             self.app.push(ViewerHelp(self.app, solo=not self._replay.match))
-        elif key.text.lower() == "t" or key.name == "t":
+        elif key.letter == "t" or key.name == "t":
             self.take_over(now)
-        elif key.text.lower() == "e" or key.name == "e":
+        elif key.letter == "e" or key.name == "e":
             self.interrupt()
             self.app.push(reviewing(self.app, self._replay, now))
         elif key.name in ("space", "enter") or action == "pause":

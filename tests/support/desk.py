@@ -4,7 +4,7 @@ from termtetris import load_mode
 from termtetris.catalog.choices import Pick
 from termtetris.cli.launch import open_home
 from termtetris.terminal.canvas import Canvas
-from termtetris.terminal.events import Key, Notice
+from termtetris.terminal.events import Key, Notice, Reply
 from termtetris.terminal.keyboard import Keyboard
 from termtetris.terminal.parser import Parser
 from termtetris.ui.app import App
@@ -53,11 +53,15 @@ class Desk:
     def wait(self, seconds):
         """Wake exactly when the real loop would."""
         end = self.now + seconds
-        while self.app.scenes and (wake := self.scene.wake_at()) is not None and wake <= end:
+        while self.app.scenes and (wake := self._wake_at()) is not None and wake <= end:
             self.now = max(self.now, wake + 1e-9)
-            self.turn()
+            self._hear(self.parser.expire(self.now))
         self.now = end
         self.turn()
+
+    def _wake_at(self):
+        times = (self.scene.wake_at(), self.parser.deadline(), self.keyboard.deadline(self.now))
+        return min((time for time in times if time is not None), default=None)
 
     def skim(self, seconds):
         """Run every frame, but paint only the last."""
@@ -80,8 +84,21 @@ class Desk:
         self.until(lambda: self.game.seat.falling)
 
     def send(self, data):
-        parsed = self.parser.feed(data, self.now) + self.parser.expire(self.now + 0.2)
-        self.turn(*(stroke for key in parsed for stroke in self.keyboard.hear(key, self.now)))
+        """Send whole keys. A lone Esc counts at once."""
+        self._hear(self.parser.feed(data, self.now) + self.parser.expire(self.now + 0.2))
+
+    def feed(self, data):
+        """Send bytes that may end in the middle of a sequence."""
+        self._hear(self.parser.feed(data, self.now))
+
+    def _hear(self, parsed):
+        events = []
+        for event in parsed:
+            if isinstance(event, Key):
+                events += self.keyboard.hear(event, self.now)
+            elif not isinstance(event, Reply):
+                events.append(event)
+        self.turn(*events, *self.keyboard.poll(self.now))
 
     def _code(self, key, event):
         if not self.kitty:

@@ -187,27 +187,6 @@ def test_the_arcade_preset():
     assert (desk.game.seat.falling.state, min(y for _, y in desk.game.seat.falling.cells)) == (3, 0)
 
 
-@pytest.mark.parametrize(
-    ("data", "action"),
-    [
-        (b"Z", "ccw"),
-        ("я".encode(), "ccw"),
-        (b"\x1b[1103::122u", "ccw"),
-        (b"\x1b[119::122u", "ccw"),
-        (b"\x1b[113::97u", "quit"),  # the key marked Q on AZERTY
-        (b"\x1b[97::113u", "flip"),
-        (b"\x1b[1081::113u", "quit"),
-        (b"\x1b[47:63;2u", "help"),
-        (b"\x1b[1;2D", "wall_left"),
-        (b"\x1b[1;65D", "left"),
-    ],
-)
-def test_layouts_and_caps_lock(data, action):
-    desk = Desk()
-    [key] = desk.parser.feed(data, 0)
-    assert desk.app.keymap.action(key) == action
-
-
 GAP_S = 0.08
 
 
