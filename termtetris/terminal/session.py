@@ -176,6 +176,7 @@ class Terminal:
         events: list[Event] = []
         for parsed in self._parser.feed(self._read(), now) if _STDIN in ready else self._parser.expire(now):
             events += self._interpret(parsed, now)
+        self._parser.uneven = self.keyboard.repeats.uneven
         events += self.keyboard.poll(now)
         if self._signals.fd in ready:
             os.read(self._signals.fd, 4096)
@@ -205,7 +206,7 @@ class Terminal:
             self._turn_wheel_off(reply.value)
         if reply.query in QUERIES:
             self._pacer.answered(reply.query, now)
-            self._parser.uneven = self.keyboard.repeats.far = self._pacer.far
+            self.keyboard.repeats.far = self._pacer.far
         elif reply.query == "kitty":
             self._parser.escape_is_coded = bool(reply.value & (_DISAMBIGUATE | _ALL_KEYS))
             if reply.value & _RELEASES and reply.value & _ALL_KEYS:

@@ -32,7 +32,7 @@ class Doctor(Page):
         entry = f"{label} {key.stroke.value}"
         if key.stroke is not Stroke.HELD and (key.stroke is not Stroke.REPEAT or self._recent[-1:] != [entry]):
             self._recent = [*self._recent[-4:], entry]
-        if is_press(key) and (key.text.lower() == "q" or key.name == "escape"):
+        if is_press(key) and (key.letter == "q" or key.name == "escape"):
             self.app.pop()
         elif key.name in ("up", "down"):
             super().key(key, now)

@@ -59,8 +59,7 @@ class MatchStage(Stage):
         self._ahead: dict[int, Game] = {}  # see `Play.paint`
         self._key_time: float | None = None
         self._match_view: MatchView | None = None
-        game = self.match.round.games[0]
-        self._help = {place: key_help(keys[place], game) for place in keys}
+        self._help: dict[tuple[int, int], tuple[str, ...]] = {}  # by player and revision of the key labels
         self.start_clock(now)
 
     paused = False
@@ -89,6 +88,9 @@ class MatchStage(Stage):
             for place, controller in self.controllers.items():
                 controller.key(heard, actions[place], self.match.round.games[place], now)
             self._key_time = now
+
+    def buttons(self) -> frozenset[str]:
+        return super().buttons() if len(self._keys) == 1 else frozenset()  # the seats have no modifier as a button
 
     def must_ask(self, action: str) -> bool:
         """Whether leaving has yet to be confirmed, because it would throw much play away."""
@@ -161,7 +163,10 @@ class MatchStage(Stage):
         counters, glyphs = self.match.round.games[place].counters, self.app.look.glyphs
         tips = [f"{glyphs.item} item: clear it"] * (counters.get("items") == 0)
         tips += [f"{glyphs.orb} orb: clear it"] * (counters.get("orbs") == 0)
-        return (*tips, *self._help[place])
+        wanted = place, self.app.keymap.revision
+        if wanted not in self._help:
+            self._help[wanted] = key_help(self._keys[place], self.match.round.games[place])
+        return (*tips, *self._help[wanted])
 
     def warning(self) -> str:
         return ""

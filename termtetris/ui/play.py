@@ -82,7 +82,8 @@ class Play(Stage):
         self._guide_cells: tuple[Point, ...] = ()
         self._count = 0  # frames since the state began
         self._question = ""  # a command that waits to be confirmed
-        self._hints, self._hinted = self.make_hints(), self.run.game.rules
+        self._hints: list[Line] = []
+        self._hinted: object = None  # what the hints were made for
         self._footers: dict[object, list[Line]] = {}
         self.start_clock(now)
 
@@ -254,8 +255,11 @@ class Play(Stage):
 
     def paint(self, canvas: Canvas) -> None:
         self._moves.ready = False
-        if self._hinted is not self.run.game.rules:  # a stage can take hold away
-            self._hints, self._hinted = self.make_hints(), self.run.game.rules
+        hinted = self.run.game.rules, self.app.keymap.revision  # a stage can take hold away
+        if hinted != self._hinted:
+            self._hinted = hinted
+            self._hints = self.make_hints()
+            self._footers.clear()
         if self._key_time is not None and self.state is State.PLAYING:
             # The picture does not wait for the deadline; the game does, so that keys close together share a frame.
             self._look_ahead(self._key_time)

@@ -365,3 +365,10 @@ def test_the_keys_of_rxvt_and_the_console_are_read_and_so_is_the_next(own, key, 
 def test_alt_with_a_key_does_not_pause():
     desk = after(playing(""), b"\x1bx")
     assert (desk.scene.state, turns(desk)) == (State.PLAYING, 1)
+
+
+def test_the_hints_of_a_running_game_follow_the_layout():
+    desk = Desk(kitty=True).play(setup_of("master"))
+    assert "Z X" in desk.text()
+    desk.send(b"\x1b[113::120u")  # Dvorak's key in the place of X
+    assert "; Q" in desk.text()
