@@ -62,10 +62,13 @@ def watch(desk, frames):
 class Hands:
     """The bot, which clears lines, and then keys at random."""
 
-    used_wall = idle = False
+    idle = False
 
     def __init__(self, rng):
         self._rng, self._bot, self._bot_until = rng, Bot(), rng.choice((0, FRAMES // 2, FRAMES))
+
+    def help_used(self):
+        return {}
 
     def release_all(self):
         pass

@@ -47,7 +47,8 @@ _RESET = b"\x1b[?2026l\x1b[<u\x1b[?9001l\x1b[?1004l\x1b[?2004l\x1b[m\x1b[r\x1b[?
 def lend(path: str) -> bool:
     """Lend the terminal and wait. Print the sequence that would put back the modes that only the terminal knows."""
     # The answer to this also comes after any answers that were meant for tmux, which would look like keys.
-    if b"\x1b[?1007;1$y" in _ask(b"\x1b[?1007$p\x1b[5n", rb"\x1b\[0n"):
+    answers = _ask(b"\x1b[?1007$p\x1b[5n", rb"\x1b\[0n")
+    if not re.search(rb"\x1b\[\?1007;[24]\$y", answers):  # As in the game, the wheel is on unless it is said to be off.
         print("\x1b[?1007h", flush=True)
     variables = {name: os.environ[name] for name in TERMINAL_VARIABLES if name in os.environ}
     with socket.socket(socket.AF_UNIX) as game:
