@@ -19,7 +19,7 @@ from termtetris.storage.home import Home
 from termtetris.terminal.session import Terminal
 from termtetris.text import FPS
 from termtetris.ui.app import App
-from termtetris.ui.play import Play
+from termtetris.ui.game.solo import Play
 
 
 class Recorded:

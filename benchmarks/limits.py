@@ -14,15 +14,16 @@ from time import process_time
 
 from benchmarks.fuzz import streams
 from benchmarks.fuzz.files import own_file
-from termtetris.bot.process import Fault
+from termtetris.bot.outside.process import Fault
 from termtetris.catalog.check import check_mode
 from termtetris.catalog.modes import read_mode
 from termtetris.catalog.setup import load_rotation
 from termtetris.cli.sim import _answer
 from termtetris.network.link import Dropped, Link
-from termtetris.storage import fumen, replays
+from termtetris.storage import replays
+from termtetris.storage.fumen import codec as fumen
 from termtetris.storage.home import check_settings
-from termtetris.terminal.parser import Parser
+from termtetris.terminal.parsing.parser import Parser
 from termtetris.text import UserError
 
 MEMORY, QUICK_S, GIVE_UP_S, MOST_GROWTH = 512 << 20, 2, 5, 20

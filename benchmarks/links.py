@@ -90,7 +90,7 @@ def measure(scene: str, quality: Quality, kitty: bool) -> tuple[dict[str, object
         for entry in records.everything(None):
             wall = left + quality.delay + quality.jitter / 2 - link.first_output
             replay = records.replay(entry.id)
-            frames = (replay.match.rounds[0][0].tape if replay.match else replay.tape).length
+            frames = (replay.match.rounds[0][0].inputs if replay.match else replay.inputs).length
             figures |= {"speed": round(frames / FPS / wall, 3), "lost_frames": entry.result.lost_frames}
     return figures, clocks
 

@@ -8,11 +8,11 @@ import time
 from pathlib import Path
 
 from termtetris import buttons
+from termtetris.play.solo import Run
+from termtetris.play.timeline import Timeline
 from termtetris.storage.database import transaction
 from termtetris.storage.records import _insert
 from termtetris.storage.replays import Replay, read_replay
-from termtetris.ui.run import Run
-from termtetris.ui.timeline import Timeline
 from tests.conformance.test_reference_cases import load
 from tests.support.games import inputs_of, setup_of
 from tests.support.program import Program
@@ -61,7 +61,7 @@ def seek_times():
     for frame_input in inputs_of((frames, buttons(names)) for frames, names in case["inputs"]):
         run.step(frame_input)
     began = time.perf_counter()
-    timeline = Timeline(Replay(run.setup, run.tape, SAMPLE.result))
+    timeline = Timeline(Replay(run.setup, run.inputs, SAMPLE.result))
     opening, seeks = time.perf_counter() - began, []
     for position in random.Random(0).sample(range(timeline.length), 500):
         began = time.perf_counter()

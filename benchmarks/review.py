@@ -4,9 +4,9 @@ import os
 import tempfile
 import time
 
+from termtetris.play.solo import Run
 from termtetris.text import FPS, clock
-from termtetris.ui.review import Review
-from termtetris.ui.run import Run
+from termtetris.ui.results.review import Review
 from tests.support.desk import Desk
 from tests.support.games import setup_of
 from tests.support.reviews import bot_plays, reference_game, replay_of
@@ -22,7 +22,7 @@ def measure(name, replay):
         began = time.process_time()
         desk.turn()
         turns.append(time.process_time() - began)
-    game = f"{clock(replay.tape.length, 0)}, {replay.result.counters['pieces']} pieces"
+    game = f"{clock(replay.inputs.length, 0)}, {replay.result.counters['pieces']} pieces"
     print(f"{name} ({game}): {sum(turns):.1f} s of {BUDGET_S}; longest turn {max(turns) * 1000:.0f} ms")
     return sum(turns)
 

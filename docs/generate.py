@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from termtetris.catalog.finder import MODIFIERS, ROTATIONS, menu_layout
 from termtetris.catalog.modes import About, all_modes
 from termtetris.catalog.patches import merged
 from termtetris.catalog.setup import load_rotation
-from termtetris.catalog.shelf import MODIFIERS, ROTATIONS, menu_layout
 from termtetris.catalog.themes import Theme
 from termtetris.engine.profile import Profile
 from termtetris.engine.rotation import RotationSystem

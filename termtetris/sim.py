@@ -8,10 +8,10 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
+from termtetris.catalog.finder import is_path
 from termtetris.catalog.modes import About, Mode, load_mode
 from termtetris.catalog.patches import Layer, dotted_layer
 from termtetris.catalog.setup import Setup, make_game, make_setup
-from termtetris.catalog.shelf import is_path
 from termtetris.engine.buttons import IDLE, Input, button_names, buttons
 from termtetris.engine.events import Event, Locked
 from termtetris.engine.falling import Falling
@@ -40,7 +40,7 @@ from termtetris.params import (
     required,
     within,
 )
-from termtetris.storage.fumen import MAX_LENGTH, decode
+from termtetris.storage.fumen.codec import MAX_LENGTH, decode
 from termtetris.text import FPS, UserError, quoted, suggest
 
 _HOUR = 3600 * FPS
@@ -79,7 +79,7 @@ class RunRows(Kind[Runs]):
             raise Invalid(str(error)) from None
 
 
-class Row(Kind[str]):
+class FieldRow(Kind[str]):
     allows = 'a row such as "####..####"'
 
     def parse(self, value: object) -> str:
@@ -114,7 +114,7 @@ class Request(Record):
     profile = param(Nested(Profile), {}, "What the rules need from a profile.")
     seed = param(Number(-(2**63), 2**64), 0, "Seeds all that is random.")
     pieces = param(Text(1_000_000), "", "A sequence in place of the randomizer.")
-    field = param(ListOf(Row()), [], "The starting stack, top row first.")
+    field = param(ListOf(FieldRow()), [], "The starting stack, top row first.")
     fumen = optional(Text(MAX_LENGTH), "A fumen code or link whose first page is the starting stack.")
     active = optional(Nested(Active), "A piece that is already in play.")
     inputs = param(RunRows(), [], "The buttons held, frame by frame.")

@@ -7,8 +7,8 @@ import termtetris
 from docs.generate import pages
 from termtetris import load_mode, make_game, make_setup
 from termtetris.catalog.check import check_mode
+from termtetris.catalog.finder import MODES
 from termtetris.catalog.modes import all_modes
-from termtetris.catalog.shelf import MODES
 from termtetris.storage.home import Home
 from tests.support.games import clear
 
@@ -89,7 +89,11 @@ def test_the_architecture_names_every_package_engine_file_and_public_name():
 
 def test_the_engine_and_the_screen_name_no_mode():
     names = "|".join(map(re.escape, MODES.names()))
-    for path in [*ROOT.glob("termtetris/engine/*.py"), *ROOT.glob("termtetris/ui/*.py")]:
+    for path in [
+        *ROOT.glob("termtetris/engine/*.py"),
+        *ROOT.glob("termtetris/ui/**/*.py"),
+        *ROOT.glob("termtetris/play/*.py"),
+    ]:
         assert not re.search(rf"""["']({names})["']""", path.read_text(encoding="utf-8"), re.IGNORECASE), path
 
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import cache
 
 from termtetris import load_mode, make_setup, params
+from termtetris.catalog.finder import MODES, ROTATIONS
 from termtetris.catalog.modes import block_kind
-from termtetris.catalog.shelf import MODES, ROTATIONS
 from termtetris.engine.rotation import Drawing, RotationSystem
 from termtetris.engine.ruleset import Ruleset
 from termtetris.params import Invalid

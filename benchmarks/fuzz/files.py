@@ -19,10 +19,10 @@ from termtetris.storage import replays
 from termtetris.storage.home import check_settings
 from termtetris.storage.results import Result
 from termtetris.text import UserError
-from termtetris.ui.match import LocalMatch
-from termtetris.ui.opening import watching
-from termtetris.ui.play import Play
-from termtetris.ui.seating import seats_for
+from termtetris.ui.game.match import LocalMatch
+from termtetris.ui.game.seating import seats_for
+from termtetris.ui.game.solo import Play
+from termtetris.ui.navigation import watching
 from tests.support.desk import Desk
 
 FRAMES = 360

@@ -7,20 +7,21 @@ from unittest.mock import patch
 from benchmarks.fuzz.files import at_desk, watch
 from benchmarks.fuzz.mutate import as_lines
 from termtetris import Input, load_mode, make_game, make_setup
-from termtetris.bot import outside, process
+from termtetris.bot.outside import player as outside
+from termtetris.bot.outside import process
 from termtetris.catalog.choices import Choices
 from termtetris.cli.sim import _answer
 from termtetris.cli.versus import open_host
+from termtetris.network.handshake import Address, Meeting, read_welcome
 from termtetris.network.link import Dropped, Link, decode
-from termtetris.network.meeting import Address, Meeting, read_welcome
 from termtetris.network.session import Session
 from termtetris.storage import fumen as fumens
 from termtetris.terminal.events import Key, Paste
-from termtetris.terminal.keyboard import Keyboard
-from termtetris.terminal.parser import Parser
-from termtetris.terminal.scanner import MAX_TAIL
-from termtetris.ui.fumen import Pages
-from termtetris.ui.network import Waiting
+from termtetris.terminal.keys.keyboard import Keyboard
+from termtetris.terminal.parsing.parser import Parser
+from termtetris.terminal.parsing.scanner import MAX_TAIL
+from termtetris.ui.editor.fumen import Pages
+from termtetris.ui.game.network import Waiting
 from termtetris.versus.match import Lineup
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from benchmarks.fuzz import draw, files, streams
 from benchmarks.fuzz.mutate import as_lines, as_toml, damaged, in_json, in_toml
-from termtetris.network.meeting import hello
-from termtetris.storage.fumen import replay_code
+from termtetris.network.handshake import hello
+from termtetris.storage.fumen.codec import replay_code
 from termtetris.text import UserError
 from tests.support.stored import random_replay
 
@@ -90,7 +90,7 @@ def _replays():
 
 def _fumens():
     game = random_replay()
-    codes = ("v115@bhI8KeAgWCAIuBAA", "v115@vhCAgHAgHAgH", "?v115%40vhAVQJ", replay_code(game.setup, game.tape))
+    codes = ("v115@bhI8KeAgWCAIuBAA", "v115@vhCAgHAgHAgH", "?v115%40vhAVQJ", replay_code(game.setup, game.inputs))
     return [code.encode() for code in codes]
 
 

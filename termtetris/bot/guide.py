@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from termtetris.bot.search import Search
+from termtetris.bot.search.placement import Search
 from termtetris.bot.skills import SKILLS
 from termtetris.engine.falling import Falling
 from termtetris.engine.game import Game

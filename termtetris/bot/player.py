@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from termtetris.bot.motion import Step, forced_at, settled
-from termtetris.bot.search import Search
+from termtetris.bot.search.motion import Step, forced_at, settled
+from termtetris.bot.search.placement import Search
 from termtetris.bot.skills import DEFAULT, SKILLS
 from termtetris.bot.wiring import buttons_for
 from termtetris.engine.buttons import HARD, SOFT, Input

@@ -5,7 +5,7 @@ from __future__ import annotations
 from termtetris.bot.player import Bot
 from termtetris.engine.buttons import ACTION, Input
 from termtetris.engine.game import Game
-from termtetris.rules.tricks import mirrored
+from termtetris.rules.versus.tricks import mirrored
 
 _FULL_HAND = 4  # orbs
 _OPENING = 2  # pieces

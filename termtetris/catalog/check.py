@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from termtetris.catalog.finder import ROTATIONS
 from termtetris.catalog.modes import Mode
 from termtetris.catalog.patches import blame, dotted_layer
 from termtetris.catalog.setup import make_game, make_setup
-from termtetris.catalog.shelf import ROTATIONS
 from termtetris.params import Invalid
 from termtetris.text import UserError
 

@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from termtetris.catalog.finder import MODIFIERS, name_of
 from termtetris.catalog.modes import About, Mode, block_kind, block_tables, players_of
 from termtetris.catalog.patches import Layer, flatten, merged
 from termtetris.catalog.setup import Setup, chosen_options, make_setup
-from termtetris.catalog.shelf import MODIFIERS, name_of
 from termtetris.engine.ruleset import Ruleset
 from termtetris.params import Param, Record
 

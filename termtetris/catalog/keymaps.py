@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from termtetris.catalog.finder import KEYMAPS
 from termtetris.catalog.patches import parse_layers
-from termtetris.catalog.shelf import KEYMAPS
 from termtetris.params import NAME, Invalid, Kind, ListOf, Record, TableOf, Text, Version, param
 from termtetris.text import quoted, suggest
 
@@ -62,7 +62,7 @@ class KeyName(Kind[str]):
 KEYS = ListOf(KeyName(), 0, 8)
 
 
-class Keymap(Record):
+class KeyPreset(Record):
     version = param(Version(1), 1, "The version of the key preset format.")
     title = param(NAME, "", "The name on screen.")
     summary = param(Text(400), "", "Who it suits.")
@@ -73,8 +73,8 @@ class Keymap(Record):
             raise Invalid('no action has a key; give some, or add extends = "default"', "keys")
 
 
-def _read(name: str) -> Keymap:
-    return parse_layers(KEYMAPS.layers(KEYMAPS.find(name)), Keymap.parse)
+def _read(name: str) -> KeyPreset:
+    return parse_layers(KEYMAPS.layers(KEYMAPS.find(name)), KeyPreset.parse)
 
 
 def load_keymap(name: str) -> Bindings:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
+from termtetris.catalog.finder import MODES, name_of
 from termtetris.catalog.patches import Layer, merged, parse_layers
 from termtetris.catalog.plugins import added_block, added_tables
-from termtetris.catalog.shelf import MODES, name_of
 from termtetris.engine.block import Block
 from termtetris.engine.ruleset import Ruleset
 from termtetris.params import (
@@ -30,7 +30,7 @@ from termtetris.rules.counters import COUNTERS
 from termtetris.text import UserError, printable, quoted, suggest
 
 if TYPE_CHECKING:
-    from termtetris.rules.match import MatchRules
+    from termtetris.rules.versus.match import MatchRules
 
 FORMAT = 1
 MAX_BLOCKS = 32  # of one table
@@ -97,7 +97,7 @@ def players_of(tables: Table) -> int:
 
 def match_rules(tables: Table) -> MatchRules:
     """A mode for one player has the defaults, which make it a race."""
-    from termtetris.rules.match import MatchRules
+    from termtetris.rules.versus.match import MatchRules
 
     block = _parse_block("match", tables.get("match", {}), "match")
     assert isinstance(block, MatchRules)

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from termtetris.catalog.files import tidy
+from termtetris.catalog.finder import MODES, MODIFIERS, ROTATIONS, name_of
 from termtetris.catalog.modes import Mode, parse_about, parse_rules, rule_tables
 from termtetris.catalog.patches import Layer, blame, merge, merged, parse_layers
-from termtetris.catalog.shelf import MODES, MODIFIERS, ROTATIONS, name_of
 from termtetris.engine.block import Block
+from termtetris.engine.cloning import clone
 from termtetris.engine.field import Field
 from termtetris.engine.game import Game
 from termtetris.engine.piece_sets import PIECE_SETS, TETROMINOES, piece_names
@@ -17,7 +18,6 @@ from termtetris.engine.profile import Profile
 from termtetris.engine.randomizers import RANDOMIZERS, Cycle
 from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset
-from termtetris.engine.state import clone
 from termtetris.params import Choice, Invalid, Table, within
 from termtetris.text import UserError, quoted, suggest
 

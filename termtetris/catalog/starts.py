@@ -9,10 +9,10 @@ from termtetris.catalog.patches import merge
 from termtetris.catalog.setup import Setup, make_game
 from termtetris.engine.game import Game
 from termtetris.params import Table
-from termtetris.rules.levels import SECTION, LineLevels, Sections
-from termtetris.rules.roll import CreditRoll
-from termtetris.rules.speed import SpeedCurve
-from termtetris.rules.stages import Stages
+from termtetris.rules.progress.credit_roll import CreditRoll
+from termtetris.rules.progress.levels import SECTION, LineLevels, Sections
+from termtetris.rules.progress.speed import SpeedCurve
+from termtetris.rules.stages.course import Stages
 from termtetris.text import UserError, quoted
 
 _OFFERED = 30  # where there is no last level; any other can be typed

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from termtetris.catalog.finder import THEMES
 from termtetris.catalog.patches import parse_layers
-from termtetris.catalog.shelf import THEMES
 from termtetris.engine.rotation import COLORS
 from termtetris.params import (
     FLAG,

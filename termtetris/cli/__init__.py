@@ -28,7 +28,7 @@ class Commands(click.Group):
             return command
         if ctx.resilient_parsing:
             return None
-        from termtetris.catalog.shelf import MODES
+        from termtetris.catalog.finder import MODES
 
         remedy = f"to play it, use --mode {name}" if name in MODES.names() else suggest(name, COMMANDS)
         raise click.UsageError(f"no command is called {quoted(cmd_name)}; {remedy}")

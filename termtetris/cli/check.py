@@ -9,10 +9,10 @@ import click
 
 from termtetris.catalog.check import check_mode
 from termtetris.catalog.files import parse_toml, read_text
+from termtetris.catalog.finder import KEYMAPS, MODES, MODIFIERS, ROTATIONS, THEMES, FileFinder, name_of
 from termtetris.catalog.keymaps import load_keymap
 from termtetris.catalog.modes import load_mode, read_mode
 from termtetris.catalog.setup import load_rotation, make_game, make_setup
-from termtetris.catalog.shelf import KEYMAPS, MODES, MODIFIERS, ROTATIONS, THEMES, Shelf, name_of
 from termtetris.catalog.themes import Theme, load_theme
 from termtetris.cli import warn
 from termtetris.engine.rotation import RotationSystem
@@ -42,18 +42,18 @@ def check(files: tuple[str, ...]) -> None:
 
 
 def _check(path: str) -> tuple[str, list[str]]:
-    shelf = _shelf_of(path)
-    if shelf is None:
+    finder = _shelf_of(path)
+    if finder is None:
         return "settings file", check_settings(path)
     explicit = path if os.sep in path else os.path.join(".", path)
-    if shelf is MODES:
+    if finder is MODES:
         check_mode(read_mode(path))
-    elif shelf is MODIFIERS:
+    elif finder is MODIFIERS:
         _check_modifier(explicit)
     else:
-        {THEMES: load_theme, ROTATIONS: load_rotation, KEYMAPS: load_keymap}[shelf](explicit)
-    shelf.refuse_if_hidden(path)
-    return shelf.noun, []
+        {THEMES: load_theme, ROTATIONS: load_rotation, KEYMAPS: load_keymap}[finder](explicit)
+    finder.refuse_if_hidden(path)
+    return finder.noun, []
 
 
 def _check_modifier(path: str) -> None:
@@ -69,12 +69,12 @@ def _check_modifier(path: str) -> None:
     raise UserError(max(faults, key=faults.count))
 
 
-def _shelf_of(path: str) -> Shelf | None:
+def _shelf_of(path: str) -> FileFinder | None:
     """What kind of file this is, by where it lies or else by what it holds. None is the settings."""
     if name_of(path) == "config":
         return None
     folder = os.path.basename(os.path.dirname(os.path.abspath(path)))
-    if shelves := [shelf for shelf in _SHELVES if shelf.folder == folder]:
+    if shelves := [finder for finder in _SHELVES if finder.folder == folder]:
         return shelves[0]
     table = parse_toml(read_text(path), path)
     keys = table.keys() - {"title", "summary", "aliases", "version", "extends"}

@@ -9,14 +9,14 @@ import click
 
 from termtetris.bot.skills import DEFAULT, SKILLS
 from termtetris.catalog.choices import pick
+from termtetris.catalog.finder import menu_layout
 from termtetris.catalog.modes import load_mode
 from termtetris.catalog.setup import make_game
-from termtetris.catalog.shelf import menu_layout
 from termtetris.cli.launch import launch, open_home
 from termtetris.cli.options import given_choices, rule_options
 from termtetris.text import UserError, quoted, suggest
 from termtetris.ui.app import App
-from termtetris.ui.demo import Demo
+from termtetris.ui.game.demo import Demo
 
 
 @click.command()
@@ -44,14 +44,14 @@ def demo(
     if picked.players > 1:
         if bot is not None:
             raise UserError(f"{picked.setup.title} is a match, and --bot plays alone; choose a mode for one")
-        from termtetris.ui.match_demo import MatchDemo
+        from termtetris.ui.game.match_demo import MatchDemo
 
         launch(open_home(theme), lambda app, _: MatchDemo(app, picked, name, monotonic()), watching=True)
         return
     if bot is not None:
         # These bring subprocess and json, a megabyte that the built-in bot does without.
-        from termtetris.bot.outside import OutsideBot
-        from termtetris.bot.protocol import check_mode
+        from termtetris.bot.outside.player import OutsideBot
+        from termtetris.bot.outside.protocol import check_mode
 
         check_mode(make_game(picked.setup))
     with ExitStack() as running:

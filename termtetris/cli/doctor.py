@@ -10,10 +10,10 @@ from termtetris.cli.launch import launch, open_home
 from termtetris.cli.options import leave_tmux_option
 from termtetris.cli.styled import bold, paragraph
 from termtetris.terminal.diagnosis import advice, environment, explanation, findings
-from termtetris.terminal.keyboard import Keyboard
+from termtetris.terminal.keys.keyboard import Keyboard
 from termtetris.terminal.session import Terminal
 from termtetris.ui.app import App
-from termtetris.ui.doctor import Doctor
+from termtetris.ui.menus.doctor import Doctor
 
 
 @click.command()

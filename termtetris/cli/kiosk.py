@@ -8,16 +8,16 @@ from functools import partial
 import click
 
 from termtetris.catalog.choices import Choices
+from termtetris.catalog.finder import MODIFIERS, ROTATIONS
 from termtetris.catalog.modes import load_mode
-from termtetris.catalog.shelf import MODIFIERS, ROTATIONS
 from termtetris.cli.launch import launch, use_log
 from termtetris.cli.options import IDLE_S, given_choices
 from termtetris.storage.kiosk import HOSTS_FAULT, KioskHome, tell_host
 from termtetris.text import UserError
 from termtetris.ui.app import App, Scene
-from termtetris.ui.kiosk import Visit, Welcome
-from termtetris.ui.menu import Menu
-from termtetris.ui.opening import opening
+from termtetris.ui.menus.kiosk import Visit, Welcome
+from termtetris.ui.menus.menu import Menu
+from termtetris.ui.navigation import opening
 
 _FLAGS = ("--kiosk", "--idle", "--log", "--mode", "--rotation", "--seed", "--set", "--with")
 
@@ -55,9 +55,9 @@ def _serve(home: KioskHome, idle_s: int, mode_name: str | None, given: Choices) 
     mode = None if mode_name is None else load_mode(mode_name)
     if mode:
         home.pick(mode, given)
-    for shelf, name in [(ROTATIONS, given.rotation), *((MODIFIERS, name) for name in given.modifiers)]:
+    for finder, name in [(ROTATIONS, given.rotation), *((MODIFIERS, name) for name in given.modifiers)]:
         if name is not None:
-            shelf.find(name)
+            finder.find(name)
 
     def first(app: App, now: float) -> Scene:
         return opening(app, home.pick(mode, given), now) if mode else Menu(app, given)

@@ -16,7 +16,7 @@ from termtetris.params import Invalid
 from termtetris.sound.speaker import Speaker
 from termtetris.storage.home import Home
 from termtetris.storage.settings import PROFILE
-from termtetris.terminal.keyboard import SOURCES
+from termtetris.terminal.keys.keyboard import SOURCES
 from termtetris.terminal.session import Terminal
 from termtetris.terminal.signals import Stopped
 from termtetris.text import UserError, quoted, suggest
@@ -97,7 +97,7 @@ def launch(
         with suppress(OSError):  # after a hang-up there is nobody to tell
             for warning in home.warnings:
                 warn(warning)
-            for line in filter(None, (app.farewell, *app.exports) if app else ()):
+            for line in filter(None, (app.exit_message, *app.exports) if app else ()):
                 print(line, flush=True)
     left_by_choice = status in (0, 128 + signal.SIGINT)
     if tips and plays_in_tmux and left_by_choice and app and _needs_tmux_tip(app):
@@ -111,8 +111,8 @@ def launch(
 
 def _leave_tmux(home: Home, undo: ExitStack) -> bool:
     """Move to the terminal outside tmux until `undo` is closed. Where that cannot be done, warn and return False."""
-    from termtetris.terminal.outer import outer_terminal
-    from termtetris.terminal.tmux import CannotLeave
+    from termtetris.terminal.tmux.clients import CannotLeave
+    from termtetris.terminal.tmux.outer import outer_terminal
 
     if not os.isatty(0):  # Opening the terminal reports this.
         return False

@@ -7,9 +7,9 @@ import json
 import click
 
 from termtetris.catalog.choices import knobs
+from termtetris.catalog.finder import MODES
 from termtetris.catalog.modes import Mode, all_modes, load_mode
 from termtetris.catalog.setup import make_setup
-from termtetris.catalog.shelf import MODES
 from termtetris.cli import warn
 from termtetris.cli.options import completing
 from termtetris.cli.styled import bold, paragraph

@@ -8,19 +8,19 @@ from typing import Any, TypeVar
 import click
 
 from termtetris.catalog.choices import Choices
+from termtetris.catalog.finder import KEYMAPS, MODES, MODIFIERS, ROTATIONS, THEMES, FileFinder
 from termtetris.catalog.patches import set_layer
-from termtetris.catalog.shelf import KEYMAPS, MODES, MODIFIERS, ROTATIONS, THEMES, Shelf
 
 F = TypeVar("F", bound=Callable[..., Any])
 IDLE_S = 300
 
 
-def completing(shelf: Shelf) -> Callable[[click.Context, click.Parameter, str], list[str]]:
-    return lambda _context, _parameter, typed: [name for name in shelf.names() if name.startswith(typed.lower())]
+def completing(finder: FileFinder) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    return lambda _context, _parameter, typed: [name for name in finder.names() if name.startswith(typed.lower())]
 
 
-def _named(flag: str, shelf: Shelf, text: str) -> Callable[[F], F]:
-    return click.option(flag, metavar="NAME", shell_complete=completing(shelf), help=text)
+def _named(flag: str, finder: FileFinder, text: str) -> Callable[[F], F]:
+    return click.option(flag, metavar="NAME", shell_complete=completing(finder), help=text)
 
 
 def _with_options(command: F, options: list[Callable[[F], F]]) -> F:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from time import monotonic
 
+from termtetris.catalog.finder import MODIFIERS, ROTATIONS, menu_layout
 from termtetris.catalog.modes import load_mode
-from termtetris.catalog.shelf import MODIFIERS, ROTATIONS, menu_layout
 from termtetris.cli.launch import launch, open_home
 from termtetris.cli.options import given_choices
-from termtetris.ui.play import Play
+from termtetris.ui.game.solo import Play
 
 
 def play(
@@ -42,9 +42,9 @@ def play(
         else:
             launch(home, lambda app, _: Play(app, pick, monotonic()))
         return
-    from termtetris.ui.menu import Menu
+    from termtetris.ui.menus.menu import Menu
 
-    for shelf, name in [(ROTATIONS, rotation), *((MODIFIERS, name) for name in modifiers)]:
+    for finder, name in [(ROTATIONS, rotation), *((MODIFIERS, name) for name in modifiers)]:
         if name is not None:
-            shelf.find(name)
+            finder.find(name)
     launch(home, lambda app, _: Menu(app, given))

@@ -12,7 +12,7 @@ from termtetris.cli.launch import launch
 from termtetris.storage.home import Home
 from termtetris.text import UserError
 from termtetris.ui.app import App, Scene
-from termtetris.ui.practice import Drill, Practice
+from termtetris.ui.practice.scene import Practice, PracticeOptions
 
 
 def practise(home: Home, pick: Pick, start: str | None, loop: bool, fumen: str | None, bot: str | None) -> None:
@@ -24,23 +24,23 @@ def practise(home: Home, pick: Pick, start: str | None, loop: bool, fumen: str |
     if fumen is not None:
         _check_fumen(fumen, pick.setup)
     if bot is not None:
-        from termtetris.bot.outside import OutsideBot
-        from termtetris.bot.protocol import check_mode
+        from termtetris.bot.outside.player import OutsideBot
+        from termtetris.bot.outside.protocol import check_mode
 
         check_mode(make_game(pick.setup))
     with ExitStack() as running:
 
         def scene(app: App, _: object) -> Scene:
             # Started only once signals are caught, or an early SIGTERM would leave the bot running.
-            drill = Drill(loop, None if bot is None else running.enter_context(OutsideBot(bot)))
+            drill = PracticeOptions(loop, None if bot is None else running.enter_context(OutsideBot(bot)))
             return Practice(app, pick, monotonic(), drill) if fumen is None else _pages(app, fumen, pick, drill)
 
         launch(home, scene)
 
 
 def _check_fumen(code: str, setup: Setup) -> None:
-    from termtetris.storage.fumen import decode
-    from termtetris.storage.fumen_page import WIDTH
+    from termtetris.storage.fumen.codec import decode
+    from termtetris.storage.fumen.page import WIDTH
 
     decode(code)
     if "stages" in setup.rules or "drill" in setup.rules:
@@ -49,8 +49,8 @@ def _check_fumen(code: str, setup: Setup) -> None:
         raise UserError(f"--fumen: a fumen is {WIDTH} columns wide, and this well is {width}; choose another mode")
 
 
-def _pages(app: App, code: str, pick: Pick, drill: Drill) -> Scene:
-    from termtetris.ui.fumen import Pages
+def _pages(app: App, code: str, pick: Pick, drill: PracticeOptions) -> Scene:
+    from termtetris.ui.editor.fumen import Pages
 
     def play(rows: tuple[str, ...], pieces: str, now: float) -> None:
         setup = pick.setup._replace(field=tuple(rows), pieces=pieces)

@@ -6,18 +6,18 @@ from time import monotonic
 
 import click
 
-from termtetris.catalog.shelf import THEMES
+from termtetris.catalog.finder import THEMES
 from termtetris.catalog.themes import load_theme
 from termtetris.cli import warn
 from termtetris.cli.launch import launch, open_home
 from termtetris.cli.options import completing
-from termtetris.storage.fumen import replay_code
+from termtetris.storage.fumen.codec import replay_code
 from termtetris.storage.records import Records
 from termtetris.storage.replays import Replay, read_replay
 from termtetris.text import UserError
-from termtetris.ui.cast import asciicast
-from termtetris.ui.look import Look
-from termtetris.ui.opening import watching
+from termtetris.ui.asciicast import asciicast
+from termtetris.ui.navigation import watching
+from termtetris.ui.widgets.look import Look
 
 
 @click.command()
@@ -42,7 +42,7 @@ def replay(which: str, verify: bool, export: str | None, theme: str | None) -> N
     elif export == "fumen":
         if found.match:
             raise UserError(f"{name} is a match, and a fumen holds one well; export it as replay or asciicast")
-        print(replay_code(found.setup, found.tape))
+        print(replay_code(found.setup, found.inputs))
     elif export:
         looks = open_home(theme).settings.looks
         for line in asciicast(found, Look(load_theme(looks.theme), reduced_motion=looks.reduced_motion)):

@@ -9,7 +9,7 @@ from itertools import groupby
 
 import click
 
-from termtetris.catalog.shelf import MODES, name_of
+from termtetris.catalog.finder import MODES, name_of
 from termtetris.cli.options import completing
 from termtetris.cli.styled import accent, bold
 from termtetris.storage.log import COLUMNS, facts

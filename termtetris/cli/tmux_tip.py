@@ -17,7 +17,7 @@ def offer_tip() -> None:
     marker = os.path.join(folder, "leave-tmux-tip-shown")
     if os.path.exists(marker) or not os.isatty(2):
         return
-    from termtetris.terminal.tmux import leaving_may_help
+    from termtetris.terminal.tmux.clients import leaving_may_help
 
     if leaving_may_help():
         with suppress(OSError):

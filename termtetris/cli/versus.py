@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 import click
 
 from termtetris.catalog.choices import Choices, Pick, pick
+from termtetris.catalog.finder import menu_layout
 from termtetris.catalog.modes import Mode, load_mode, match_rules
 from termtetris.catalog.patches import Layer
-from termtetris.catalog.shelf import menu_layout
 from termtetris.cli.launch import launch, open_home
 from termtetris.cli.options import given_choices, player_options, rule_options
 from termtetris.params import Table
-from termtetris.rules.match import MOST_PLAYERS
+from termtetris.rules.versus.match import MOST_PLAYERS
 from termtetris.storage.home import Home
-from termtetris.ui.match import LocalMatch
-from termtetris.ui.seating import seats_for
+from termtetris.ui.game.match import LocalMatch
+from termtetris.ui.game.seating import seats_for
 from termtetris.versus.match import Lineup
 
 if TYPE_CHECKING:
-    from termtetris.network.meeting import Host
+    from termtetris.network.handshake import Host
 
 
 @click.command()
@@ -79,14 +79,14 @@ def play_here(home: Home, picked: Pick, players: int | None = None, keyboards: i
 
 
 def _host(home: Home, mode: Mode, given: Choices, address: str, code: str | None) -> None:
-    from termtetris.ui.network import Waiting
+    from termtetris.ui.game.network import Waiting
 
     with closing(open_host(home, mode, given, address, code)) as host:
         launch(home, lambda app, _: Waiting(app, mode.title, host, monotonic()))
 
 
 def open_host(home: Home, mode: Mode, given: Choices, address: str, code: str | None) -> Host:
-    from termtetris.network.meeting import LONGEST_BOARD, Host, check_playable, checked_code, parse_address
+    from termtetris.network.handshake import LONGEST_BOARD, Host, check_playable, checked_code, parse_address
 
     choices, own = given.over(home.saved_choices(mode)), home.pick(mode, given)
     check_playable(own.setup)
@@ -100,8 +100,8 @@ def open_host(home: Home, mode: Mode, given: Choices, address: str, code: str | 
 
 
 def _join(home: Home, address: str, code: str | None) -> None:
-    from termtetris.network.meeting import checked_code, join, parse_address
-    from termtetris.ui.network import Waiting
+    from termtetris.network.handshake import checked_code, join, parse_address
+    from termtetris.ui.game.network import Waiting
 
     handling = home.settings.handling_patch().table["speed"]
     meeting = join(parse_address(address, "--join"), checked_code(code), home.settings.profile, handling)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from termtetris.engine.cloning import clone
 from termtetris.engine.pieces import Piece
 from termtetris.engine.randomizers import Cycle, Randomizer
 from termtetris.engine.rng import Rng
 from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset
-from termtetris.engine.state import clone
 
 
 class Dealer:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from termtetris.engine import clearing, moves
 from termtetris.engine.block import Block, Hooks, Readout
 from termtetris.engine.buttons import BITS, CHARGED, DIRECTIONS, DROPS, HARD, HOLD, IDLE, ROTATIONS, SOFT, Input
+from termtetris.engine.cloning import clone
 from termtetris.engine.dealer import Dealer
 from termtetris.engine.events import Attack, Ended, Event, Message, Split
 from termtetris.engine.falling import Falling
@@ -22,7 +23,6 @@ from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset, Speed
 from termtetris.engine.seat import ACTIVE, SETTLING, Phase, Seat
 from termtetris.engine.spawning import fill_queue, play_with_hold, wait
-from termtetris.engine.state import clone
 from termtetris.params import Table
 
 _STICK = DIRECTIONS | SOFT | DROPS

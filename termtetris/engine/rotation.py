@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from termtetris.engine.buttons import CCW, CCW2, CW, LEFT, RIGHT, quarter_turns
+from termtetris.engine.cloning import clone
 from termtetris.engine.field import Field
 from termtetris.engine.piece_sets import small_pieces
 from termtetris.engine.pieces import Kick, Piece, Shape
 from termtetris.engine.ruleset import Ruleset
-from termtetris.engine.state import clone
 from termtetris.params import (
     FLAG,
     NAME,

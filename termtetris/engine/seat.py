@@ -6,12 +6,12 @@ from enum import Enum
 
 from termtetris.engine.buttons import CHARGED, DIRECTIONS, LEFT, RIGHT, Input
 from termtetris.engine.clearing import Group
+from termtetris.engine.cloning import clone
 from termtetris.engine.events import Locked
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import Row
 from termtetris.engine.pieces import STRIDE, Piece
 from termtetris.engine.ruleset import Speed
-from termtetris.engine.state import clone
 
 _MOST_SAVED = 8
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from termtetris.engine.buttons import Input
 from termtetris.engine.events import Event
 from termtetris.engine.game import Game
+from termtetris.network.handshake import Meeting
 from termtetris.network.link import Dropped
-from termtetris.network.meeting import Meeting
 from termtetris.params import COUNT, Choice, Invalid, Number, Record, Table, required
+from termtetris.storage.input_log import InputLog, InputRows
 from termtetris.storage.matches import Recording
-from termtetris.storage.tape import Tape, TapeRows
 from termtetris.text import FPS
 
 MOST_APART = 10 * FPS  # frames between the other game and the clock, and between an attack and its being taken
@@ -21,7 +21,7 @@ _MOST_EARLY = 1000  # messages of a round that has yet to start here
 
 class _Frame(Record):
     type = required(Choice("frame"), "One frame of the sender's game.")
-    input = required(TapeRows(), "Its input, as a row of a replay.")
+    input = required(InputRows(), "Its input, as a row of a replay.")
     take = required(COUNT, "How many attacks it took.")
     crc = required(Number(0, 2**32 - 1), "A checksum of the game after it.")
 
@@ -76,12 +76,12 @@ class Session:
 
     def step(self, frame_input: Input, now: float) -> tuple[Event, ...]:
         assert self.recording
-        played, tape = self.recording.match.round, Tape()
+        played, inputs = self.recording.match.round, InputLog()
         take = played.due(self.place)
         events = self.recording.step(self.place, frame_input, take)
-        tape.append(frame_input)
+        inputs.append(frame_input)
         crc = checksum(played.games[self.place])
-        self.link.send({"type": "frame", "input": tape.plain(), "take": take, "crc": crc}, now)
+        self.link.send({"type": "frame", "input": inputs.plain(), "take": take, "crc": crc}, now)
         return events
 
     def poll(self, now: float) -> list[Event]:

@@ -10,7 +10,7 @@ from termtetris.engine.game import Game
 from termtetris.engine.seat import Phase
 
 
-class Marks(NamedTuple):
+class SoundState(NamedTuple):
     """What no event reports, and so has to be compared across a frame."""
 
     counting_down: bool
@@ -19,13 +19,13 @@ class Marks(NamedTuple):
     grade: int
 
 
-def marks(game: Game) -> Marks:
+def marks(game: Game) -> SoundState:
     # A level with a goal rises with every piece, so only its sections are worth a sound.
     level = 0 if "goal" in game.counters else game.level
-    return Marks(game.seat.phase is Phase.COUNTDOWN, len(game.splits), level, game.counters.get("grade", 0))
+    return SoundState(game.seat.phase is Phase.COUNTDOWN, len(game.splits), level, game.counters.get("grade", 0))
 
 
-def cues(before: Marks, events: Iterable[Event], game: Game) -> Iterator[str]:
+def cues(before: SoundState, events: Iterable[Event], game: Game) -> Iterator[str]:
     """For the frame that `game` has just run. `before` is its marks from before that frame."""
     for event in events:
         if isinstance(event, Locked | Chained):

@@ -10,9 +10,9 @@ from typing import Any
 import tomlkit
 
 from termtetris.catalog.choices import Choices, pick
+from termtetris.catalog.finder import MODES, ROTATIONS
 from termtetris.catalog.modes import FORMAT, Mode
 from termtetris.catalog.patches import Layer, merge
-from termtetris.catalog.shelf import MODES, ROTATIONS
 from termtetris.params import NAME, Table
 from termtetris.text import UserError, quoted
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from termtetris.catalog.files import xdg_folder
+from termtetris.catalog.finder import is_path
 from termtetris.catalog.patches import Layer, blame, flatten
-from termtetris.catalog.shelf import is_path
 from termtetris.params import Invalid
 from termtetris.storage.disk import write_whole
 from termtetris.storage.home import Home

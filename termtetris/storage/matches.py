@@ -6,12 +6,12 @@ from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from termtetris.engine.buttons import Input
+from termtetris.engine.cloning import clone
 from termtetris.engine.events import Event
 from termtetris.engine.game import Game
-from termtetris.engine.state import clone
 from termtetris.params import Table
+from termtetris.storage.input_log import InputLog
 from termtetris.storage.results import LEFT
-from termtetris.storage.tape import Tape
 from termtetris.text import FPS
 from termtetris.versus.match import Lineup, Match
 
@@ -19,7 +19,7 @@ BREAK_FRAMES = 2 * FPS  # between rounds
 
 
 class Side(NamedTuple):
-    tape: Tape
+    inputs: InputLog
     took: list[int]  # for each attack in turn, the position at which it was taken
 
 
@@ -37,16 +37,16 @@ class Recording:
         self._open_round()
 
     def _open_round(self) -> None:
-        self.log.rounds.append([Side(Tape(), []) for _ in self.log.lineup.names])
+        self.log.rounds.append([Side(InputLog(), []) for _ in self.log.lineup.names])
 
     def next_round(self) -> None:
         self.match.next_round()
         self._open_round()
 
     def step(self, place: int, frame_input: Input, take: int) -> tuple[Event, ...]:
-        tape, took = self.log.rounds[-1][place]
-        took += [tape.length] * take
-        tape.append(frame_input)
+        inputs, took = self.log.rounds[-1][place]
+        took += [inputs.length] * take
+        inputs.append(frame_input)
         return self.match.round.step(place, frame_input, take)
 
 
@@ -70,7 +70,7 @@ class MatchPlayback:
     @property
     def after(self) -> int:
         """Frames since the round's last input."""
-        return self._position - max(side.tape.length for side in self.log.rounds[len(self.match.past)])
+        return self._position - max(side.inputs.length for side in self.log.rounds[len(self.match.past)])
 
     @property
     def done(self) -> bool:
@@ -86,10 +86,10 @@ class MatchPlayback:
         position, played = self._position, self.match.round
         self._position += 1
         self.events = [
-            played.step(place, tape.at(position), bisect_right(took, position) - bisect_left(took, position))
-            if position < tape.length
+            played.step(place, inputs.at(position), bisect_right(took, position) - bisect_left(took, position))
+            if position < inputs.length
             else ()
-            for place, (tape, took) in enumerate(self.log.rounds[len(self.match.past)])
+            for place, (inputs, took) in enumerate(self.log.rounds[len(self.match.past)])
         ]
         return self.events[self.log.place]
 

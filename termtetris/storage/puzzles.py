@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import tomlkit
 
+from termtetris.catalog.finder import MODES, ROTATIONS
 from termtetris.catalog.modes import FORMAT, Mode, parse_about
 from termtetris.catalog.patches import Layer, merged, parse_layers
 from termtetris.catalog.setup import Setup, make_game, make_setup
-from termtetris.catalog.shelf import MODES, ROTATIONS
 from termtetris.engine.piece_sets import piece_names
 from termtetris.params import NAME, Table
 from termtetris.storage.custom import save_new

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from termtetris.catalog.files import read_text, tidy
 from termtetris.catalog.setup import Setup, make_game
 from termtetris.engine import REVISION
+from termtetris.engine.cloning import clone
 from termtetris.engine.events import Event
-from termtetris.engine.state import clone
 from termtetris.params import (
     COUNT,
     MAX_FRAMES,
@@ -25,11 +25,11 @@ from termtetris.params import (
     param,
     required,
 )
-from termtetris.rules.match import MOST_PLAYERS
+from termtetris.rules.versus.match import MOST_PLAYERS
+from termtetris.storage.input_log import InputLog, InputRows
 from termtetris.storage.matches import MatchLog, MatchPlayback, Side
 from termtetris.storage.results import Result, outcome_of
 from termtetris.storage.setups import StoredLineup, StoredSetup, plain_lineup, plain_setup
-from termtetris.storage.tape import Tape, TapeRows
 from termtetris.text import UserError
 
 FORMAT = 1
@@ -41,8 +41,8 @@ _AGAIN = "get the file again from whoever made it"
 class Playback:
     """A stored game, played again."""
 
-    def __init__(self, setup: Setup, tape: Tape) -> None:
-        self.game, self._tape, self._position = make_game(setup), tape, 0
+    def __init__(self, setup: Setup, inputs: InputLog) -> None:
+        self.game, self._inputs, self._position = make_game(setup), inputs, 0
 
     def copy(self) -> Playback:
         twin = clone(self)
@@ -51,11 +51,11 @@ class Playback:
 
     @property
     def done(self) -> bool:
-        return self.game.over or self._position >= self._tape.length
+        return self.game.over or self._position >= self._inputs.length
 
     def step(self) -> tuple[Event, ...]:
         self._position += 1
-        return self.game.step(self._tape.at(self._position - 1))
+        return self.game.step(self._inputs.at(self._position - 1))
 
     def outcome(self) -> Table:
         return outcome_of(self.game)
@@ -65,29 +65,29 @@ class Replay(NamedTuple):
     """For a match, `setup` is that of the player whose record it is, and all the inputs are in `match`."""
 
     setup: Setup
-    tape: Tape
+    inputs: InputLog
     result: Result
     revision: int = REVISION
     match: MatchLog | None = None
 
     def text(self) -> str:
-        body = {"setup": plain_setup(self.setup), "inputs": self.tape.plain(), "result": self.result.plain()}
+        body = {"setup": plain_setup(self.setup), "inputs": self.inputs.plain(), "result": self.result.plain()}
         if self.match:
             lineup, place, rounds = self.match
-            sides = [[{"inputs": tape.plain(), "took": took} for tape, took in sides] for sides in rounds]
+            sides = [[{"inputs": inputs.plain(), "took": took} for inputs, took in sides] for sides in rounds]
             body["match"] = plain_lineup(lineup) | {"place": place, "rounds": sides}
         head = {"format": _MAGIC, "version": FORMAT, "rules_revision": self.revision, "checksum": _checksum(body)}
         return json.dumps(head | body, separators=(",", ":"))
 
     def playback(self) -> Playback | MatchPlayback:
-        return MatchPlayback(self.match) if self.match else Playback(self.setup, self.tape)
+        return MatchPlayback(self.match) if self.match else Playback(self.setup, self.inputs)
 
     def difference(self, played: Table) -> str:
         """How the outcome of playing it again differs from the stored result; empty if it does not."""
         stored = self.result.plain()
         if (stored["mode"], stored["rotation"]) != (self.setup.mode, self.setup.rotation):
             return f"it was played in {self.setup.mode} under {self.setup.rotation}"
-        if not self.match and played["frames"] != max(self.tape.length - self.setup.countdown, 0):
+        if not self.match and played["frames"] != max(self.inputs.length - self.setup.countdown, 0):
             return f"it ends on frame {played['frames']}, before its inputs do"
         for key, value in played.items():
             if isinstance(value, dict):  # a later release may keep more
@@ -123,7 +123,7 @@ class Replay(NamedTuple):
 
 
 class _StoredSide(Record):
-    inputs = required(TapeRows(), "The input of every frame of the round.")
+    inputs = required(InputRows(), "The input of every frame of the round.")
     took = required(ListOf(COUNT, 0, 100_000), "For each attack in turn, how many inputs came before it was taken.")
 
 
@@ -146,7 +146,7 @@ class ReplayFile(Record):
     rules_revision = required(COUNT, "The engine's revision when it was played.")
     checksum = param(Text(), "", "CRC-32 of the keys below, as compact JSON with sorted keys.")
     setup = required(Nested(StoredSetup), "All that the game is built from.")
-    inputs = required(TapeRows(), "The input of every frame, from the countdown on.")
+    inputs = required(InputRows(), "The input of every frame, from the countdown on.")
     result = required(Nested(Result), "How it went.")
     match = optional(Nested(_StoredMatch), "In a match, every player's setup and inputs.")
 

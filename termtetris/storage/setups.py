@@ -18,7 +18,7 @@ from termtetris.params import (
     param,
     required,
 )
-from termtetris.rules.match import MOST_PLAYERS
+from termtetris.rules.versus.match import MOST_PLAYERS
 from termtetris.storage.settings import Handling
 from termtetris.versus.match import Lineup, Match
 

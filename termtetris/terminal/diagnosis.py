@@ -6,9 +6,9 @@ import os
 import subprocess
 from collections.abc import Mapping
 
-from termtetris.terminal.keyboard import SOURCES, Keyboard, x11_obstacle
+from termtetris.terminal.keys.keyboard import SOURCES, Keyboard, x11_obstacle
 from termtetris.terminal.screen import has_unicode
-from termtetris.terminal.tmux import leaving_may_help
+from termtetris.terminal.tmux.clients import leaving_may_help
 
 _FAST_DELAY_S, _FAST_INTERVAL_S = 0.26, 0.035
 _EXPLANATIONS = {

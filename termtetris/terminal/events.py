@@ -14,7 +14,7 @@ class Stroke(Enum):
     UP = "up"
 
 
-class Form(Enum):
+class KeyForm(Enum):
     """How a key arrived, which decides whether a release can follow it."""
 
     KITTY = "kitty"  # a sequence that the kitty protocol follows with a release
@@ -35,7 +35,7 @@ class Key(NamedTuple):
     shift: bool = False
     ctrl: bool = False
     gap: float = float("inf")  # seconds since the previous key, if that was the same one
-    form: Form = Form.KITTY
+    form: KeyForm = KeyForm.KITTY
     printed: str = ""
 
     def struck(self, stroke: Stroke, gap: float = float("inf")) -> Key:

@@ -27,7 +27,7 @@ class _Query(NamedTuple):
     arrived: int  # bytes that were known to have arrived by then
 
 
-class Pacer:
+class LinkPacer:
     def __init__(self) -> None:
         self._unanswered: deque[_Query] = deque(maxlen=256)
         self._best: float | None = None  # round trip. Until a status query is answered, nothing is held back

@@ -12,10 +12,10 @@ from time import monotonic
 
 from termtetris.terminal.canvas import Canvas
 from termtetris.terminal.events import Event, Notice, Paste, Reply
-from termtetris.terminal.keyboard import Keyboard
+from termtetris.terminal.keys.keyboard import Keyboard
 from termtetris.terminal.output import STDOUT, Output
-from termtetris.terminal.pacing import QUERIES, Pacer
-from termtetris.terminal.parser import Parsed, Parser
+from termtetris.terminal.pacing import QUERIES, LinkPacer
+from termtetris.terminal.parsing.parser import Parsed, Parser
 from termtetris.terminal.screen import Screen, choose_term
 from termtetris.terminal.signals import Signals, Stopped
 from termtetris.text import UserError
@@ -39,7 +39,7 @@ class Terminal:
         self.keyboard = Keyboard(source)
         self.replies: dict[str, int] = {}
         self._parser = Parser()
-        self._pacer = Pacer()
+        self._pacer = LinkPacer()
         self._entered = self._win32 = self._asked_x11 = False
         self._retry_draw_at: float | None = None
         self._wheel_was_on: bool | None = None  # None until the terminal has had its chance to say
@@ -109,7 +109,7 @@ class Terminal:
                         if isinstance(parsed, Reply) and parsed.query in QUERIES:
                             self._pacer.answered(parsed.query, monotonic())
             termios.tcflush(_STDIN, termios.TCIFLUSH)
-        self._pacer = Pacer()
+        self._pacer = LinkPacer()
         self._parser.drop_unfinished()
 
     def _resize(self) -> None:

@@ -11,11 +11,11 @@ from termtetris.storage.home import Home
 from termtetris.storage.settings import LOUDEST
 from termtetris.terminal.canvas import Canvas
 from termtetris.terminal.events import Event, Key, Notice, Paste, Stroke
-from termtetris.terminal.keyboard import Keyboard
+from termtetris.terminal.keys.keyboard import Keyboard
 from termtetris.text import UserError
-from termtetris.ui.early_direction import Habit
-from termtetris.ui.keymap import Keymap
-from termtetris.ui.look import Look
+from termtetris.ui.keys.early_direction import Habit
+from termtetris.ui.keys.keymap import Keymap
+from termtetris.ui.widgets.look import Look
 
 if TYPE_CHECKING:
     from termtetris.sound.speaker import Speaker
@@ -77,11 +77,13 @@ class App:
         self._speaker = speaker
         self.habit = Habit()
         self.scenes: list[Scene] = []
-        self.farewell = ""  # for standard output, once the terminal is given back
+        self.exit_message = ""  # for standard output, once the terminal is given back
         self.exports: list[str] = []  # and codes to print after that
         self.notice = ""  # a line for the foot of the page, until the next key
-        self.errands: list[Callable[[float], float | None]] = []  # run under any scene; each says when it is next due
-        self._errands_due: list[float | None] = []
+        self.background_tasks: list[
+            Callable[[float], float | None]
+        ] = []  # run under any scene; each says when it is next due
+        self._tasks_due: list[float | None] = []
         self._warnings_shown = 0
         self.apply_settings()
 
@@ -126,8 +128,8 @@ class App:
     def advance(self, events: Iterable[Event], canvas: Canvas, now: float) -> None:
         """One turn of the loop: the time that has passed, then the keys, then the picture."""
         if self.scenes:
-            if self.errands or self._errands_due:
-                self._errands_due = [errand(now) for errand in self.errands]
+            if self.background_tasks or self._tasks_due:
+                self._tasks_due = [task(now) for task in self.background_tasks]
             self.scenes[-1].tick(now)
         for event in events:
             if not self.scenes:
@@ -151,9 +153,9 @@ class App:
             self.notice = self.home.shown(error)
 
     def wake_at(self) -> float | None:
-        if not self._errands_due:
+        if not self._tasks_due:
             return self.scenes[-1].wake_at()
-        return min((due for due in (self.scenes[-1].wake_at(), *self._errands_due) if due is not None), default=None)
+        return min((due for due in (self.scenes[-1].wake_at(), *self._tasks_due) if due is not None), default=None)
 
     def run(self, terminal: Terminal) -> None:
         """The scenes' clock stands still while one gives way to another.

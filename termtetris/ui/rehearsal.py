@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from termtetris.engine.buttons import LEFT, RIGHT, Input
 from termtetris.engine.game import Game
-from termtetris.ui.well import Sketch, WellView
+from termtetris.ui.views.well import Sketch, WellView
 
 _MOVES = {"left": Input(LEFT, LEFT), "right": Input(RIGHT, RIGHT)}
 

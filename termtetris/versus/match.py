@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from termtetris.catalog.modes import match_rules
 from termtetris.catalog.setup import Setup
+from termtetris.engine.cloning import clone
 from termtetris.engine.rng import Rng
-from termtetris.engine.state import clone
 from termtetris.versus.round import Round, sole_best
 
 COUNTDOWN = 100

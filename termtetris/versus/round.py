@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from termtetris.catalog.setup import Setup, make_game
 from termtetris.engine.buttons import Input
+from termtetris.engine.cloning import clone
 from termtetris.engine.events import Attack, Event
 from termtetris.engine.game import Game
-from termtetris.engine.state import clone
 
 _SHARED_COUNTERS = ("lines", "tetrises", "level", "score")
 

@@ -5,7 +5,7 @@ import pytest
 from termtetris import Input, UserError, buttons
 from termtetris.bot.player import Bot
 from termtetris.bot.skills import DEFAULT, SKILLS
-from termtetris.catalog.shelf import ROTATIONS
+from termtetris.catalog.finder import ROTATIONS
 from termtetris.engine.field import Field
 from tests.support.games import game_of
 

@@ -10,9 +10,9 @@ import pytest
 import tomli
 
 from termtetris import load_mode, make_setup
+from termtetris.catalog.finder import ROTATIONS
 from termtetris.catalog.modes import all_modes
 from termtetris.catalog.setup import load_rotation
-from termtetris.catalog.shelf import ROTATIONS
 from tests.support.program import run
 
 ROOT = Path(__file__).parents[2]
@@ -138,7 +138,11 @@ def test_every_approximate_mode_says_what_was_chosen(modes):
 
 def test_every_mode_has_a_test_of_its_rules(modes):
     named = set()
-    for path in (*ROOT.glob("tests/rules/test_*.py"), *ROOT.glob("tests/versus/test_*.py")):
+    for path in (
+        *ROOT.glob("tests/rules/*/test_*.py"),
+        *ROOT.glob("tests/modes/test_*.py"),
+        *ROOT.glob("tests/versus/test_*.py"),
+    ):
         text = path.read_text(encoding="utf-8")
         # A file may put a name together, as f"hebo-{name}" around f"original-{name}" does.
         prefixes = ["", *re.findall(r'f"([\w-]+-)\{name\}"', text)]

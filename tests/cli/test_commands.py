@@ -63,5 +63,5 @@ print(*set(sys.modules) - before)
 """
     added = set(subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split())
     slow = {"importlib.resources", "importlib.metadata", "hashlib", "blessed", "tomlkit", "dataclasses", "ctypes"}
-    assert "termtetris.ui.play" in added
+    assert "termtetris.ui.game.solo" in added
     assert not added & slow

@@ -7,14 +7,14 @@ import pytest
 
 from termtetris import Input, load_mode
 from termtetris.catalog.choices import Choices, knobs, pick
+from termtetris.catalog.finder import MODES, ROTATIONS
 from termtetris.catalog.patches import dotted_layer
-from termtetris.catalog.shelf import MODES, ROTATIONS
 from termtetris.engine.buttons import CCW, CW, HARD, LEFT, NAMES, RIGHT
 from termtetris.engine.events import Cleared, Locked
 from termtetris.params import Choice, Flag
+from termtetris.play.solo import Run
 from termtetris.storage.replays import Replay, parse_replay
 from termtetris.storage.results import outcome_of
-from termtetris.ui.run import Run
 from tests.support.games import setup_of
 
 GAMES = int(os.environ.get("TERMTETRIS_GAMES", "100"))
@@ -93,7 +93,7 @@ def test_random_play_under_random_options(seed):
     picked = random_pick(rng, rng.choice(LOCKJAW))
     run, frame_input = Run(picked.setup._replace(countdown=rng.choice([0, 10]))), Input()
     game = run.game
-    while run.tape.length < FRAMES and not game.over:
+    while run.inputs.length < FRAMES and not game.over:
         if rng.random() < 0.03:
             before, twin = state(game), game.copy()
             for _ in range(20):
@@ -107,8 +107,8 @@ def test_random_play_under_random_options(seed):
             assert not game.field.full_rows()
         assert game.field.rows == tuple(sum(1 << x for x, cell in enumerate(row) if cell) for row in game.field.grid)
     game.readouts()
-    replay = parse_replay(Replay(run.setup, run.tape, run.result(picked, "player", "repeat")).text(), "test")
+    replay = parse_replay(Replay(run.setup, run.inputs, run.result(picked, "player", "repeat")).text(), "test")
     again = Run(replay.setup)
-    for frame_input in replay.tape:
+    for frame_input in replay.inputs:
         again.step(frame_input)
     assert (replay.difference(outcome_of(again.game)), again.game.field.grid) == ("", game.field.grid)

@@ -8,7 +8,7 @@ from termtetris.engine.buttons import IDLE, Input, buttons
 from termtetris.engine.field import GARBAGE
 from termtetris.network.link import Link
 from termtetris.storage.replays import parse_replay
-from termtetris.ui.network import NetworkMatch
+from termtetris.ui.game.network import NetworkMatch
 
 DROP = Input(buttons("hard"), buttons("hard"))
 ONE_ROUND = "match.wins=1"

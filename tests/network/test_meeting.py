@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import pytest
 
+from termtetris.network.handshake import Address, checked_code, code_for, hello, parse_address, read_welcome
 from termtetris.network.link import Dropped
-from termtetris.network.meeting import Address, checked_code, code_for, hello, parse_address, read_welcome
 from termtetris.text import UserError
 
 HERE = Address("127.0.0.1", 7777)
@@ -134,7 +134,7 @@ def test_a_name_is_made_fit_for_the_screen_and_the_records(hosted, given, shown)
     assert all(f"{shown}  has yet" in desk.text() for desk in room.desks)
     room.start().wait(2)
     room.host.tap("q")
-    assert f"with {shown}:" in room.host.app.farewell
+    assert f"with {shown}:" in room.host.app.exit_message
 
 
 def test_a_hosts_words_are_made_fit_too(hosted):

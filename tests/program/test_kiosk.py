@@ -126,7 +126,7 @@ def test_an_idle_visitor_is_let_go():
 @pytest.mark.parametrize("fault", ["a broken file", "a bug"])
 def test_a_fault_that_ends_the_visit_shows_no_path(own, home, fault):
     own("modes/broken.toml", "title = ")
-    bug = "import termtetris.cli, termtetris.ui.kiosk as k; k.Welcome.paint = None; termtetris.cli.main()"
+    bug = "import termtetris.cli, termtetris.ui.menus.kiosk as k; k.Welcome.paint = None; termtetris.cli.main()"
     argv = [COMMAND[0], "-c", bug, "--kiosk"] if fault == "a bug" else [*COMMAND, "--kiosk", "--mode", "broken"]
     with Program(argv=argv) as program:
         assert (program.finish(), program.left_behind()) == (1, [])

@@ -13,7 +13,7 @@ from tests.support.program import COMMAND, STILL, Program, well_cells
 BOTH = pytest.mark.parametrize("kitty", [True, False], ids=["releases", "bytes"])
 CRASH = """
 from termtetris.cli import main
-from termtetris.ui.play import Play
+from termtetris.ui.game.solo import Play
 Play._command = lambda *_: 1 / 0
 main()
 """

@@ -28,7 +28,7 @@ def test_every_key_is_played_and_none_reaches_the_shell(kitty):
         link.until(lambda: b"\x1b[?1049l" in link.output() or link.tap("left"))  # for as long as it sees the game
         assert (link.finish(), link.left_behind(), link.unread_input()) == (0, [], b"")
         assert link.output().rsplit(b"\x1b[?1049l")[-1].count(b"^[") == 0  # nor was any echoed
-    played = [button_names(each.pressed).split() for each in records().replay(1).tape]
+    played = [button_names(each.pressed).split() for each in records().replay(1).inputs]
     assert sorted(name for frame in played for name in frame) == sorted(KEYS[key] for key in keys)
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from termtetris.storage.fumen import decode, encode
-from termtetris.storage.fumen_page import FumenPage, Placed
+from termtetris.storage.fumen.codec import decode, encode
+from termtetris.storage.fumen.page import FumenPage, Placed
 from tests.support.outside import Guest
 from tests.support.program import Program, columns_of, run, well_cells
 from tests.support.stored import records

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from termtetris import UserError
+from termtetris.play.timeline import Timeline
 from termtetris.storage.replays import parse_replay, read_replay
 from termtetris.storage.results import outcome_of
-from termtetris.ui.timeline import Timeline
 from tests.support.stored import random_replay
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "replay-1.json"
@@ -34,7 +34,7 @@ def test_the_sample_plays_to_the_reference_traces_result():
 def test_a_replay_survives_being_written_out_and_reformatted(seed):
     replay = random_replay(seed, 3000)
     again = parse_replay(json.dumps(json.loads(replay.text()), indent=1, sort_keys=True), "x")
-    assert (again.verify(), list(again.tape)) == ("", list(replay.tape))
+    assert (again.verify(), list(again.inputs)) == ("", list(replay.inputs))
     assert list(again.setup.system["kicks"]) == list(replay.setup.system["kicks"])
 
 

@@ -6,11 +6,11 @@ import pytest
 
 from termtetris import load_mode, make_game
 from termtetris.catalog.choices import Choices
+from termtetris.catalog.finder import KEYMAPS, THEMES
 from termtetris.catalog.patches import flatten, set_layer
-from termtetris.catalog.shelf import KEYMAPS, THEMES
 from termtetris.catalog.themes import load_theme
 from termtetris.storage.home import Home
-from termtetris.ui.look import Look
+from termtetris.ui.widgets.look import Look
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 CONFIG = (SAMPLES / "config-1.toml").read_text()

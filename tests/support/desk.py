@@ -5,11 +5,11 @@ from termtetris.catalog.choices import Pick
 from termtetris.cli.launch import open_home
 from termtetris.terminal.canvas import Canvas
 from termtetris.terminal.events import Key, Notice, Reply
-from termtetris.terminal.keyboard import Keyboard
-from termtetris.terminal.parser import Parser
+from termtetris.terminal.keys.keyboard import Keyboard
+from termtetris.terminal.parsing.parser import Parser
 from termtetris.ui.app import App
-from termtetris.ui.menu import Menu
-from termtetris.ui.play import Play
+from termtetris.ui.game.solo import Play
+from termtetris.ui.menus.menu import Menu
 
 ARROWS = {"up": "A", "down": "B", "right": "C", "left": "D"}
 NAMED = {"space": " ", "enter": "\r", "escape": "\x1b", "tab": "\t", "backspace": "\x7f"}

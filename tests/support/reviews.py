@@ -2,23 +2,23 @@
 
 from termtetris import Input, buttons, load_mode, make_game
 from termtetris.bot.player import Bot
-from termtetris.bot.review import review
+from termtetris.bot.review.analysis import review
 from termtetris.catalog.choices import Pick
 from termtetris.engine.buttons import LEFT, RIGHT, SOFT
 from termtetris.engine.field import cover
+from termtetris.play.solo import Run
 from termtetris.storage.replays import Replay
-from termtetris.ui.run import Run
 from tests.conformance.test_reference_cases import load
 from tests.support.games import inputs_of, setup_of
 
 
 def replay_of(run):
     pick = Pick(run.setup, "", load_mode(run.setup.mode).about.rank_by, fixed_seed=True)
-    return Replay(run.setup, run.tape, run.result(pick, "player", "repeat"))
+    return Replay(run.setup, run.inputs, run.result(pick, "player", "repeat"))
 
 
 def findings_of(replay):
-    return list(review(make_game(replay.setup), replay.tape, replay.tape.length))[-1]
+    return list(review(make_game(replay.setup), replay.inputs, replay.inputs.length))[-1]
 
 
 def bot_plays(run, pieces=10**9, frames=10**9, skill="master"):

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from termtetris import load_mode
 from termtetris.cli.options import given_choices
 from termtetris.cli.versus import open_host
+from termtetris.network.handshake import MAX_RULES_BYTES, Meeting, hello, read_welcome
 from termtetris.network.link import Link
-from termtetris.network.meeting import MAX_RULES_BYTES, Meeting, hello, read_welcome
-from termtetris.ui.network import NetworkMatch, Waiting
+from termtetris.ui.game.network import NetworkMatch, Waiting
 from tests.support.desk import Desk
 from tests.support.proxy import Cable
 

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from termtetris import load_mode
 from termtetris.catalog.choices import Choices
 from termtetris.catalog.patches import set_layer
-from termtetris.storage.fumen import encode
-from termtetris.storage.fumen_page import FumenPage
+from termtetris.storage.fumen.codec import encode
+from termtetris.storage.fumen.page import FumenPage
 from termtetris.terminal.diagnosis import environment
-from termtetris.ui.demo import Demo
-from termtetris.ui.doctor import Doctor
-from termtetris.ui.fumen import Pages
-from termtetris.ui.match_demo import MatchDemo
-from termtetris.ui.opening import opening
+from termtetris.ui.editor.fumen import Pages
+from termtetris.ui.game.demo import Demo
+from termtetris.ui.game.match_demo import MatchDemo
+from termtetris.ui.menus.doctor import Doctor
+from termtetris.ui.navigation import opening
 from tests.support.room import Room
-from tests.ui.test_visit import Visitor
+from tests.ui.menus.test_visit import Visitor
 
 SHORT = ("game.height=6",)
 

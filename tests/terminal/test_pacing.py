@@ -6,12 +6,12 @@ from collections import deque
 import pytest
 
 from termtetris.terminal.canvas import Canvas, Style
-from termtetris.terminal.pacing import Pacer
+from termtetris.terminal.pacing import LinkPacer
 
 
 def stream(rate, trip, jitter=0.0, deaf=(0, 0)):
     """Offer a first picture of 2,000 bytes, then 200 every frame. Returns when each one sent was drawn and shown."""
-    pacer, answers, rng, free_at, pictures = Pacer(), deque(), random.Random(1), 0.0, []
+    pacer, answers, rng, free_at, pictures = LinkPacer(), deque(), random.Random(1), 0.0, []
     for frame in range(-1, 20 * 60):
         now = max(frame, 0) / 60
         while answers and answers[0][0] <= now:
@@ -60,7 +60,7 @@ def test_a_terminal_that_never_answers_gets_every_picture():
 
 
 def test_a_link_that_answers_at_once_is_asked_twice_a_second():
-    pacer = Pacer()
+    pacer = LinkPacer()
     pacer.sent(4, "status", 0)
     pacer.answered("status", 0.001)
     assert (pacer.query_due(0.4), pacer.query_due(0.6)) == ("", "status")

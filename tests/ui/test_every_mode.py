@@ -10,12 +10,12 @@ import tomli
 from termtetris import Input, load_mode, make_game
 from termtetris.bot.player import Bot
 from termtetris.catalog.check import check_mode
-from termtetris.catalog.shelf import MODES, MODIFIERS, ROTATIONS
+from termtetris.catalog.finder import MODES, MODIFIERS, ROTATIONS
 from termtetris.engine.buttons import HARD, SOFT
 from termtetris.storage.replays import parse_replay
 from termtetris.terminal.canvas import Canvas
-from termtetris.ui.gameview import GameView
-from termtetris.ui.layout import plan
+from termtetris.ui.views.layout import plan
+from termtetris.ui.views.solo import GameView
 from tests.support.desk import Desk
 from tests.support.games import clear, setup_of
 from tests.support.program import rows_of, well_cells

@@ -14,13 +14,13 @@ import termtetris.ui
 from termtetris import load_mode
 from termtetris.bot.rival import Rival
 from termtetris.catalog.choices import Choices
-from termtetris.catalog.shelf import MODES, MODIFIERS, THEMES
+from termtetris.catalog.finder import MODES, MODIFIERS, THEMES
 from termtetris.terminal.events import Notice
 from termtetris.ui.app import Scene
-from termtetris.ui.match import LocalMatch, MatchStage
-from termtetris.ui.opening import opening
-from termtetris.ui.page import Page
-from termtetris.ui.seating import seats_for
+from termtetris.ui.game.match import LocalMatch, MatchStage
+from termtetris.ui.game.seating import seats_for
+from termtetris.ui.navigation import opening
+from termtetris.ui.widgets.page import Page
 from tests.support.desk import Desk
 from tests.support.repaint import assert_as_repainted
 from tests.support.tour import TOUR

@@ -2,7 +2,7 @@
 
 import pytest
 
-from termtetris.catalog.shelf import ROTATIONS
+from termtetris.catalog.finder import ROTATIONS
 from termtetris.engine.pieces import Face
 from tests.support.games import game_of
 from tests.support.rounds import lock, put, round_of

@@ -5,10 +5,10 @@ import random
 import pytest
 
 from termtetris import Input
-from termtetris.catalog.shelf import ROTATIONS
+from termtetris.catalog.finder import ROTATIONS
 from termtetris.engine.buttons import ACTION, CCW, CW, FLIP, HARD, HOLD, LEFT, RIGHT, SOFT
 from termtetris.engine.field import GARBAGE
-from termtetris.rules.tricks import DOES
+from termtetris.rules.versus.tricks import DOES
 from tests.support.rounds import match_of
 
 KEYS = (0, 0, LEFT, RIGHT, CW, CCW, FLIP, HOLD, ACTION, SOFT, SOFT, HARD, HARD, LEFT | CW, RIGHT | SOFT)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from termtetris.bot.motion import Motion
+from termtetris.bot.search.motion import Motion
 from termtetris.engine.buttons import CCW, CW, HARD, HOLD, LEFT, RIGHT
 from termtetris.text import FPS
 from tests.support.fingers.plans import SIGNS, SPARE_FRAMES, entry_frame

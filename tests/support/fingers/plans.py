@@ -6,12 +6,12 @@ from collections import deque
 from heapq import nlargest
 from typing import NamedTuple
 
-from termtetris.bot.judge import SURVIVAL, Judge
-from termtetris.bot.motion import Motion, Step
-from termtetris.bot.reach import landed
-from termtetris.bot.stack import Outline, easy_placements, without_rows
+from termtetris.bot.search.bitboard import Outline, easy_placements, without_rows
+from termtetris.bot.search.evaluation import SURVIVAL, Evaluator
+from termtetris.bot.search.motion import Motion, Step
+from termtetris.bot.search.reach import landed
 from termtetris.engine.buttons import CCW, CW, HOLD, LEFT, RIGHT
-from termtetris.engine.state import clone
+from termtetris.engine.cloning import clone
 
 SIGNS = {LEFT: -1, RIGHT: 1}
 SPARE_FRAMES = 3  # nobody plans a move for the last frames before the piece locks by itself
@@ -67,7 +67,7 @@ def choose(game, player):
     choices = [(0, pieces[0], pieces[1])]
     if player.initial_actions and game.rules.hold and motion.ihs:
         choices.append((HOLD, seat.held, pieces[1]) if seat.held else (HOLD, pieces[1], pieces[2]))
-    judge = Judge(game.rules.width, game.rules.height, SURVIVAL)
+    judge = Evaluator(game.rules.width, game.rules.height, SURVIVAL)
 
     def stack_after(bits, cells):
         bits |= cells

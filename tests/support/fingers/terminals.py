@@ -6,15 +6,15 @@ from collections import deque
 from random import Random
 from typing import NamedTuple
 
-from termtetris.bot.reach import landed
+from termtetris.bot.search.reach import landed
 from termtetris.catalog.keymaps import load_keymap
 from termtetris.engine.events import Locked
 from termtetris.storage.settings import InputSettings
-from termtetris.terminal.keyboard import Keyboard
-from termtetris.terminal.parser import Parser
+from termtetris.terminal.keys.keyboard import Keyboard
+from termtetris.terminal.parsing.parser import Parser
 from termtetris.text import FPS
-from termtetris.ui.controller import Controller
-from termtetris.ui.keymap import Keymap
+from termtetris.ui.keys.controller import Controller
+from termtetris.ui.keys.keymap import Keymap
 from tests.support.fingers.hands import Hands
 from tests.support.fingers.plans import choose
 

@@ -1,0 +1,1 @@
+"""Playing with another program, through the Tetris Bot Protocol."""

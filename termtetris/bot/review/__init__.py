@@ -1,0 +1,1 @@
+"""Reviewing a finished game: its mistakes, and where its time went."""

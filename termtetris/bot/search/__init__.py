@@ -1,0 +1,1 @@
+"""How the bot finds and rates the places for a piece."""

@@ -1,0 +1,1 @@
+"""Games in progress, and where their inputs come from. Nothing here draws."""

@@ -1,0 +1,1 @@
+"""Blocks that change what the buttons do."""

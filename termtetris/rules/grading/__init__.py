@@ -1,0 +1,1 @@
+"""Blocks that judge a game: COOLs, grades, exams, medals and remarks."""

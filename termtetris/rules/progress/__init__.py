@@ -1,0 +1,1 @@
+"""Blocks for how a game moves on and ends: levels, speed, goals, lives and the credit roll."""

@@ -1,0 +1,1 @@
+"""Blocks that give points, and the attack that a clear is worth."""

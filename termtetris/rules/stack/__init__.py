@@ -1,0 +1,1 @@
+"""Blocks that change the stack or the pieces: garbage, bombs, colours and the like."""

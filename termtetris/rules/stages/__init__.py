@@ -1,0 +1,1 @@
+"""Blocks for games that are a series of stages or missions."""

@@ -1,0 +1,1 @@
+"""Blocks for matches: rounds, attacks and items."""

@@ -1,0 +1,1 @@
+"""Turning the bytes that a terminal sends into keys, pastes and replies."""

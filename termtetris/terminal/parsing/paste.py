@@ -1,0 +1,54 @@
+"""Collecting the text between the marks of a bracketed paste."""
+
+from __future__ import annotations
+
+from termtetris.terminal.events import Key, KeyForm, Paste, Stroke
+
+MAX_PASTE = 4000  # characters; the rest is dropped
+_SILENCE_S = 1.0
+_SECONDS_PER_KEY = 0.025  # a paste comes faster than this, and typing comes slower
+
+
+class OpenPaste:
+    """A paste whose end mark has not come yet.
+
+    The mark may never come, so the paste is given up at `deadline`. Each character puts that off a little, which
+    keeps a long paste on a slow link going, but not a player who is trying keys.
+    """
+
+    def __init__(self, now: float) -> None:
+        self.deadline = now + _SILENCE_S
+        self._text = ""
+        self._line_ended = False
+        self._interrupt: Key | None = None
+
+    def take(self, key: Key, now: float) -> list[Key]:
+        """Add a key's text to the paste. Returns the key if it is a release, since a held key must still be let go."""
+        if key.ctrl and key.letter == "c" and key.stroke is not Stroke.UP:
+            self._interrupt = key._replace(form=KeyForm.TYPED)
+            return []
+        self.deadline = min(self.deadline + _SECONDS_PER_KEY, now + _SILENCE_S)
+        if key.stroke is Stroke.UP:
+            return [key._replace(form=KeyForm.TYPED)]  # it may be pasted too, so it does not vouch for a protocol
+        if key.name in ("enter", "tab"):
+            self._line_ended = True
+        elif key.text and not key.ctrl and key.form in (KeyForm.TYPED, KeyForm.WIN32):
+            self._add(key.text)
+        return []
+
+    def _add(self, text: str) -> None:
+        if len(self._text) >= MAX_PASTE:
+            return
+        if self._line_ended and self._text:
+            self._text += " "
+        self._line_ended = False
+        self._text += text
+
+    def finish(self) -> Paste:
+        return Paste(self._text[:MAX_PASTE])
+
+    def give_up(self) -> list[Paste | Key]:
+        """End the paste without its mark. A Ctrl-C in it is then taken to be the player's own."""
+        if self._interrupt:
+            return [self.finish(), self._interrupt]
+        return [self.finish()]

@@ -1,0 +1,1 @@
+"""Leaving tmux for the terminal outside it, and coming back."""

@@ -1,0 +1,1 @@
+"""The board editor, the puzzle maker and the fumen screens."""

@@ -1,0 +1,1 @@
+"""The scene in which games are played and watched."""

@@ -1,0 +1,42 @@
+"""What a game for one and a match have in common around a pause."""
+
+from __future__ import annotations
+
+from termtetris.catalog.keymaps import COMMANDS
+from termtetris.terminal.events import MODIFIER_KEYS, Key, Stroke
+from termtetris.text import FPS
+from termtetris.ui.keys.keymap import Keymap
+
+RESUME_FRAMES = 60
+ASK_AFTER_FRAMES = 30 * FPS  # of play, from when leaving has to be confirmed
+ADVICE_FRAMES = 20 * FPS
+
+
+def action_of(key: Key, keymap: Keymap) -> str | None:
+    """A control code is not the letter that it is named after."""
+    return None if key.ctrl and key.stroke is Stroke.TAP and key.name not in MODIFIER_KEYS else keymap.action(key)
+
+
+def answer(key: Key, action: str | None, question: str) -> bool | None:
+    """Whether a key confirms the command in question. None if it says nothing."""
+    if key.name == "enter" or key.letter == "y" or action == question:
+        return True
+    return False if key.name == "escape" or key.letter == "n" or action in COMMANDS else None
+
+
+def as_held(key: Key) -> Key | None:
+    """While the game counts down to resume, a key can be held in readiness but presses nothing."""
+    if key.stroke is Stroke.DOWN:
+        return key._replace(stroke=Stroke.HELD)
+    return key if key.stroke in (Stroke.HELD, Stroke.UP) else None
+
+
+def pause_caption(keymap: Keymap, question: str) -> tuple[str, ...]:
+    if question:
+        return (f"{question.upper()}?", "", "Enter yes", "Esc   no ")
+    words = zip(COMMANDS, ("resume", *COMMANDS[1:]), strict=True)
+    return ("PAUSED", "", *(f"{keymap.first(action)} {word:<7}" for action, word in words))
+
+
+def resume_caption(frames_gone: int) -> tuple[str, ...]:
+    return (str(3 - frames_gone * 3 // RESUME_FRAMES),)

@@ -1,0 +1,1 @@
+"""Turning key events into a game's input."""

@@ -1,0 +1,1 @@
+"""Practice: unranked play with undo, slow motion and hints."""

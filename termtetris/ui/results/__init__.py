@@ -1,0 +1,1 @@
+"""The screens that follow a game: results, review and rankings."""

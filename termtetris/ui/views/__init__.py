@@ -1,0 +1,1 @@
+"""Painting games and matches. A view reads a game and never changes it."""

@@ -1,0 +1,1 @@
+"""Animations and other effects that are drawn in a well."""

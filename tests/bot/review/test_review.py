@@ -1,0 +1,102 @@
+import pytest
+
+from termtetris import Input, buttons, make_game
+from termtetris.bot.review.analysis import review
+from termtetris.bot.review.time_split import DELAYS, LEVEL_STOP, MOVING, THINKING
+from termtetris.bot.review.turns import Turns
+from termtetris.play.solo import Run
+from termtetris.rules.grading.cools import Timing
+from tests.support.games import game_of, reach, setup_of
+from tests.support.reviews import bot_plays, findings_of, replay_of, scripted, with_misdrop
+
+DROP = (1, "hard")
+
+
+@pytest.mark.parametrize("seed", range(1, 7))
+@pytest.mark.parametrize("mode", ["master", "sprint"])
+def test_a_planted_misdrop_comes_first(mode, seed):
+    number = 20 + seed
+    first, *others = findings_of(with_misdrop(setup_of(mode, seed=seed), number, 80)).mistakes
+    assert first.turn.number == number
+    assert all(other.cost < first.cost for other in others)
+    assert set(first.better.cells) != set(first.turn.played.cells)
+
+
+def test_the_pieces_after_a_misdrop_are_not_blamed_for_missing_a_rescue():
+    mistakes = findings_of(with_misdrop(setup_of("sprint", seed=1), 21, 40)).mistakes
+    # Pieces 22 to 24 could have cleared the misdrop's row and opened the well again.
+    assert [mistake.turn.number for mistake in mistakes] == [21]
+
+
+def test_the_bot_may_choose_to_hold():
+    setup = setup_of("sprint", pieces="SITTTTTTTT", field=("#########.",) * 4, countdown=0)
+    [mistake] = findings_of(scripted(setup, (5, ""), DROP)).mistakes
+    assert (mistake.turn.played.piece.name, mistake.turn.played.by_hold) == ("S", False)
+    assert (mistake.better.piece.name, mistake.better.by_hold) == ("I", True)
+    assert sorted(mistake.better.cells) == [(9, y) for y in range(4)]
+
+
+def test_an_initial_hold_is_undone_in_the_position_that_is_judged():
+    game = game_of(pieces="IJLOTSZIJL", countdown=0)
+    turns, found = Turns(game), []
+    for frames, names in [(1, "hold"), DROP, (30, "hold"), DROP, (30, ""), DROP]:
+        for frame in range(frames):
+            events = game.step(Input(buttons(names), 0 if frame else buttons(names)))
+            found += filter(None, [turns.note(game, events)])
+    assert [
+        ("".join(p.name for p in t.game.seat.queue[:3]), t.game.seat.held and t.game.seat.held.name) for t in found
+    ] == [("IJL", None), ("LOT", "I"), ("OTS", "L")]
+    assert [(t.played.piece.name, t.played.by_hold) for t in found] == [("J", True), ("I", True), ("O", False)]
+
+
+def test_the_time_is_split_frame_by_frame():
+    first = [(1, ""), (10, ""), (1, "left"), (4, ""), DROP]  # it enters, 10 of thinking, 6 of moving
+    second = [(27, ""), (20, ""), DROP]  # the entry delay, 20 of thinking, 1 of moving
+    third = [(27, "left"), (3, ""), DROP]  # DAS was charged, so there was no thinking
+    time = findings_of(scripted(setup_of(countdown=0), *first, *second, *third)).time
+    assert time == {THINKING: 30, MOVING: 11, LEVEL_STOP: 0, DELAYS: 54}
+
+
+def test_a_level_stop_runs_from_the_first_piece_that_gains_no_level():
+    piece = [(27, ""), (2, ""), DROP]
+    setup = setup_of(sets={"levels.start_at": 98}, countdown=0)
+    time = findings_of(scripted(setup, (1, ""), DROP, *piece * 4)).time
+    assert time == {THINKING: 2, MOVING: 2, LEVEL_STOP: 3 + 2 * 30, DELAYS: 54}
+
+
+def test_a_clear_ends_a_level_stop():
+    setup = setup_of(sets={"levels.start_at": 99}, countdown=0, pieces="OIOO", field=("###....###",))
+    away = [(1, ""), (1, "left"), (1, ""), (1, "left"), (1, ""), (1, "left"), DROP]
+    replay = scripted(setup, *away, (27, ""), (9, ""), DROP, (100, ""))
+    assert (replay.result.counters["lines"], findings_of(replay).time[LEVEL_STOP]) == (1, 10)
+
+
+def test_with_no_entry_delay_a_drop_is_not_the_next_pieces_first_key():
+    time = findings_of(scripted(setup_of("sprint", countdown=0), (1, ""), *[(10, ""), DROP] * 3)).time
+    assert time == {THINKING: 30, MOVING: 3, DELAYS: 0}
+
+
+def test_cool_margins():
+    game = game_of(countdown=0)
+    [cools] = [block for block in game.blocks if hasattr(block, "timings")]
+    for level, seconds in [(70, 50), (100, 60), (170, 113), (200, 130), (270, 170), (300, 210), (370, 256)]:
+        reach(game, level, at=seconds * 60)
+    assert cools.timings(game) == (
+        Timing("0-99", -120),
+        Timing("100-199", 60),  # against the last COOL's 50 s, plus 2
+        Timing("200-299", -540, regret=300),
+        Timing("300-399", 60, finished=False),
+    )
+
+
+def test_only_a_mode_with_cools_has_timings():
+    assert findings_of(scripted(setup_of(), (5, ""))).timings == ()
+    assert findings_of(scripted(setup_of("sprint"), (5, ""))).timings is None
+
+
+def test_progress_rises_in_small_steps():
+    replay = replay_of(bot_plays(Run(setup_of(seed=1)), 30))
+    *shares, _ = review(make_game(replay.setup), replay.inputs, replay.inputs.length)
+    assert len(shares) >= 30
+    assert shares == sorted(shares)
+    assert (shares[0], round(shares[-1], 1)) == (0, 1)

@@ -1,0 +1,110 @@
+"""The finesse mode and the count of faults, at the keyboard."""
+
+import json
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from termtetris.cli.scores import scores
+from termtetris.rules.finesse.routes import KEYS as WORDS
+from termtetris.storage.replays import parse_replay
+from termtetris.ui.results.review import Review
+from tests.support.desk import Desk
+from tests.support.games import left_edge, setup_of
+from tests.support.program import well_cells
+from tests.support.stored import records
+
+KEYS = {"turn right": "x", "turn left": "z", "tap left": "left", "tap right": "right", "drop": "space"}
+
+
+def drill(sets=None, **fields):
+    desk = Desk(kitty=True).play(setup_of("finesse", {"game.half_turn": "off"} | (sets or {}), seed=1, **fields))
+    desk.until_piece()
+    desk.frames(1)
+    return desk
+
+
+def shown_keys(desk):
+    return re.findall(r"Key \d +(\w+(?: \w+)*)", desk.text())
+
+
+def follow(desk, steps):
+    for words in steps:
+        if words.endswith("wall"):
+            desk.press(words.split()[0])
+            desk.wait(0.6)
+            desk.release(words.split()[0])
+        else:
+            desk.tap(KEYS[words])
+
+
+def miss(desk):
+    far = "left" if min(desk.game.target)[0] > 2 else "right"
+    follow(desk, [f"{far} to wall", "drop"])
+
+
+def solve(desk):
+    follow(desk, [*(WORDS[key] for key in desk.game.blocks[0].route), "drop"])
+
+
+@pytest.mark.parametrize("rotation", ["srs", "ars", "nes", "dtet"])
+def test_a_miss_shows_the_keys_is_tried_again_and_comes_back(rotation):
+    desk = drill({"game.ghost": False}, rotation=rotation)
+    target = desk.game.target
+    assert (well_cells(desk.text(), ["()"]), shown_keys(desk)) == (set(target), [])
+    miss(desk)
+    assert ("wrong place" in desk.text(), desk.game.target, desk.game.field.text()) == (True, target, [])
+    follow(desk, shown_keys(desk))
+    assert (shown_keys(desk), desk.game.counters["clean"], "1 to come" in desk.text()) == ([], 0, True)
+    for _ in range(3):
+        solve(desk)
+    assert (desk.game.target, shown_keys(desk)) == (target, [])
+    solve(desk)
+    assert (desk.game.counters["clean"], "0 to come" in desk.text()) == (4, True)
+
+
+def test_a_fault_is_shown_stored_and_brought_back_in_the_next_game():
+    desk = drill({"drill.pieces": 2})
+    solve(desk)
+    target = desk.game.target
+    desk.tap("left", "right")
+    solve(desk)
+    desk.wait(2)
+    assert re.search(r"Clean +1\n.*Finesse faults 2 in 2 judged.*E review", desk.text(), re.DOTALL)
+    assert parse_replay(records().replay(1).text(), "finesse").verify() == ""
+    [game] = json.loads(CliRunner().invoke(scores, ["--json"]).output)
+    assert (game["faults"], game["judged"]) == (2, 2)
+    assert CliRunner().invoke(scores, ["--csv"]).output.split()[1].endswith(",2,2")
+    desk = drill({"drill.gap": 1})
+    solve(desk)
+    assert desk.game.target == target
+
+
+def test_a_fault_on_the_target_says_how_many_keys_were_wasted():
+    desk = drill()
+    desk.tap("left", "right")
+    solve(desk)
+    assert ("FAULT" in desk.text(), "2 extra keys" in desk.text(), shown_keys(desk)[-1]) == (True, True, "drop")
+
+
+@pytest.mark.parametrize("arr", [0, 2])
+@pytest.mark.parametrize(("taps", "faults"), [(0, 0), (1, 1)])
+def test_a_hold_to_the_wall_is_one_press_without_key_releases(arr, taps, faults):
+    desk = Desk().play(setup_of("sprint", {"speed.arr": arr}, pieces="O"))
+    desk.until_piece()
+    for piece in (1, 2):  # before and after the keyboard's delay is known
+        desk.tap(*["left"] * taps, gap=0.2)
+        desk.auto_repeat("left", 10)
+        desk.wait(0.3)
+        assert left_edge(desk.game) == 0
+        desk.tap("space", gap=1)
+        assert (desk.scene.run.faults, desk.scene.run.judged) == (faults * piece, piece)
+
+
+def test_the_results_open_the_review():
+    desk = drill({"drill.pieces": 1})
+    solve(desk)
+    desk.wait(2.5)
+    desk.tap("e")
+    assert isinstance(desk.scene, Review)

@@ -1,0 +1,320 @@
+"""Matches on one machine, on a simulated clock: playing, the picture, and what is kept."""
+
+import random
+import re
+
+import pytest
+
+from termtetris import Input, load_mode
+from termtetris.bot.rival import Rival
+from termtetris.catalog.choices import Choices
+from termtetris.catalog.finder import KEYMAPS, MODES
+from termtetris.catalog.keymaps import COMMANDS, conflicts, load_keymap
+from termtetris.catalog.patches import set_layer
+from termtetris.engine.buttons import HARD, SOFT
+from termtetris.engine.events import Attack
+from termtetris.storage.matches import verdict_for
+from termtetris.ui.game.match import LocalMatch
+from termtetris.ui.game.match_demo import MatchDemo
+from termtetris.ui.game.seating import seats_for
+from tests.support.desk import Desk
+from tests.support.repaint import assert_as_repainted
+from tests.support.stored import records
+
+MATCH_MODES = [name for name in MODES.names() if load_mode(name).players > 1]
+STILL = ("speed.gravity=0", "game.ghost=false")
+
+
+def picked(desk, name, sets=(), modifiers=()):
+    return desk.app.home.pick(load_mode(name), Choices(None, modifiers, tuple(map(set_layer, sets)), 1))
+
+
+def seated(name="versus", sets=(), modifiers=(), players=None, keyboards=1, cpu=None, **options):
+    desk = Desk(**options)
+    pick = picked(desk, name, sets, modifiers)
+    desk.app.push(LocalMatch(desk.app, pick, seats_for(pick, players, keyboards, cpu), desk.now))
+    desk.now += 1 / 120  # keys then fall between deadlines
+    desk.turn()
+    return desk
+
+
+def started(*arguments, **options):
+    desk = seated(*arguments, **options)
+    desk.until(lambda: all(game.seat.falling for game in games(desk)))
+    return desk
+
+
+def games(desk):
+    return desk.scene.match.round.games
+
+
+def send(desk, place, attack):
+    desk.scene.match.round.inboxes[place] += ((-1, attack),)
+
+
+class Player:
+    """At the keys: it plays for a while, and then piles up."""
+
+    used_wall, idle = False, True
+
+    def __init__(self, frames):
+        self.bot, self.frames = Rival("skilled"), frames
+
+    def take(self, game, now):
+        if game.frame < self.frames:
+            return self.bot.take(game)
+        return Input(SOFT | HARD, SOFT | HARD) if game.frame % 4 else Input()
+
+    def release_all(self):
+        pass
+
+
+def to_the_results(desk, frames=0):
+    stage = desk.scene
+    stage.controllers[0] = Player(frames)
+    while desk.scene is stage:
+        assert stage.match.round.positions[0] < 10_000
+        desk.now += 5 / 60  # late, but not by more than is caught up
+        desk.turn()
+        if stage.caption():
+            desk.tap("enter")
+    desk.wait(1)
+    return stage
+
+
+@pytest.mark.parametrize(
+    ("name", "modifiers"), [*((name, ()) for name in (*MATCH_MODES, "sprint")), ("versus", ("rev", "big"))]
+)
+def test_a_match_is_played_and_drawn_to_an_ending_and_its_replay_verifies(name, modifiers):
+    desk = seated(name, modifiers=modifiers, cpu="casual")
+    stage = to_the_results(desk, 120)
+    [(number, result)] = records().everything(None)
+    assert result.reason == verdict_for(stage.match, 0) in ("lost", "drawn", "won")
+    assert result.counters["pieces"] > 5
+    assert all(word in desk.text() for word in ("RESULTS", *stage.match.lineup.names))
+    assert records().replay(number).verify() == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "modifiers", "options"),
+    [
+        ("versus", 2, ("rev",), {"size": (130, 46)}),
+        ("versus", 4, (), {}),
+        ("tgm1-versus", 2, (), {"colors": 0, "unicode": False}),
+        ("battle-gaiden", 2, (), {"kitty": True}),
+        ("kiwamemichi-coop", 3, (), {"kitty": True}),
+    ],
+)
+def test_the_screen_always_equals_a_full_repaint(name, players, modifiers, options):
+    desk, rng = started(name, ["speed.gravity=1/2G"], modifiers, players, 2, **options), random.Random(name)
+    stage, tricks = desk.scene, list(desk.scene.pick.setup.rules.get("items", {}).get("tricks", ()))
+    for _ in range(80):
+        if rng.random() < 0.12:
+            attack = Attack("trick", name=rng.choice(tricks), place=1) if tricks else Attack("rows", 1)
+            send(desk, 0, attack)
+        desk.press(key := rng.choice(["a", "d", "z", "c", "s", "w", "left", "right", "up", ".", "/"]))
+        assert_as_repainted(desk)
+        desk.release(key)
+        if rng.random() < 0.02:
+            desk.tap("p")
+            assert_as_repainted(desk)
+            desk.tap("p")
+        desk.frames(rng.randrange(1, 16))
+        if desk.scene is not stage:
+            break
+        assert_as_repainted(desk)
+    assert stage.match.counters(1)["pieces"] > 0
+
+
+@pytest.mark.parametrize("kitty", [True, False])
+@pytest.mark.parametrize("name", ["versus", "kiwamemichi-coop"])
+@pytest.mark.parametrize("key", ["a", "left", "w", "up"])
+def test_a_key_is_drawn_before_its_frame(name, key, kitty):
+    desk = started(name, STILL, keyboards=2, kitty=kitty)
+    desk.frames(10)
+    before, frame = desk.text(), games(desk)[0].frame
+    desk.press(key)
+    at_once = desk.text()
+    assert at_once != before and games(desk)[0].frame == frame
+    desk.frames(1)
+    assert desk.text().split("\n")[-2] == at_once.split("\n")[-2]  # the row in which a dropped piece lands
+    assert key in ("w", "up") or desk.text() == at_once
+
+
+@pytest.mark.parametrize("name", MATCH_MODES)
+def test_every_number_of_players_fits_80_by_23(name):
+    rules = seated(name).scene.match.rules
+    for players in range(rules.fewest, rules.most + 1):
+        desk = seated(name, players=players)
+        floors, width = re.findall("└(.*?)┘", desk.text()), games(desk)[0].rules.width
+        wide = players == 2 or rules.shares == "well"
+        assert list(map(len, floors)) == [width * (1 + wide)] * (1 if rules.shares == "well" else players)
+
+
+@pytest.mark.parametrize("unicode", [True, False])
+@pytest.mark.parametrize("name", ["versus", "famliss", "kiwamemichi-coop"])
+def test_a_small_window_pauses_and_names_a_size_that_fits(name, unicode):
+    desk = started(name, unicode=unicode, size=(140, 23))
+    desk.resize(1, 1)
+    desk.resize(30, 8)
+    width, height = re.search(r"needs\s(\d+)\sx\s(\d+)", desk.text()).groups()
+    desk.resize(int(width), int(height))
+    assert "PAUSED" in desk.text() and "resume" in desk.text()
+    assert unicode or desk.text().isascii()
+
+
+@pytest.mark.parametrize(("players", "bar"), [(2, "▐▐▐"), (4, "▗▐")])
+def test_the_meter_stands_as_high_as_the_garbage_will(players, bar):
+    desk = started(sets=STILL, players=players, keyboards=players)
+    send(desk, 1, Attack("rows", 3))
+    desk.frames(2)
+    lines = desk.text().split("\n")
+    floor = next(y for y, line in enumerate(lines) if "└" in line)
+    x = [found.start() for found in re.finditer("└", lines[floor])][1] - 1
+    assert "".join(line.ljust(80)[x] for line in lines[:floor]) == bar.rjust(floor)
+    desk.tap("up", gap=1)
+    assert not {"▐", "▗"} & set(desk.text())
+    assert [sum(map(bool, game.field.rows)) >= 4 for game in games(desk)[:2]] == [False, True]
+
+
+def test_the_seats_keys_do_not_overlap_and_are_not_offered_as_presets():
+    seats = [load_keymap(f"_seat-{n}") for n in (1, 2, 3, 4)]
+    keys = {
+        f"{n} {action}": seat[action]
+        for n, seat in enumerate(seats)
+        for action in seat
+        if not n or action not in COMMANDS
+    }
+    assert conflicts(keys) == {}
+    assert sorted(KEYMAPS.names()) == ["arcade", "default", "vim", "wasd"]
+
+
+def test_each_seats_keys_move_only_its_own_piece():
+    desk = started(sets=STILL, players=4, keyboards=4, kitty=True)
+    for place, key in enumerate(["a", "left", "j", "4"]):
+        before = [game.seat.falling.x for game in games(desk)]
+        desk.tap(key)
+        assert [game.seat.falling.x for game in games(desk)] == [x - (n == place) for n, x in enumerate(before)]
+
+
+@pytest.mark.parametrize(("kitty", "keyboards", "said"), [(False, 2, True), (True, 2, False), (False, 1, False)])
+@pytest.mark.parametrize("size", [(80, 23), (44, 18)])
+def test_it_says_when_two_held_keys_cannot_be_seen(kitty, keyboards, said, size):
+    desk = started(keyboards=keyboards, kitty=kitty, size=size)
+    assert ("can't" in desk.text()) == said
+    desk.tap("?")
+    desk.resize(80, 23)
+    assert ("cannot report two held keys" in desk.text()) == said
+
+
+def test_the_screen_says_what_an_orb_is_and_which_key_spends_it():
+    desk = started("battle-gaiden", keyboards=2)
+    assert "@@ orb:" in desk.text()
+    games(desk)[1].counters["orbs"] = 2
+    desk.frames(1)
+    assert "Enter" in desk.text()
+    desk.tap("enter")
+    assert games(desk)[1].counters["orbs"] == 0
+    desk.tap("?")
+    assert re.search(r"action +Tab +Enter", desk.text()) and "An orb." in desk.text()
+
+
+def test_the_screen_says_what_an_item_is():
+    desk = started("tgm1-versus")
+    assert "?? item:" in desk.text()
+    desk.tap("?")
+    assert "An item piece." in desk.text()
+
+
+def test_a_pause_hides_the_wells_and_no_key_acts_until_play_resumes():
+    desk = started(sets=STILL)
+    desk.tap("p")
+    frame = games(desk)[1].frame
+    assert "PAUSED" in desk.text() and "██" not in desk.text()
+    desk.tap("space", "p", "space", gap=0.3)
+    assert games(desk)[1].frame == frame
+    desk.wait(1)
+    assert games(desk)[1].frame > frame and games(desk)[0].counters["pieces"] == 0
+
+
+def test_a_stray_key_does_not_end_a_match_on_a_shared_keyboard():
+    desk = started(keyboards=2, kitty=True)
+    first = desk.scene
+    desk.frames(5)
+    desk.tap("q")
+    assert "QUIT?" in desk.text()
+    desk.tap("n", "r")
+    assert "RESTART?" in desk.text()
+    desk.tap("y")
+    assert desk.scene is not first and "READY" in desk.text()
+    assert [(entry.result.reason, entry.result.board) for entry in records().everything(None)] == [
+        ("quit", "seed 1, with people")
+    ]
+
+
+def test_from_the_menu_through_rounds_and_results_to_the_replay_and_a_rematch():
+    desk = Desk().menu()
+    desk.tap(*"versus", "enter")
+    assert re.search("Player 2 .*CPU casual", desk.text())
+    desk.tap("enter")
+    to_the_results(desk)
+    assert "CPU casual wins" in desk.text() and desk.app.exit_message.startswith("Versus, with CPU casual: lost, 0-2")
+    desk.tap("tab")
+    assert re.search("lost .* NEW", desk.text())
+    desk.tap("enter", "t")
+    assert "Only a" in desk.text()
+    desk.send(b"\x1b[F")
+    assert "LOSES" in desk.text() and "WINNER!" in desk.text()
+    for _ in range(4):
+        assert_as_repainted(desk)
+        desk.tap("left")
+    desk.tap("q", "escape", "enter")
+    assert "READY" in desk.text()
+
+
+def test_a_player_who_is_out_need_not_wait_for_the_bots():
+    desk = started("kiwamemichi-versus", ["game.height=10"], cpu="clumsy")
+    desk.until(lambda: desk.tap("space") or "OUT" in desk.text())
+    frame = games(desk)[1].frame
+    desk.frames(10)
+    assert games(desk)[1].frame == frame + 40
+    desk.tap("enter")
+    assert "You were knocked out" in desk.text()
+    assert (records().replay(1).result.reason, records().replay(1).verify()) == ("lost", "")
+
+
+def test_the_lobby_seats_people_and_bots():
+    desk = Desk().menu()
+    desk.tap(*"versus", "enter", "down", "down", "left", "left", "down", "left")
+    assert "cannot report two held keys" in desk.text()
+    desk.tap("up", "up", "up", "enter")
+    assert desk.scene.match.lineup.names == ("player", "Player 2", "CPU perfect")
+
+
+def test_the_demo_of_a_match_is_bots_against_each_other_and_is_not_stored():
+    desk = Desk()
+    desk.app.push(MatchDemo(desk.app, picked(desk, "versus", ["game.height=8", "match.wins=1"]), "master", desk.now))
+    first = desk.scene.match
+    desk.until(lambda: "WINNER!" in desk.text())
+    assert "CPU master" in desk.text() and all(game.counters["pieces"] for game in first.round.games)
+    desk.until(lambda: desk.scene.match is not first)
+    desk.tap("q")
+    assert (desk.app.scenes, records().everything(None)) == ([], [])
+
+
+@pytest.mark.parametrize("name", MATCH_MODES)
+def test_a_match_mode_is_practised_alone(name):
+    desk = Desk().menu()
+    desk.tap(*name, "!")
+    assert "Alone" in desk.text()
+    desk.tap("enter")
+    desk.until_piece()
+    assert "no other players" in desk.text()
+
+
+def test_a_demo_names_its_new_skill():
+    desk = Desk()
+    desk.app.push(MatchDemo(desk.app, picked(desk, "versus"), "perfect", desk.now))
+    desk.turn()
+    desk.tap("tab")
+    assert ("CPU perfect" in desk.text(), "CPU clumsy" in desk.text()) == (False, True)
