@@ -14,7 +14,6 @@ from termtetris.params import Table
 from termtetris.rules.finesse.faults import FinesseJudge
 from termtetris.storage.input_log import InputLog
 from termtetris.storage.results import Result, outcome_of
-from termtetris.ui.views.panels import main_readouts
 
 
 def progress(game: Game) -> int:
@@ -91,26 +90,3 @@ def circumstances(pick: Pick, profile: str, source: str) -> Table:
         "rotation": pick.setup.rotation,
         "input": source,
     }
-
-
-def ending(game: Game) -> str:
-    if game.frame < 0:  # one that starts in its roll counts as cleared already
-        return "Left before the start"
-    at_level = f" at level {game.level}" if "level" in game.counters and "stage" not in game.counters else ""
-    return {
-        "cleared": "Cleared",
-        "topped_out": f"Topped out{at_level}",
-        "torikan": f"Stopped by the torikan at {game.level}",
-        "time_up": "Time up",
-        "failed": "Failed",
-        None: f"Left{at_level}",
-    }[game.outcome]
-
-
-def summary(title: str, game: Game) -> str:
-    """The result in one line."""
-    game = game.copy()
-    game.over = True  # so that hidden figures show
-    readouts = main_readouts(game, game.readouts(), 2)
-    figures = [f"{r.label.lower()} {r.value}" for r in readouts if r.label != "Level"]
-    return f"{title} ({game.system.title}): {ending(game).lower()}, {', '.join(figures)}"

@@ -80,8 +80,8 @@ class InputSettings(Record):
     early_direction = param(
         Choice("auto", "held", "tapped"),
         "auto",
-        "Without key releases: how to read left or right when it is pressed between two pieces. `held` charges DAS. "
-        "`auto` learns which you mean, and starts with `tapped` below 1G and `held` from there on.",
+        "Without key releases: whether left or right, pressed between two pieces, is held and charges DAS, or is only "
+        "tapped. On auto it is held from 1G on, and below that once you have shown that you hold.",
     )
     strict_irs = param(
         FLAG,

@@ -15,7 +15,8 @@ _EXPLANATIONS = {
     "kitty": "The terminal reports every press and release, so holding a key works as on a cabinet.",
     "win32": "Windows Terminal reports every press and release, so holding a key works as on a cabinet.",
     "x11": "The X server says whether a key that was pressed here is still down, so holding works as on a cabinet.",
-    "repeat": "The terminal sends no key releases. A direction pressed between two pieces counts as held. Rotate or "
+    "repeat": "The terminal sends no key releases. A direction pressed between two pieces counts as held, though "
+    "below 1G only once the game has seen that you hold. Rotate or "
     "hold pressed between two pieces acts on the next piece, as on every terminal. Once a piece is in play, a held "
     "key is known only when it repeats, so use the wall keys there.",
 }

@@ -24,6 +24,8 @@ _STDIN = 0
 _LONGEST_FAREWELL_S = 15.0
 _MAX_SIZE = 1000
 _DISAMBIGUATE, _RELEASES, _ALL_KEYS = 1, 2, 8  # of the kitty flags, all five of which are asked for
+_MOUSE_ON = b"\x1b[?1000h\x1b[?1006h"
+_MOUSE_OFF = b"\x1b[?1000l\x1b[?1006l"
 _MODE_IS_ON = 1
 _MODE_IS_OFF = (2, 4)  # the second is for good
 
@@ -43,6 +45,7 @@ class Terminal:
         self._entered = self._win32 = self._asked_x11 = False
         self._retry_draw_at: float | None = None
         self._wheel_was_on: bool | None = None  # None until the terminal has had its chance to say
+        self._mouse_reports = False
 
     def __enter__(self) -> Terminal:
         if not os.isatty(_STDIN):
@@ -81,6 +84,7 @@ class Terminal:
         if not self._entered:
             return
         self._entered = False
+        self._report_mouse(False)
         kitty = b"\x1b[<u" if self.keyboard.allows("kitty") else b""
         wheel = b"\x1b[?1007h" if self._wheel_was_on else b""
         win32 = b"\x1b[?9001l" if self._win32 else b""
@@ -166,6 +170,8 @@ class Terminal:
 
     def wait(self, deadline: float | None) -> list[Event]:
         """Sleep until something happens or `deadline` passes. Raises `Stopped` when it is time to leave."""
+        wheel_sends_arrows = self._wheel_was_on is not None and not self.keyboard.wheel.silenced
+        self._report_mouse(wheel_sends_arrows and bool(self.keyboard.modifiers.buttons))
         now = monotonic()
         for other in (self._parser.deadline(), self.keyboard.deadline(now), self._retry_draw_at):
             if other is not None and (deadline is None or other < deadline):
@@ -227,6 +233,15 @@ class Terminal:
         self.keyboard.wheel.silenced = state == _MODE_IS_ON or state in _MODE_IS_OFF
         if self._wheel_was_on:
             self._send(b"\x1b[?1007l")
+
+    def _report_mouse(self, wanted: bool) -> None:
+        """Turn mouse reports on or off. In a terminal without mode 1007 they keep the wheel from sending arrows.
+
+        They are on only while a game runs, because they also keep the mouse from selecting text.
+        """
+        if wanted != self._mouse_reports:
+            self._mouse_reports = wanted
+            self._send(_MOUSE_ON if wanted else _MOUSE_OFF)
 
     def _obey_signals(self) -> list[Event]:
         signals = self._signals

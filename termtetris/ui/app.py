@@ -80,9 +80,8 @@ class App:
         self.exit_message = ""  # for standard output, once the terminal is given back
         self.exports: list[str] = []  # and codes to print after that
         self.notice = ""  # a line for the foot of the page, until the next key
-        self.background_tasks: list[
-            Callable[[float], float | None]
-        ] = []  # run under any scene; each says when it is next due
+        # These run under any scene, and each returns when it is next due.
+        self.background_tasks: list[Callable[[float], float | None]] = []
         self._tasks_due: list[float | None] = []
         self._warnings_shown = 0
         self.apply_settings()

@@ -61,3 +61,10 @@ def test_a_ctrl_that_is_a_button_neither_leaves_nor_suspends_but_the_other_one_l
         program.until(lambda: len(rows_of(program.piece())) > 2)
         program.send(b"\x1b[57448;5u\x1b[99;5u")
         assert program.finish() in (130, -signal.SIGINT)
+
+
+def test_without_mode_1007_mouse_reports_take_the_wheel_while_a_game_runs():
+    with Program(*STILL, kitty=True, modes={1007: 0}) as program:
+        program.until(lambda: "mouse reports" in program.left_behind())
+        program.tap("p")
+        program.until(lambda: "mouse reports" not in program.left_behind())

@@ -41,7 +41,10 @@ GIVEN_BACK = b"g"  # The game sends this to the lender.
 _TERMINAL = 0
 _ANSWER_S = 2.0
 # The kitty flags go before the alternate screen does, because that screen has flags of its own.
-_RESET = b"\x1b[?2026l\x1b[<u\x1b[?9001l\x1b[?1004l\x1b[?2004l\x1b[m\x1b[r\x1b[?1l\x1b>\x1b[?25h\x1b[?1049l"
+_RESET = (
+    b"\x1b[?2026l\x1b[<u\x1b[?9001l\x1b[?1000l\x1b[?1006l\x1b[?1004l\x1b[?2004l"
+    b"\x1b[m\x1b[r\x1b[?1l\x1b>\x1b[?25h\x1b[?1049l"
+)
 
 
 def lend(path: str) -> bool:

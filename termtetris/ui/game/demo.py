@@ -8,7 +8,6 @@ from termtetris.bot.player import Bot
 from termtetris.bot.skills import SKILLS
 from termtetris.catalog.choices import Pick
 from termtetris.catalog.setup import make_game
-from termtetris.play.solo import summary
 from termtetris.sound.cues import cues, marks
 from termtetris.terminal.canvas import PLAIN, Canvas
 from termtetris.terminal.events import Key
@@ -17,6 +16,7 @@ from termtetris.ui.app import App, is_press
 from termtetris.ui.game.scene import Stage
 from termtetris.ui.views.panels import ending_caption, hint_lines
 from termtetris.ui.views.solo import Banners
+from termtetris.ui.views.summary import summary
 from termtetris.ui.widgets.forms import cycled
 
 if TYPE_CHECKING:

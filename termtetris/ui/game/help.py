@@ -56,7 +56,7 @@ class Help(Page):
         lines = beside(keys, self.words(width - (_KEYS_WIDTH if width >= 60 else 0)), _KEYS_WIDTH, width)
         if self.app.keyboard.source == "repeat" and not self.app.keyboard.undecided:
             walls = keymap.first("wall_left", "wall_right")
-            note = f"Held keys cannot be seen here. Press a direction before the piece appears, or {walls} to the wall."
+            note = f"This terminal does not report held keys, so {walls} take a piece in play to the wall."
             lines += [[], *wrap(note + " `termtetris doctor` says more." * (not self.app.home.kiosk), width)]
         if self._practising:
             return [*key_help(), [], *lines]

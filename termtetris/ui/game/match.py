@@ -25,9 +25,9 @@ from termtetris.ui.game.pause import (
     RESUME_FRAMES,
     action_of,
     answer,
-    as_held,
     pause_caption,
     resume_caption,
+    while_resuming,
 )
 from termtetris.ui.game.scene import Stage
 from termtetris.ui.game.seating import KEYBOARD, company, held_keys_warning, key_help, keymaps, lineup_for, ranked_apart
@@ -84,13 +84,17 @@ class MatchStage(Stage):
         elif command in COMMANDS or (self.paused and key.name == "enter"):
             if is_press(key):
                 self.command(command if command in COMMANDS else "pause", now)
-        elif not self.paused and (heard := as_held(key) if self.resuming else key):
+        elif not self.paused:
             for place, controller in self.controllers.items():
-                controller.key(heard, actions[place], self.match.round.games[place], now)
+                game = self.match.round.games[place]
+                if heard := (while_resuming(key, actions[place], game) if self.resuming else key):
+                    controller.key(heard, actions[place], game, now)
             self._key_time = now
 
     def buttons(self) -> frozenset[str]:
-        return super().buttons() if len(self._keys) == 1 else frozenset()  # the seats have no modifier as a button
+        if len(self._keys) == 1 or self.paused:
+            return super().buttons()
+        return frozenset().union(*(keymap.buttons for keymap in self._keys.values()))
 
     def must_ask(self, action: str) -> bool:
         """Whether leaving has yet to be confirmed, because it would throw much play away."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from termtetris.catalog.keymaps import COMMANDS
+from termtetris.engine.game import Game
 from termtetris.terminal.events import MODIFIER_KEYS, Key, Stroke
 from termtetris.text import FPS
 from termtetris.ui.keys.keymap import Keymap
@@ -10,6 +11,7 @@ from termtetris.ui.keys.keymap import Keymap
 RESUME_FRAMES = 60
 ASK_AFTER_FRAMES = 30 * FPS  # of play, from when leaving has to be confirmed
 ADVICE_FRAMES = 20 * FPS
+_PREPARING = ("left", "right", "wall_left", "wall_right", "cw", "ccw", "ccw2", "flip", "hold")
 
 
 def action_of(key: Key, keymap: Keymap) -> str | None:
@@ -24,8 +26,13 @@ def answer(key: Key, action: str | None, question: str) -> bool | None:
     return False if key.name == "escape" or key.letter == "n" or action in COMMANDS else None
 
 
-def as_held(key: Key) -> Key | None:
-    """While the game counts down to resume, a key can be held in readiness but presses nothing."""
+def while_resuming(key: Key, action: str | None, game: Game) -> Key | None:
+    """Return what a key stands for while the game counts down to resume.
+
+    It can be held in readiness, but presses nothing. Between two pieces it can still prepare the next one.
+    """
+    if action in _PREPARING and not game.seat.falling:
+        return key
     if key.stroke is Stroke.DOWN:
         return key._replace(stroke=Stroke.HELD)
     return key if key.stroke in (Stroke.HELD, Stroke.UP) else None

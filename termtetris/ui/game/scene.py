@@ -41,11 +41,11 @@ class Stage(Scene):
         return 0
 
     def buttons(self) -> frozenset[str]:
-        """While the game stands still only the modifiers count, so that Ctrl-C leaves with either Ctrl."""
+        """While the game stands still only Ctrl and Alt count, so that Ctrl-C leaves and Shift types a `?`."""
         if self.watched:
             return frozenset()
         keymap = self.app.keymap
-        return keymap.modifier_buttons if self.deadline is None else keymap.buttons
+        return keymap.modifier_buttons - {"lshift", "rshift"} if self.deadline is None else keymap.buttons
 
     def start_clock(self, now: float) -> None:
         self.deadline, self._asleep = now + self.frame_s, 0

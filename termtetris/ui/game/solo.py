@@ -12,7 +12,7 @@ from termtetris.engine.buttons import IDLE, Input
 from termtetris.engine.events import Event
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
-from termtetris.play.solo import Run, summary
+from termtetris.play.solo import Run
 from termtetris.sound.cues import cues, marks
 from termtetris.storage.input_log import InputLog
 from termtetris.terminal.canvas import Canvas
@@ -26,15 +26,16 @@ from termtetris.ui.game.pause import (
     RESUME_FRAMES,
     action_of,
     answer,
-    as_held,
     pause_caption,
     resume_caption,
+    while_resuming,
 )
 from termtetris.ui.game.scene import Stage
 from termtetris.ui.keys.controller import Controller
 from termtetris.ui.rehearsal import Rehearsal
 from termtetris.ui.views.panels import Line, ending_caption, key_hints
 from termtetris.ui.views.solo import GameView
+from termtetris.ui.views.summary import summary
 from termtetris.ui.widgets.look import LABEL
 
 if TYPE_CHECKING:
@@ -135,7 +136,7 @@ class Play(Stage):
             self.controller.key(key, action, self.run.game, now)
             if key.stroke is not Stroke.UP or self._ahead:
                 self._key_time = now
-        elif self.state is State.RESUMING and (held := as_held(key)):
+        elif self.state is State.RESUMING and (held := while_resuming(key, action, self.run.game)):
             self.controller.key(held, action, self.run.game, now)
         elif self.state is State.PAUSED and key.name == "enter" and is_press(key):
             self._command("pause", now)
@@ -293,9 +294,7 @@ class Play(Stage):
             texts = ["input: detecting" if undecided else f"input: {SOURCES[source]}"]
             if source == "repeat" and early and not undecided:
                 walls = self.app.keymap.first("wall_left", "wall_right")
-                directions = self.app.keymap.first("left", "right")
-                lead = f"press {directions} early, or" if self.run.game.speed.are else "can't see held keys:"
-                texts += [lead, f"{walls} go to the wall"]
+                texts += ["can't see held keys:", f"{walls} go to the wall"]
             if self._takeover or self.pick.board:
                 texts.insert(0, "unranked" if self._takeover else "ranked apart")
             self._footers[state] = [[(text, LABEL)] for text in texts]

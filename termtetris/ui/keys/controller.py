@@ -104,6 +104,8 @@ class Controller:
             return
         if key.stroke is Stroke.UP:
             self._down = others
+            if self._kept:
+                self._kept.note_release(button)
         elif key.stroke is Stroke.DOWN:
             self._down = (*others, Down(key.name, 0 if wall else button))
             self._push(Press(button, False, game.frame, wall))
@@ -344,6 +346,7 @@ class Controller:
 
     def _keep(self, press: Press) -> None:
         if press.button & INITIAL_ACTIONS:
+            self._habit.note_initial_action()
             self._kept = self._kept or KeptButtons()
             self._kept.keep(press.button, typed=press.typed)
 

@@ -13,8 +13,8 @@ from termtetris.engine.game import Game
 from termtetris.terminal.keys.repeat import RepeatDetector
 
 EARLY_TAP_FRAMES = 8  # a direction tapped this long before a piece appears is kept for it
-_HOLDER = 2  # the score from which a player is taken to hold at any gravity
-_TAPPER = -3  # the score at which a player is taken to tap at any gravity
+_HOLDER = 2  # the score from which a player is taken to hold at low gravity too
+_LOWEST_SCORE = -1
 _HIGHEST_SCORE = 3
 
 
@@ -34,6 +34,7 @@ class Habit:
         self._score = 0  # above zero speaks for holding, and below for tapping
         self._direction = 0  # the one that was typed before the present piece
         self._too_early_for_a_tap = False
+        self._cut_off = False  # by an IRS or IHS key, so that a hold had no chance to repeat
         self._taps_on = 0  # further taps in that direction
         self._taps_back = 0
 
@@ -42,9 +43,9 @@ class Habit:
         return self._score >= _HOLDER
 
     def holds(self, game: Game) -> bool:
-        """Whether to take an early direction as held. From 1G on taps are too slow, so that is the first guess."""
+        """Whether to take an early direction as held. From 1G on taps are too slow, so it always is."""
         rows, frames = game.speed.gravity
-        return self._score > _TAPPER if rows >= frames else self.is_holder
+        return rows >= frames or self.is_holder
 
     def note_tap(self, direction: int, game: Game) -> None:
         if direction == self._direction:
@@ -55,6 +56,11 @@ class Habit:
             self._direction = direction
             self._too_early_for_a_tap = not is_near_entry(game)
 
+    def note_initial_action(self) -> None:
+        """A direction and then IRS is how an arcade player prepares a piece. If it did not slide, they have to tap."""
+        if self._direction and self._too_early_for_a_tap and not self._taps_on:
+            self._cut_off = True
+
     def note_repeat(self, direction: int) -> None:
         """An early direction that goes on to repeat was certainly held. Its first repeat looked like a tap."""
         if direction == self._direction and self._taps_on <= 1:
@@ -62,11 +68,13 @@ class Habit:
             self._taps_on = 0
 
     def finish_piece(self) -> None:
-        if self._direction and (self._taps_on or self._taps_back > 1):
-            self._score = max(self._score - 1, _TAPPER)
+        tapped_again = self._taps_on > 0 and not self._cut_off
+        if self._direction and (tapped_again or self._taps_back > 1):
+            self._score = max(self._score - 1, _LOWEST_SCORE)
         elif self._direction and self._too_early_for_a_tap:
             self._score = min(self._score + 1, _HIGHEST_SCORE)
         self._direction = 0
+        self._cut_off = False
         self._taps_on = 0
         self._taps_back = 0
 

@@ -26,6 +26,10 @@ class KeptButtons:
         self.buttons |= button
         self._reported = self._reported & ~button if typed else self._reported | button
 
+    def note_release(self, button: int) -> None:
+        """A terminal's very first release is for a press that was taken as typed."""
+        self._reported |= button
+
     def held(self, really_down: int) -> int:
         """Return the buttons to add to this frame. A rotation key that is really down rules, as on a cabinet."""
         buttons = self.buttons & ~ROTATIONS if really_down & ROTATIONS else self.buttons

@@ -12,6 +12,8 @@ from termtetris.ui.views.panels import Line
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
 from termtetris.ui.widgets.page import Page, wrap
 
+_STROKES = {Stroke.DOWN: "pressed", Stroke.UP: "released"}
+
 
 class Doctor(Page):
     def __init__(self, app: App, replies: Mapping[str, int], facts: Mapping[str, str]) -> None:
@@ -29,7 +31,7 @@ class Doctor(Page):
             self._held[label] = None
         elif key.stroke is Stroke.UP:
             self._held.pop(label, None)
-        entry = f"{label} {key.stroke.value}"
+        entry = f"{label} {_STROKES.get(key.stroke, key.stroke.value)}"
         if key.stroke is not Stroke.HELD and (key.stroke is not Stroke.REPEAT or self._recent[-1:] != [entry]):
             self._recent = [*self._recent[-4:], entry]
         if is_press(key) and (key.letter == "q" or key.name == "escape"):
@@ -40,9 +42,9 @@ class Doctor(Page):
     def lines(self, width: int, height: int) -> list[Line]:
         keyboard = self.app.keyboard
         lines: list[Line] = [[("DOCTOR  ", STRONG), ("Hold an arrow for a second, and tap X meanwhile.", LABEL)]]
-        lines.append([("Held now   ", LABEL), *(s for name in self._held for s in ((name, SELECTED), (" ", PLAIN)))])
-        lines += [[("Last keys  ", LABEL), (", ".join(self._recent), PLAIN)], []]
-        lines += [[(f"{k:<11}", LABEL), (v, PLAIN)] for k, v in findings(self._facts, keyboard, self._replies).items()]
+        lines.append([("Held now    ", LABEL), *(s for name in self._held for s in ((name, SELECTED), (" ", PLAIN)))])
+        lines += [[("Last keys   ", LABEL), (", ".join(self._recent), PLAIN)], []]
+        lines += [[(f"{k:<12}", LABEL), (v, PLAIN)] for k, v in findings(self._facts, keyboard, self._replies).items()]
         lines += [[], *wrap(explanation(keyboard), width)]
         for tip in advice(self._facts, keyboard):
             lines += [[("  " if n else "- ", LABEL), *line] for n, line in enumerate(wrap(tip, width - 2))]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from termtetris.play.solo import ending
 from termtetris.storage.results import Entry
 from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
@@ -14,6 +13,7 @@ from termtetris.ui.game.replay import Viewer
 from termtetris.ui.game.solo import Play
 from termtetris.ui.results.rankings import Rankings
 from termtetris.ui.views.panels import Line, main_readouts, section_table
+from termtetris.ui.views.summary import ending
 from termtetris.ui.widgets.charts import bars
 from termtetris.ui.widgets.look import LABEL, STRONG
 from termtetris.ui.widgets.page import Page, beside, flow

@@ -5,7 +5,7 @@ import ctypes.util
 
 import pytest
 
-from termtetris.terminal import x11
+from termtetris.terminal.keys import x11
 from termtetris.terminal.keys.keyboard import x11_obstacle
 
 XQUARTZ = "/private/tmp/com.apple.launchd.abc/org.xquartz:0"

@@ -261,3 +261,45 @@ def test_human_fingers_reach_999(player, line):
     game = game_of("master", seed=1, countdown=100)
     play_game(game, player, Terminal(line))
     assert (game.outcome, game.level) == ("cleared", 999)
+
+
+def test_a_holder_who_uses_irs_is_known_though_they_have_to_correct_by_tapping():
+    desk = between_pieces(gravity="1/60G")
+    for _ in range(2):
+        desk.tap("left", "x")
+        desk.until_piece()
+        desk.tap("left", "left", "left", gap=0.12)
+        next_entry_delay(desk)
+    assert early_presses(desk, 1) == [0]
+
+
+def test_early_taps_at_low_gravity_never_cost_the_hold_at_20g():
+    desk = between_pieces(sets={"speed.gravity": [[0, "1/60G"], [6, "20G"]]})
+    while desk.game.level < 6:
+        desk.tap("left")
+        desk.until_piece()
+        desk.tap("left", gap=0.3)
+        next_entry_delay(desk)
+    assert early_presses(desk, 1) == [0]
+
+
+@BOTH
+def test_the_next_piece_can_be_prepared_while_the_game_counts_down_to_resume(kitty):
+    desk = between_pieces(kitty)
+    desk.tap("p", gap=1)
+    desk.tap("p", gap=0.8)
+    desk.press("right")
+    desk.tap("x")
+    assert (edge_after_entry(desk), desk.game.seat.falling.state) == (8, 1)
+
+
+def test_a_tapped_irs_is_noted_when_it_is_the_first_key_of_all():
+    desk = Desk().play(setup_of(countdown=30, pieces="T"))
+    desk.kitty = True
+    desk.keyboard.offer("kitty")
+    desk.press("x")
+    desk.frames(3)
+    desk.release("x")
+    edge_after_entry(desk, 3)
+    desk.tap("q")
+    assert records().replay(1).result.tapped_irs

@@ -372,3 +372,11 @@ def test_the_hints_of_a_running_game_follow_the_layout():
     assert "Z X" in desk.text()
     desk.send(b"\x1b[113::120u")  # Dvorak's key in the place of X
     assert "; Q" in desk.text()
+
+
+def test_a_shift_that_is_a_button_still_types_a_question_mark_in_the_pause(own):
+    own("config.toml", '[keys]\nhold = "lshift"')
+    desk = Desk(kitty=True).play(setup_of("master"))
+    desk.tap("p")
+    desk.send(b"\x1b[57441;2u\x1b[47:63;2;63u")
+    assert "WORDS" in desk.text()
