@@ -25,7 +25,8 @@ from termtetris.ui.game.solo import Play
 class Recorded:
     """Stands in for the keyboard, so that the bot's thinking is not part of the frame."""
 
-    used_wall = False
+    def help_used(self):
+        return {}
 
     def __init__(self, inputs: list) -> None:
         self._inputs = iter(inputs)

@@ -68,7 +68,8 @@ LATE["survival-2020"][0].update({"game.total_delay": 60})
 
 
 class BotAtTheKeys:
-    used_wall = False
+    def help_used(self):
+        return {}
 
     def steady(self, game):
         return None

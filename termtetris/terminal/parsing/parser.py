@@ -79,8 +79,6 @@ class Parser:
             elif event is PasteMark.PASTE_END and self._paste:
                 events.append(self._paste.finish())
                 self._paste = None
-            elif event is PasteMark.PASTE_END:  # the link stalled, so these keys are the rest of a paste
-                events = [kept for kept in events if not (isinstance(kept, Key) and kept.form is KeyForm.TYPED)]
         return events
 
     def _placed(self, key: Key) -> Key:

@@ -70,9 +70,3 @@ def test_typing_does_not_keep_an_unended_paste_open():
     parser.feed(START, 0)
     events = [event for n in range(20) for event in parser.expire(n / 10) + parser.feed(b"x", n / 10)]
     assert events[-1].name == "x"
-
-
-def test_the_rest_of_a_paste_that_stalled_gives_no_keys():
-    parser = Parser()
-    assert parser.feed(START + b"see you ", 0) + parser.expire(2) == [Paste("see you ")]
-    assert parser.feed(b"tomorrow" + END, 2) == []

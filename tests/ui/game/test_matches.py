@@ -55,7 +55,10 @@ def send(desk, place, attack):
 class Player:
     """At the keys: it plays for a while, and then piles up."""
 
-    used_wall, idle = False, True
+    idle = True
+
+    def help_used(self):
+        return {}
 
     def __init__(self, frames):
         self.bot, self.frames = Rival("skilled"), frames
