@@ -81,7 +81,7 @@ class InputSettings(Record):
         Choice("auto", "held", "tapped"),
         "auto",
         "Without key releases: whether left or right, pressed between two pieces, is held and charges DAS, or is only "
-        "tapped. On auto it is held from 1G on, and below that once you have shown that you hold.",
+        "tapped. On auto it is held at 20G, and at lower speeds the game learns which you mean.",
     )
     strict_irs = param(
         FLAG,

@@ -14,7 +14,7 @@ from termtetris.terminal.keys.repeat import RepeatDetector
 
 EARLY_TAP_FRAMES = 8  # a direction tapped this long before a piece appears is kept for it
 _HOLDER = 2  # the score from which a player is taken to hold at low gravity too
-_LOWEST_SCORE = -1
+_TAPPER = -2  # the lowest score, at which a player is taken to tap at any gravity below 20G
 _HIGHEST_SCORE = 3
 
 
@@ -43,9 +43,11 @@ class Habit:
         return self._score >= _HOLDER
 
     def holds(self, game: Game) -> bool:
-        """Whether to take an early direction as held. From 1G on taps are too slow, so it always is."""
+        """Whether to take an early direction as held. The faster pieces fall, the less use taps are."""
         rows, frames = game.speed.gravity
-        return rows >= frames or self.is_holder
+        if rows >= 20 * frames:
+            return True
+        return self._score > _TAPPER if rows >= frames else self.is_holder
 
     def note_tap(self, direction: int, game: Game) -> None:
         if direction == self._direction:
@@ -70,7 +72,7 @@ class Habit:
     def finish_piece(self) -> None:
         tapped_again = self._taps_on > 0 and not self._cut_off
         if self._direction and (tapped_again or self._taps_back > 1):
-            self._score = max(self._score - 1, _LOWEST_SCORE)
+            self._score = max(self._score - 1, _TAPPER)
         elif self._direction and self._too_early_for_a_tap:
             self._score = min(self._score + 1, _HIGHEST_SCORE)
         self._direction = 0
