@@ -1,11 +1,16 @@
-"""Words for the player: error lines, suggestions and times."""
+"""Text for the player to read: error messages, spelling suggestions and times."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
 FPS = 60
-_JOINERS = dict.fromkeys((0x200C, 0x200D))  # harmless, and not worth a question mark
+# The zero-width joiner and non-joiner are harmless, so they are dropped instead of shown as question marks.
+_DROP_JOINERS = dict.fromkeys((0x200C, 0x200D))
+_LONGEST_QUOTE = 60  # characters
+_LARGEST_QUOTED_BITS = 128
+_MOST_NAMES_TO_LIST = 12
+_LEAST_SIMILARITY = 0.6  # on difflib's scale from 0 to 1
 
 
 class UserError(Exception):
@@ -16,40 +21,58 @@ class UserError(Exception):
 
 
 def printable(text: str) -> str:
-    """`text` with nothing left in it that a terminal would obey."""
+    """Replace every character that a terminal might obey: white space with a space, and others with a question mark."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else " " if char.isspace() else "?" for char in text.translate(_JOINERS))
+    return "".join(map(_printable_char, text.translate(_DROP_JOINERS)))
+
+
+def _printable_char(char: str) -> str:
+    if char.isprintable():
+        return char
+    return " " if char.isspace() else "?"
 
 
 def quoted(value: object) -> str:
-    """A value from outside, made short and safe enough to repeat in a message."""
+    """Describe a value that came from outside, briefly and safely enough to repeat it in a message."""
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, dict | list):
-        return "a table" if isinstance(value, dict) else "a list"
-    if isinstance(value, int) and value.bit_length() > 128:
+    if isinstance(value, dict):
+        return "a table"
+    if isinstance(value, list):
+        return "a list"
+    if isinstance(value, int) and value.bit_length() > _LARGEST_QUOTED_BITS:
         return "a huge number"
     text = "null" if value is None else str(value)
-    text = printable(text if len(text) <= 60 else text[:57] + "...")
+    if len(text) > _LONGEST_QUOTE:
+        text = text[: _LONGEST_QUOTE - len("...")] + "..."
+    text = printable(text)
     return f"'{text}'" if isinstance(value, str) else text
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """The remedy for a name that is not in `known`: the nearest one, or else the choices."""
+    """Word the remedy for a name that is not in `known`. It offers the nearest name, or else lists them all."""
     import difflib
     import unicodedata
 
     names = list(known)
-    typed = unicodedata.normalize("NFKC", name[:60]).lower()  # a Japanese keyboard may give full-width letters
-    nearest = difflib.get_close_matches(typed, names, n=1, cutoff=0.6 if len(names) <= 12 else 0.0)
+    # A Japanese keyboard may give full-width letters, which NFKC turns into ordinary ones.
+    typed = unicodedata.normalize("NFKC", name[:_LONGEST_QUOTE]).lower()
+    # When there are too many names to list, the nearest is offered however far off it is.
+    cutoff = _LEAST_SIMILARITY if len(names) <= _MOST_NAMES_TO_LIST else 0.0
+    nearest = difflib.get_close_matches(typed, names, n=1, cutoff=cutoff)
     if nearest:
         return f"did you mean '{nearest[0]}'?"
-    return f"choose from {', '.join(names)}" if names else "there are none to choose from"
+    if names:
+        return f"choose from {', '.join(names)}"
+    return "there are none to choose from"
 
 
 def clock(frames: int, places: int = 2) -> str:
-    """`frames` as m:ss with `places` decimals, rounded down as a stopwatch does."""
-    seconds, rest = divmod(max(frames, 0), FPS)
+    """Write a number of frames as m:ss with `places` decimals. It rounds down, as a stopwatch does."""
+    seconds, spare_frames = divmod(max(frames, 0), FPS)
     whole = f"{seconds // 60}:{seconds % 60:02}"
-    return f"{whole}.{rest * 10**places // FPS:0{places}}" if places else whole
+    if not places:
+        return whole
+    fraction = spare_frames * 10**places // FPS
+    return f"{whole}.{fraction:0{places}}"

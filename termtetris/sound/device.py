@@ -1,4 +1,4 @@
-"""The audio device, through miniaudio. It has a thread of its own, because opening one can take seconds."""
+"""Plays tones on the audio device, through miniaudio."""
 
 from __future__ import annotations
 
@@ -9,27 +9,31 @@ from threading import Event, Thread
 from termtetris.sound.mixer import Mixer
 from termtetris.sound.tunes import RATE
 
-# Left to choose, miniaudio would take its null backend, and play to nobody without a word.
+# If miniaudio were left to choose, it could take its null backend, which plays nothing and reports no error.
 BACKENDS = ("COREAUDIO", "PULSEAUDIO", "ALSA", "JACK", "SNDIO", "AUDIO4", "OSS")
-_PERIOD_MS = 20
+_BUFFER_MS = 20
 _CLOSE_WAIT_S = 1
 _STDERR = 2
 
 
 class Device:
+    """The audio device. It is opened on a thread of its own, because that can take seconds."""
+
     def __init__(self, warn: Callable[[object], None], gain: float) -> None:
         self.gain = gain
         self.failed = False
-        self.mixer: Mixer | None = None  # once the device runs
-        self._warn, self._closing = warn, Event()
-        # ALSA writes its complaints straight to standard error, at any time, and they would land on the well.
-        self._stderr = os.dup(_STDERR)
+        self.mixer: Mixer | None = None  # It is None until the device is running.
+        self._warn = warn
+        self._closing = Event()
+        # ALSA may write to standard error at any time, which would spoil the picture. So that is shut off for now.
+        self._saved_stderr = os.dup(_STDERR)
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), _STDERR)
         self._thread = Thread(target=self._run, daemon=True)
         self._thread.start()
 
     def _run(self) -> None:
+        """Open the device, and keep it open until `close` is called."""
         try:
             import miniaudio
         except ImportError:
@@ -38,10 +42,11 @@ class Device:
         backends = [miniaudio.Backend[name] for name in BACKENDS]
         try:
             with miniaudio.PlaybackDevice(
-                nchannels=1, sample_rate=RATE, buffersize_msec=_PERIOD_MS, backends=backends, app_name="termtetris"
+                nchannels=1, sample_rate=RATE, buffersize_msec=_BUFFER_MS, backends=backends, app_name="termtetris"
             ) as device:
                 mixer = Mixer()
-                next(stream := mixer.stream())
+                stream = mixer.stream()
+                next(stream)  # miniaudio needs a generator that has been started.
                 device.start(stream)
                 self.mixer = mixer
                 self._closing.wait()
@@ -53,7 +58,7 @@ class Device:
         self.failed = True
 
     def play(self, cue: str) -> None:
-        """A cue that comes before the device is ready is dropped: it would be late."""
+        """Start a cue's tune. A cue that comes before the device is ready is dropped, because it would sound late."""
         if self.mixer:
             self.mixer.gain = self.gain
             self.mixer.play(cue)
@@ -61,5 +66,5 @@ class Device:
     def close(self) -> None:
         self._closing.set()
         self._thread.join(_CLOSE_WAIT_S)
-        os.dup2(self._stderr, _STDERR)
-        os.close(self._stderr)
+        os.dup2(self._saved_stderr, _STDERR)
+        os.close(self._saved_stderr)

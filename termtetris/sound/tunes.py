@@ -1,4 +1,4 @@
-"""The tune of each cue, and its samples."""
+"""Lists the tune of each cue, and turns a tune into samples."""
 
 from __future__ import annotations
 
@@ -6,19 +6,24 @@ import math
 from array import array
 from typing import NamedTuple
 
-RATE = 22050
-PEAK = 10_000  # of one voice, so that three at once still fit 16 bits
-_ATTACK = RATE // 300  # samples; a note that starts at full strength clicks
-_SEMITONES = {"C": -9, "D": -7, "E": -5, "F": -4, "G": -2, "A": 0, "B": 2}
+RATE = 22050  # samples a second
+PEAK = 10_000  # This is the loudest sample of one voice. Three voices at once still fit in 16 bits.
+_FADE_IN_SAMPLES = RATE // 300  # A note that started at full strength would click.
+_A4_HERTZ = 440
+_SEMITONES_FROM_A = {"C": -9, "D": -7, "E": -5, "F": -4, "G": -2, "A": 0, "B": 2}
+_REST = "-"
 
 
 class Tune(NamedTuple):
-    notes: str  # such as "C5 Eb5"; a "-" is a rest
+    """A few notes of equal length."""
+
+    notes: str  # An example is "C5 - Eb5", in which "-" is a rest and "b" means flat.
     note_ms: int
     strength: float = 1.0
 
 
-# What comes with every piece is short and soft. What comes on top of a clear starts with a rest, to be heard after it.
+# A cue that comes with every piece is short and soft. A cue that comes together with a line clear starts with rests,
+# so that it is heard after the clear's own tune.
 TUNES = {
     "lock": Tune("A3", 40, 0.6),
     "clear-1": Tune("C5", 90),
@@ -43,7 +48,7 @@ TUNES = {
     "next-I": Tune("E6", 70, 0.5),
     "next-T": Tune("B5", 70, 0.5),
     "next-O": Tune("E4", 70, 0.5),
-    # Mirror images are the same two notes, up or down.
+    # Pieces that are mirror images have the same two notes, going up for one and down for the other.
     "next-L": Tune("F4 Bb4", 40, 0.5),
     "next-J": Tune("Bb4 F4", 40, 0.5),
     "next-S": Tune("F5 Bb5", 40, 0.5),
@@ -55,17 +60,24 @@ TUNES = {
 
 
 def pitch(note: str) -> float:
-    """In hertz."""
-    semitones = _SEMITONES[note[0]] - ("b" in note) + 12 * (int(note[-1]) - 4)
-    return 440 * 2 ** (semitones / 12)
+    """Return the frequency of a note such as "Eb5", in hertz."""
+    letter = note[0]
+    octave = int(note[-1])
+    semitones_from_a4 = _SEMITONES_FROM_A[letter] + 12 * (octave - 4)
+    if "b" in note:
+        semitones_from_a4 -= 1
+    return _A4_HERTZ * 2 ** (semitones_from_a4 / 12)
 
 
 def synthesise(tune: Tune) -> array[int]:
-    """Mono samples at `RATE`. Each note dies away, and has an overtone that carries on small speakers."""
-    length, samples = RATE * tune.note_ms // 1000, array("h")
+    """Return a tune's mono samples. Each note dies away, and has an overtone that carries on small speakers."""
+    note_length = RATE * tune.note_ms // 1000
+    samples = array("h")
     for note in tune.notes.split():
-        step = 0 if note == "-" else math.tau * pitch(note) / RATE
-        for n in range(length):
-            wave = 0.8 * math.sin(step * n) + 0.2 * math.sin(3 * step * n)
-            samples.append(int(PEAK * tune.strength * min(n / _ATTACK, 1) * (1 - n / length) * wave))
+        radians_per_sample = 0 if note == _REST else math.tau * pitch(note) / RATE
+        for index in range(note_length):
+            wave = 0.8 * math.sin(radians_per_sample * index) + 0.2 * math.sin(3 * radians_per_sample * index)
+            fade_in = min(index / _FADE_IN_SAMPLES, 1)
+            fade_out = 1 - index / note_length
+            samples.append(int(PEAK * tune.strength * fade_in * fade_out * wave))
     return samples
