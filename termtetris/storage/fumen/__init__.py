@@ -1,1 +1,1 @@
-"""Reading and writing fumen codes."""
+"""Reads and writes fumen codes, the short texts in which players share boards and sequences of moves."""

@@ -1,4 +1,12 @@
-"""Fumen v115 codes, both ways. docs/fumen.md says what is read and the limits."""
+"""Decodes and encodes fumen v115 codes. docs/fumen.md says what is read, and gives the limits.
+
+After "v115@", a code is a series of numbers in base 64, each with its lowest digit first. Each page has these:
+
+- The field, as runs of cells that differ in the same way from the field that the page before leaves. An unchanged
+  field is followed by a count of the further pages that leave out their field, because it is unchanged too.
+- The action, which packs the piece, its rotation, its position and the page's flags into one number.
+- The comment, if a flag says that it has changed. Its length comes first, then its characters in groups of four.
+"""
 
 from __future__ import annotations
 
@@ -13,14 +21,37 @@ from termtetris.storage.fumen.game import game_pages
 from termtetris.storage.fumen.page import HEIGHT, WIDTH, FumenPage, Placed
 from termtetris.text import UserError, quoted
 
-MAX_LENGTH, MAX_PAGES, MAX_COMMENT = 1_000_000, 10_000, 4095
+MAX_LENGTH = 1_000_000
+MAX_PAGES = 10_000
+MAX_COMMENT = 4095
+
 _DIGITS = ascii_uppercase + ascii_lowercase + digits + "+/"
-_LETTERS = ".ILOZTJSG"
-_CELLS = WIDTH * (HEIGHT + 1)
-_UNCHANGED = 8 * _CELLS + _CELLS - 1  # one run, of no difference, over the whole field
-_TURNS = (2, 1, 0, 3)  # from fumen's rotation to clockwise turns, and also back
-_RISE, _MIRROR, _GUIDELINE, _COMMENT, _NO_LOCK = 1, 2, 4, 8, 16
-# From a piece's centre to the cell that fumen names, by piece and turns.
+_BASE = len(_DIGITS)
+_CHARACTERS_PER_CHUNK = 47  # Fumen puts a "?" between the chunks of a code, which readers ignore.
+
+# These say how many digits each kind of number has.
+_RUN_DIGITS = 2
+_REPEAT_DIGITS = 1
+_ACTION_DIGITS = 3
+_COMMENT_LENGTH_DIGITS = 2
+_COMMENT_GROUP_DIGITS = 5
+
+_LETTERS = ".ILOZTJSG"  # The position of each is fumen's number for that kind of cell or piece.
+_CELLS = WIDTH * (HEIGHT + 1)  # This includes the garbage row under the floor.
+_NO_CHANGE = 8  # It is added to the difference between two cells' numbers, so that none is negative.
+_UNCHANGED_FIELD = _NO_CHANGE * _CELLS + _CELLS - 1  # one run, of no difference, over the whole field
+
+_PIECE_KINDS = 8  # This includes 0, for no piece.
+_ROTATIONS = 4
+_TURNS = (2, 1, 0, 3)  # This maps fumen's rotations to clockwise turns, and also back.
+# These are the flags of an action.
+_RISE = 1
+_MIRROR = 2
+_GUIDELINE = 4
+_COMMENT = 8
+_NO_LOCK = 16
+_ALL_FLAGS = _RISE | _MIRROR | _GUIDELINE | _COMMENT | _NO_LOCK
+# For each piece and number of turns, this is the step from our centre of the piece to the cell that fumen names.
 _OFFSETS = {
     ("I", 2): (-1, 0),
     ("I", 3): (0, 1),
@@ -32,172 +63,244 @@ _OFFSETS = {
     ("Z", 0): (0, 1),
     ("Z", 3): (-1, 0),
 }
-_AGAIN = "copy the whole code again"
+
+# A group of a comment's characters is a number in base 96, in which the space is 0.
+_GROUP_LENGTH = 4
+_COMMENT_BASE = 96
+_SPACE = ord(" ")
+
+_COPY_AGAIN = "copy the whole code again"
 
 
 def decode(code: str) -> list[FumenPage]:
-    """The pages of a code or link; at least one."""
-    return _Reader(_data(code)).pages()
+    """Return the pages of a code or of a link. There is always at least one."""
+    return _Reader(_digits_of(code)).pages()
 
 
-def _data(code: str) -> str:
+def _digits_of(code: str) -> str:
+    """Find the digits that follow "v115@" in a code or a link."""
     if len(code) > MAX_LENGTH:
         raise UserError(f"this fumen code is too long; give at most {MAX_LENGTH:,} characters")
-    text = re.sub(r"[\s?]", "", _unescape(code))  # a link may have %40 for its @
-    if not (found := re.search(r"[vmdVMD]([0-9]{3})@([^&#]*)", text)):
+    text = re.sub(r"[\s?]", "", _unescape(code))  # A link may have %40 in place of its @.
+    found = re.search(r"[vmdVMD]([0-9]{3})@([^&#]*)", text)
+    if not found:
         raise UserError(f"{quoted(code)} is not a fumen code; give a code or link with v115@ in it")
     version, data = found.groups()
     if version != "115":
         age = "an older" if version < "115" else "a newer"
         raise UserError(f"this fumen code is of {age} version, v{version}; open it in fumen and output it as v115")
     if stray := re.search(r"[^A-Za-z0-9+/]", data):
-        raise UserError(f"this fumen code is broken: {quoted(stray[0])} cannot be part of one; {_AGAIN}")
+        raise UserError(f"this fumen code is broken: {quoted(stray[0])} cannot be part of one; {_COPY_AGAIN}")
     return data
 
 
 class _Reader:
+    """Reads pages from the digits of a code."""
+
     def __init__(self, data: str) -> None:
-        self._data, self._at = data, 0
+        self._data = data
+        self._position = 0
         self._pages: list[FumenPage] = []
-        self._repeats = 0  # pages still to come that leave out their field
+        self._repeats = 0  # how many of the coming pages leave out their field
 
     def pages(self) -> list[FumenPage]:
-        while self._at < len(self._data) or self._repeats or not self._pages:
-            _check_count(len(self._pages) + 1)
-            self._pages.append(self._action(self._field(self._pages[-1].following() if self._pages else FumenPage())))
+        while self._position < len(self._data) or self._repeats or not self._pages:
+            _check_page_count(len(self._pages) + 1)
+            page = self._pages[-1].following() if self._pages else FumenPage()
+            page = self._read_field(page)
+            page = self._read_action(page)
+            self._pages.append(page)
         return self._pages
 
-    def _number(self, length: int) -> int:
-        text = self._data[self._at : self._at + length]
+    def _read_number(self, length: int) -> int:
+        text = self._data[self._position : self._position + length]
         if len(text) < length:
-            raise UserError(f"this fumen code is cut short on page {len(self._pages) + 1}; {_AGAIN}")
-        self._at += length
-        return sum(_DIGITS.index(digit) << 6 * place for place, digit in enumerate(text))
+            raise UserError(f"this fumen code is cut short on page {len(self._pages) + 1}; {_COPY_AGAIN}")
+        self._position += length
+        number = 0
+        for digit in reversed(text):
+            number = number * _BASE + _DIGITS.index(digit)
+        return number
 
     def _broken(self, part: str) -> UserError:
-        return UserError(f"this fumen code is broken: page {len(self._pages) + 1} has an impossible {part}; {_AGAIN}")
+        page_number = len(self._pages) + 1
+        return UserError(f"this fumen code is broken: page {page_number} has an impossible {part}; {_COPY_AGAIN}")
 
-    def _field(self, page: FumenPage) -> FumenPage:
+    def _read_field(self, page: FumenPage) -> FumenPage:
+        """Return `page` with the changes that the code makes to its cells."""
         if self._repeats:
             self._repeats -= 1
             return page
-        before, cells = page.cells(), ""
+        old_cells = page.cells()
+        cells = ""
         while len(cells) < _CELLS:
-            run = self._number(2)
-            if run == _UNCHANGED and not cells:
-                self._repeats = self._number(1)
+            run = self._read_number(_RUN_DIGITS)
+            if run == _UNCHANGED_FIELD and not cells:
+                self._repeats = self._read_number(_REPEAT_DIGITS)
                 return page
-            change, last = divmod(run, _CELLS)
-            codes = [_LETTERS.index(cell) + change - 8 for cell in before[len(cells) : len(cells) + last + 1]]
-            if len(codes) <= last or min(codes) < 0 or max(codes) >= len(_LETTERS):
+            change = run // _CELLS - _NO_CHANGE
+            length = run % _CELLS + 1
+            kinds = [_LETTERS.index(cell) + change for cell in old_cells[len(cells) : len(cells) + length]]
+            if len(kinds) < length or min(kinds) < 0 or max(kinds) >= len(_LETTERS):
                 raise self._broken("field")
-            cells += "".join(_LETTERS[code] for code in codes)
+            cells += "".join(_LETTERS[kind] for kind in kinds)
         return page.with_cells(cells)
 
-    def _action(self, page: FumenPage) -> FumenPage:
-        rest, kind = divmod(self._number(3), 8)
-        rest, rotation = divmod(rest, 4)
+    def _read_action(self, page: FumenPage) -> FumenPage:
+        """Return `page` with its piece, its flags and its comment."""
+        rest, kind = divmod(self._read_number(_ACTION_DIGITS), _PIECE_KINDS)
+        rest, rotation = divmod(rest, _ROTATIONS)
         flags, position = divmod(rest, _CELLS)
-        name, turns = _LETTERS[kind], _TURNS[rotation]
-        dx, dy = _OFFSETS.get((name, turns), (0, 0))
-        piece = Placed(name, turns, position % WIDTH - dx, HEIGHT - 1 - position // WIDTH - dy) if kind else None
-        if flags >= 2 * _NO_LOCK or (piece and not piece.inside):
+        piece = _decode_piece(kind, rotation, position) if kind else None
+        if flags > _ALL_FLAGS or (piece and not piece.inside):
             raise self._broken("piece")
         return page._replace(
             piece=piece,
-            comment=self._comment() if flags & _COMMENT else page.comment,
+            comment=self._read_comment() if flags & _COMMENT else page.comment,
             lock=not flags & _NO_LOCK,
             rise=bool(flags & _RISE),
             mirror=bool(flags & _MIRROR),
             guideline=bool(flags & _GUIDELINE),
         )
 
-    def _comment(self) -> str:
-        length = self._number(2)
-        groups = [self._number(5) for _ in range(0, length, 4)]
-        if any(group >= 96**4 for group in groups):
-            raise self._broken("comment")
-        return _unescape("".join(chr(group // 96**place % 96 + 32) for group in groups for place in range(4))[:length])
+    def _read_comment(self) -> str:
+        length = self._read_number(_COMMENT_LENGTH_DIGITS)
+        groups = [self._read_number(_COMMENT_GROUP_DIGITS) for _ in range(0, length, _GROUP_LENGTH)]
+        text = ""
+        for group in groups:
+            if group >= _COMMENT_BASE**_GROUP_LENGTH:
+                raise self._broken("comment")
+            for _ in range(_GROUP_LENGTH):
+                group, value = divmod(group, _COMMENT_BASE)
+                text += chr(_SPACE + value)
+        return _unescape(text[:length])
+
+
+def _decode_piece(kind: int, rotation: int, position: int) -> Placed:
+    name = _LETTERS[kind]
+    turns = _TURNS[rotation]
+    rows_from_top, column = divmod(position, WIDTH)
+    dx, dy = _OFFSETS.get((name, turns), (0, 0))
+    return Placed(name, turns, column - dx, HEIGHT - 1 - rows_from_top - dy)
 
 
 def encode(pages: Sequence[FumenPage]) -> str:
-    _check_count(len(pages))
-    data: list[str] = []
-    before, count_at = FumenPage(lock=False), 0  # where the count of unchanged fields stands, while it can rise
+    """Return the code for these pages."""
+    _check_page_count(len(pages))
+    parts: list[str] = []
+    previous = FumenPage(lock=False)
+    repeats_at: int | None = None  # While the field stays unchanged, this is where its count is in `parts`.
     for page in pages:
-        carried = before.following()
-        runs = _runs(carried, page)
-        if runs != [_UNCHANGED]:
-            data += [_written(run, 2) for run in runs]
-            count_at = 0
-        elif count_at and data[count_at] != _DIGITS[-1]:
-            data[count_at] = _DIGITS[_DIGITS.index(data[count_at]) + 1]
+        inherited = previous.following()
+        runs = _field_runs(inherited, page)
+        if runs != [_UNCHANGED_FIELD]:
+            parts += [_encode_number(run, _RUN_DIGITS) for run in runs]
+            repeats_at = None
+        elif repeats_at is not None and parts[repeats_at] != _DIGITS[-1]:  # The count's one digit can still rise.
+            repeats = _DIGITS.index(parts[repeats_at])
+            parts[repeats_at] = _encode_number(repeats + 1, _REPEAT_DIGITS)
         else:
-            data += [_written(_UNCHANGED, 2), _DIGITS[0]]
-            count_at = len(data) - 1
-        # Readers differ on how a quiz goes on, so what follows one is always spelt out.
-        commented = page.comment != carried.comment or before.comment.startswith("#Q=")
-        data.append(_action(page, commented) + (_comment(page.comment) if commented else ""))
-        before = page
-    text = "v115@" + "".join(data)
-    code = "?".join(text[start : start + 47] for start in range(0, len(text), 47))
+            parts += [_encode_number(_UNCHANGED_FIELD, _RUN_DIGITS), _encode_number(0, _REPEAT_DIGITS)]
+            repeats_at = len(parts) - 1
+        # Readers differ on how a quiz goes on, so the comment that follows one is always spelt out.
+        has_comment = page.comment != inherited.comment or previous.comment.startswith("#Q=")
+        parts.append(_encode_action(page, has_comment))
+        if has_comment:
+            parts.append(_encode_comment(page.comment))
+        previous = page
+    code = "?".join(_chunks("v115@" + "".join(parts), _CHARACTERS_PER_CHUNK))
     if len(code) > MAX_LENGTH:
         raise UserError(f"the fumen code would be over {MAX_LENGTH:,} characters long; export something shorter")
     return code
 
 
 def replay_code(setup: Setup, inputs: Iterable[Input]) -> str:
-    """A whole game: a page for each lock, then one of the field as it was left."""
+    """Return the code of a whole game. It has a page for each lock, and then one of the field as it was left."""
     return encode(game_pages(setup, inputs))
 
 
-def _check_count(pages: int) -> None:
-    if pages > MAX_PAGES:
+def _check_page_count(count: int) -> None:
+    if count > MAX_PAGES:
         raise UserError(f"this fumen has too many pages; use one of at most {MAX_PAGES:,}")
 
 
-def _written(number: int, length: int) -> str:
-    return "".join(_DIGITS[number >> 6 * place & 63] for place in range(length))
+def _chunks(text: str, length: int) -> list[str]:
+    return [text[start : start + length] for start in range(0, len(text), length)]
 
 
-def _runs(before: FumenPage, page: FumenPage) -> list[int]:
+def _encode_number(number: int, length: int) -> str:
+    text = ""
+    for _ in range(length):
+        number, digit = divmod(number, _BASE)
+        text += _DIGITS[digit]
+    return text
+
+
+def _field_runs(before: FumenPage, page: FumenPage) -> list[int]:
+    """Return the runs that turn the field of `before` into that of `page`."""
     if len(page.rows) > HEIGHT or any(len(row) != WIDTH for row in page.rows):
         raise UserError(f"a fumen is {WIDTH} columns wide and at most {HEIGHT} rows high; export a board that fits")
-    old, new = (re.sub(r"[^.ILOZTJS]", "G", each.cells()) for each in (before, page))
-    changes = (_LETTERS.index(now) - _LETTERS.index(was) + 8 for was, now in zip(old, new, strict=True))
-    return [change * _CELLS + len(list(run)) - 1 for change, run in groupby(changes)]
+    changes = [new - old for old, new in zip(_cell_kinds(before), _cell_kinds(page), strict=True)]
+    runs = []
+    for change, cells in groupby(changes):
+        length = len(list(cells))
+        runs.append((change + _NO_CHANGE) * _CELLS + length - 1)
+    return runs
 
 
-def _action(page: FumenPage, commented: bool) -> str:
-    flags = _RISE * page.rise + _MIRROR * page.mirror + _GUIDELINE * page.guideline
-    number = (flags + _COMMENT * commented + _NO_LOCK * (not page.lock)) * _CELLS * 32
+def _cell_kinds(page: FumenPage) -> list[int]:
+    """Return fumen's number for each cell. A kind of cell that fumen lacks becomes grey."""
+    return [_LETTERS.index(cell) for cell in re.sub(r"[^.ILOZTJS]", "G", page.cells())]
+
+
+def _encode_action(page: FumenPage, has_comment: bool) -> str:
+    is_set = {
+        _RISE: page.rise,
+        _MIRROR: page.mirror,
+        _GUIDELINE: page.guideline,
+        _COMMENT: has_comment,
+        _NO_LOCK: not page.lock,
+    }
+    flags = sum(flag for flag in is_set if is_set[flag])
+    kind = rotation = position = 0
     if piece := page.piece:
         dx, dy = _OFFSETS.get((piece.name, piece.turns), (0, 0))
+        kind = _LETTERS.index(piece.name)
+        rotation = _TURNS[piece.turns]
         position = (HEIGHT - 1 - piece.y - dy) * WIDTH + piece.x + dx
-        number += _LETTERS.index(piece.name) + 8 * (_TURNS[piece.turns] + 4 * position)
-    return _written(number, 3)
+    number = flags * _CELLS + position
+    number = number * _ROTATIONS + rotation
+    number = number * _PIECE_KINDS + kind
+    return _encode_number(number, _ACTION_DIGITS)
 
 
-def _comment(comment: str) -> str:
+def _encode_comment(comment: str) -> str:
     text = escape(comment)
-    groups = (text[start : start + 4] for start in range(0, len(text), 4))
-    numbers = (sum((ord(char) - 32) * 96**place for place, char in enumerate(group)) for group in groups)
-    return _written(len(text), 2) + "".join(_written(number, 5) for number in numbers)
+    encoded = _encode_number(len(text), _COMMENT_LENGTH_DIGITS)
+    for group in _chunks(text, _GROUP_LENGTH):
+        number = 0
+        for char in reversed(group):
+            number = number * _COMMENT_BASE + ord(char) - _SPACE
+        encoded += _encode_number(number, _COMMENT_GROUP_DIGITS)
+    return encoded
 
 
 def escape(comment: str) -> str:
-    """As JavaScript does it, by UTF-16 units. Refuses a comment that a code has no room for."""
-
-    def escaped(match: re.Match[str]) -> str:
-        units = match[0].encode("utf-16-be", "replace").hex(" ", 2).upper().split()
-        return "".join(f"%{unit[2:]}" if unit.startswith("00") else f"%u{unit}" for unit in units)
-
-    text = re.sub(r"[^A-Za-z0-9@*_+\-./]", escaped, comment)
+    """Escape a comment as JavaScript's `escape` does. A comment that a code has no room for is refused."""
+    text = re.sub(r"[^A-Za-z0-9@*_+\-./]", _escape_character, comment)
     if len(text) > MAX_COMMENT:
         raise UserError(f"this comment takes {len(text)} characters in a fumen code; shorten it to {MAX_COMMENT}")
     return text
 
 
+def _escape_character(match: re.Match[str]) -> str:
+    """Write each UTF-16 unit of a character as %XX, or as %uXXXX if it needs four digits."""
+    units = match[0].encode("utf-16-be", "replace").hex(" ", 2).upper().split()
+    return "".join(f"%{unit[2:]}" if unit.startswith("00") else f"%u{unit}" for unit in units)
+
+
 def _unescape(text: str) -> str:
+    """Undo `escape`."""
     units = re.sub(r"%u([0-9A-Fa-f]{4})|%([0-9A-Fa-f]{2})", lambda match: chr(int(match[1] or match[2], 16)), text)
-    return units.encode("utf-16-be", "surrogatepass").decode("utf-16-be", "replace")  # joins surrogate pairs
+    # The trip through UTF-16 joins each pair of surrogates into one character.
+    return units.encode("utf-16-be", "surrogatepass").decode("utf-16-be", "replace")

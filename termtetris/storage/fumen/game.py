@@ -1,4 +1,4 @@
-"""A game as the pages of a fumen."""
+"""Turns a recorded game into the pages of a fumen."""
 
 from __future__ import annotations
 
@@ -13,22 +13,28 @@ from termtetris.engine.game import Game
 from termtetris.storage.fumen.page import HEIGHT, WIDTH, FumenPage, painted, placed, trimmed
 from termtetris.text import UserError
 
-_INSTEAD = "export this game as a replay instead"
+_REMEDY = "export this game as a replay instead"
 
 
 def has_guideline_colors(game: Game) -> bool:
+    """Say which of fumen's two sets of colours suits a game. In the other set, the classic one, the I piece is red."""
     return game.system.palette["I"] != "red"
 
 
 def game_pages(setup: Setup, inputs: Iterable[Input]) -> list[FumenPage]:
-    """Each page holds the game's own field, so garbage and whatever else changes it need no special care."""
+    """Play a game, and return a page for each piece that locks and a last page with the final field.
+
+    Each page holds the game's own field, so garbage and whatever else changes the field need no special care.
+    """
     game = make_game(setup)
     if game.rules.width != WIDTH:
-        raise UserError(f"a fumen is {WIDTH} columns wide, and this well is {game.rules.width}; {_INSTEAD}")
+        raise UserError(f"a fumen is {WIDTH} columns wide, and this well is {game.rules.width}; {_REMEDY}")
     pages = []
     for frame_input in inputs:
-        field = game.field
-        pages += [_page(game, field, event.falling) for event in game.step(frame_input) if isinstance(event, Locked)]
+        field_before = game.field
+        for event in game.step(frame_input):
+            if isinstance(event, Locked):
+                pages.append(_page(game, field_before, event.falling))
         if game.over:
             break
     return [*pages, _page(game, game.field, None)]
@@ -36,11 +42,14 @@ def game_pages(setup: Setup, inputs: Iterable[Input]) -> list[FumenPage]:
 
 def _page(game: Game, field: Field, falling: Falling | None) -> FumenPage:
     rows = tuple(field.text())
-    piece = placed(falling.piece.name, falling.cells, falling.state) if falling else None
-    if falling and not piece:  # big, small, or above fumen's field
-        rows = painted(rows, falling.cells, falling.piece.name[0])
-    cut = len(rows) > HEIGHT
-    if cut and game.rules.height > HEIGHT:
-        raise UserError(f"a fumen is {HEIGHT} rows high, and this stack reaches {len(rows)}; {_INSTEAD}")
-    comment = f"Hidden rows above row {HEIGHT} are left out." if cut else ""
+    piece = None
+    if falling:
+        piece = placed(falling.piece.name, falling.cells, falling.state)
+        if not piece:  # It is too big, too small or too high to be a fumen piece, so it is drawn as part of the field.
+            rows = painted(rows, falling.cells, falling.piece.name[0])
+    comment = ""
+    if len(rows) > HEIGHT:
+        if game.rules.height > HEIGHT:
+            raise UserError(f"a fumen is {HEIGHT} rows high, and this stack reaches {len(rows)}; {_REMEDY}")
+        comment = f"Hidden rows above row {HEIGHT} are left out."
     return FumenPage(trimmed(rows[-HEIGHT:]), piece, comment, guideline=has_guideline_colors(game))

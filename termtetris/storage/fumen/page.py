@@ -1,22 +1,30 @@
-"""One page of a fumen, and what it leaves to the next."""
+"""One page of a fumen, and the rules by which it leads to the next page.
+
+A field is a sequence of rows, top row first, with "." for an empty cell. A quiz is a comment of the form
+`#Q=[held](current)next`, which lists the pieces to play.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from termtetris.engine.centres import CENTRED, cells_around
 from termtetris.engine.pieces import Point
 
-WIDTH, HEIGHT = 10, 23
+WIDTH = 10
+HEIGHT = 23
 EMPTY = "." * WIDTH
 _QUIZ = re.compile(r"#Q=\[([ILOZTJS]?)\]\(([ILOZTJS]?)\)([ILOZTJS]*)(.*)", re.DOTALL)
 
 
 class Placed(NamedTuple):
+    """A piece on a page. `x` and `y` give its centre, counted from the bottom left."""
+
     name: str
-    turns: int  # clockwise from its spawn
+    turns: int  # clockwise quarter turns from its spawn orientation
     x: int
     y: int
 
@@ -26,100 +34,134 @@ class Placed(NamedTuple):
 
     @property
     def inside(self) -> bool:
+        """Whether the whole piece is within the field."""
         return all(0 <= x < WIDTH and 0 <= y < HEIGHT for x, y in self.cells)
 
 
 def placed(name: str, cells: Iterable[Point], turns: int = 0) -> Placed | None:
-    """The piece that covers these cells, if fumen has one. `turns` settles it where two orientations look alike."""
+    """Find the fumen piece that covers these cells, if there is one. `turns` wins where two orientations look alike."""
+    if name not in CENTRED:
+        return None
     points = sorted(cells)
-    for turn in (turns, 0, 1, 2, 3) if name in CENTRED else ():
-        dx, dy = Placed(name, turn, 0, 0).cells[0]
-        piece = Placed(name, turn, points[0][0] - dx, points[0][1] - dy)
+    for candidate_turns in (turns, 0, 1, 2, 3):
+        # Put the piece where its first cell lies on the first point, and see whether the others fit too.
+        x, y = points[0]
+        dx, dy = Placed(name, candidate_turns, 0, 0).cells[0]
+        piece = Placed(name, candidate_turns, x - dx, y - dy)
         if piece.cells == points and piece.inside:
             return piece
     return None
 
 
 def trimmed(rows: Sequence[str]) -> tuple[str, ...]:
-    """Without the empty rows on top."""
-    return tuple(rows[next((index for index, row in enumerate(rows) if row.strip(".")), len(rows)) :])
+    """Return the rows without the empty ones on top."""
+    for index, row in enumerate(rows):
+        if row.strip("."):
+            return tuple(rows[index:])
+    return ()
 
 
 def without_full(rows: Sequence[str]) -> tuple[str, ...]:
+    """Return the rows that are left after a line clear."""
     return trimmed([row for row in rows if "." in row])
 
 
 def painted(rows: Sequence[str], cells: Iterable[Point], letter: str) -> tuple[str, ...]:
-    upward = list(reversed(rows))
+    """Return the rows with `letter` in each of `cells`. Rows are added on top where they are needed."""
+    bottom_first = list(reversed(rows))
     for x, y in cells:
-        upward += [EMPTY] * (y + 1 - len(upward))
-        upward[y] = upward[y][:x] + letter + upward[y][x + 1 :]
-    return tuple(reversed(upward))
+        while len(bottom_first) <= y:
+            bottom_first.append(EMPTY)
+        row = bottom_first[y]
+        bottom_first[y] = row[:x] + letter + row[x + 1 :]
+    return tuple(reversed(bottom_first))
 
 
 class FumenPage(NamedTuple):
+    """A field, perhaps with a piece and a comment, and the flags that say what happens before the next page."""
+
     rows: tuple[str, ...] = ()  # as `Setup.field` takes them, with G for grey
     piece: Placed | None = None
     comment: str = ""
-    lock: bool = True
-    rise: bool = False
-    mirror: bool = False
+    lock: bool = True  # The piece locks and full rows clear. Without this, `rise` and `mirror` do nothing either.
+    rise: bool = False  # The garbage row rises into the field.
+    mirror: bool = False  # The field is flipped from left to right.
     garbage: str = EMPTY  # the row under the floor
-    guideline: bool = True  # or else the classic colours; only the first page's counts
+    guideline: bool = True  # False means the classic colours. Only the first page's flag counts.
 
     def following(self) -> FumenPage:
-        """The next page, where the code says nothing new about it."""
-        rows, garbage, comment = self.rows, self.garbage, self.comment
+        """Return the next page as it is if the code says nothing new about it."""
+        rows = self.rows
+        garbage = self.garbage
+        comment = self.comment
         if self.lock:
             if self.piece:
-                rows, comment = painted(rows, self.piece.cells, self.piece.name), _quiz_after(comment, self.piece.name)
+                rows = painted(rows, self.piece.cells, self.piece.name)
+                comment = _quiz_after(comment, self.piece.name)
             rows = without_full(rows)
             if self.rise:
-                rows, garbage = trimmed((*rows, garbage)[-HEIGHT:]), EMPTY
+                rows = trimmed((*rows, garbage)[-HEIGHT:])
+                garbage = EMPTY
             if self.mirror:
                 rows = tuple(row[::-1] for row in rows)
         return FumenPage(rows, comment=comment, garbage=garbage)
 
     def cells(self) -> str:
-        """All 240, from the top left to the end of the garbage row."""
+        """Return all 240 cells as one string, from the top left to the end of the garbage row."""
         return "".join((*self.rows, self.garbage)).rjust(WIDTH * (HEIGHT + 1), ".")
 
     def with_cells(self, cells: str) -> FumenPage:
+        """Return the page with other cells, given in the form that `cells` returns."""
         *rows, garbage = (cells[start : start + WIDTH] for start in range(0, len(cells), WIDTH))
         return self._replace(rows=trimmed(rows), garbage=garbage)
 
 
 def _quiz_after(comment: str, used: str) -> str:
-    """A quiz is `#Q=[held](current)next`, and loses each piece that locks."""
-    if not (quiz := _QUIZ.fullmatch(comment)):
+    """Take the piece that has locked out of a quiz. Any other comment stays as it is."""
+    quiz = _QUIZ.fullmatch(comment)
+    if not quiz:
         return comment
     held, current, coming, rest = quiz.groups()
     queue = current + coming
     if queue.startswith(used):
         queue = queue[1:]
-    elif held == used:
-        held, queue = queue[:1], queue[1:]
-    elif not held and queue[1:2] == used:
-        held, queue = queue[0], queue[2:]
+    elif held == used:  # The current piece was swapped for the held one.
+        held = queue[:1]
+        queue = queue[1:]
+    elif not held and queue[1:2] == used:  # The current piece went into an empty hold, and the next one was played.
+        held = queue[0]
+        queue = queue[2:]
+    if not queue:  # Only the held piece is left, if even that.
+        queue = held
+        held = ""
     if not queue:
-        held, queue = "", held
-    return f"#Q=[{held}]({queue[0]}){queue[1:]}{rest}" if queue else rest.removeprefix(";")
+        return rest.removeprefix(";")
+    return f"#Q=[{held}]({queue[0]}){queue[1:]}{rest}"
 
 
 def queue_of(pages: Sequence[FumenPage]) -> str:
-    """The pieces to play from the first of these pages. A quiz's held piece leads, which offers the same choice."""
-    if quiz := _QUIZ.fullmatch(pages[0].comment):
-        return "".join(quiz.groups()[:3])
+    """Return the pieces to play, starting from the first of these pages."""
+    first = pages[0]
+    if quiz := _QUIZ.fullmatch(first.comment):
+        held, current, coming, _ = quiz.groups()
+        return held + current + coming  # With the held piece first, the player has the same choice as in the quiz.
     locked = "".join(page.piece.name for page in pages if page.piece and page.lock)
-    return locked or (pages[0].piece.name if pages[0].piece else "")
+    if not locked and first.piece:
+        return first.piece.name
+    return locked
 
 
 def with_edit(pages: Sequence[FumenPage], index: int, edited: FumenPage) -> list[FumenPage]:
-    """Later pages take on the change, but for the cells and comments that they set themselves."""
+    """Replace one page. Later pages take on the change, except in the cells and comments that they set themselves."""
     result = [*pages[:index], edited]
-    for before, page in zip(pages[index:], pages[index + 1 :], strict=False):
-        old, new = before.following(), result[-1].following()
-        cells = zip(page.cells(), old.cells(), new.cells(), strict=True)
-        merged = page.with_cells("".join(now if own == was else own for own, was, now in cells))
-        result.append(merged._replace(comment=new.comment) if page.comment == old.comment else merged)
+    for previous, page in pairwise(pages[index:]):
+        old_inherited = previous.following()
+        new_inherited = result[-1].following()
+        cells = ""
+        for own, old, new in zip(page.cells(), old_inherited.cells(), new_inherited.cells(), strict=True):
+            cells += new if own == old else own
+        updated = page.with_cells(cells)
+        if page.comment == old_inherited.comment:
+            updated = updated._replace(comment=new_inherited.comment)
+        result.append(updated)
     return result
