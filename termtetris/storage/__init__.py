@@ -1,1 +1,1 @@
-"""What is kept between games: settings, records and replays."""
+"""Keeps what lasts from one game to the next: settings, records and replays."""

@@ -1,4 +1,4 @@
-"""Saving a mode, with the player's choices, as a mode file that stands on its own."""
+"""Saves a mode, together with the player's choices, as a new mode file that extends no other."""
 
 from __future__ import annotations
 
@@ -20,22 +20,26 @@ _LINE_WIDTH = 100
 
 
 def save_mode(title: str, mode: Mode, choices: Choices, handling: Layer) -> str:
-    """Returns the new file's path."""
+    """Save `mode`, with `choices` applied, as one of the player's own modes. Return the new file's path."""
     title = NAME.parse(title)
-    picked = pick(mode, choices)
-    summary = f"{mode.title}, with rules of your own."
-    about = {"version": FORMAT, "title": title, "summary": summary, "rank_by": list(picked.rank_by)}
-    return save_new(title, _toml(about | _rules(mode, choices, handling)))
+    about = {
+        "version": FORMAT,
+        "title": title,
+        "summary": f"{mode.title}, with rules of your own.",
+        "rank_by": list(pick(mode, choices).rank_by),
+    }
+    return save_new(title, _as_toml(about | _rules_to_save(mode, choices, handling)))
 
 
 def save_new(title: str, text: str) -> str:
-    """Write a mode file under a name that no mode has. Returns its path."""
-    path = os.path.join(MODES.own, f"{_free_name(title)}.toml")
-    _write_new(path, text.encode())
+    """Write a mode file that is named after `title`, and return its path. A name that is in use is refused."""
+    path = os.path.join(MODES.own, f"{_unused_name(title)}.toml")
+    _create_file(path, text.encode())
     return path
 
 
-def _free_name(title: str) -> str:
+def _unused_name(title: str) -> str:
+    """Make a mode's name from its title, such as "my-mode" from "My Mode!", and check that no mode has it."""
     name = "-".join(re.findall(r"[^\W_]+", title.lower()))
     if not name:
         raise UserError("A name needs a letter or a digit.")
@@ -46,54 +50,64 @@ def _free_name(title: str) -> str:
     raise UserError(f"There is already a mode called {quoted(name)}; choose another name.")
 
 
-def _rules(mode: Mode, choices: Choices, handling: Layer) -> Table:
-    setup, played = pick(mode, choices).setup, pick(mode, choices, handling).setup.rules
+def _rules_to_save(mode: Mode, choices: Choices, handling: Layer) -> Table:
+    """Return the tables of a mode file that plays as `mode` does with these choices."""
+    setup = pick(mode, choices).setup
+    rules_as_played = pick(mode, choices, handling).setup.rules
+    # The new file can only name its rotation system, so that name has to lead to the same system.
     by_name = choices._replace(rotation=setup.rotation)
     if setup.rotation not in ROTATIONS.paths() or pick(mode, by_name).setup.system != setup.system:
         raise UserError(f"Its rotation system cannot be found by name; put it in {ROTATIONS.own} first.")
     rules: Table = merge({"game": {}} | setup.rules, {"game": {"rotation": setup.rotation}})
-    if played not in (setup.rules, merge(setup.rules, handling.table)):
-        # A choice such as speed.das goes over the player's handling, which a mode file can do only by fixing it.
-        rules = merge(rules, {"game": {"handling": "fixed"}, "speed": played["speed"]})
+    if rules_as_played not in (setup.rules, merge(setup.rules, handling.table)):
+        # A choice such as speed.das overrides the player's handling. A mode file can do that only by fixing it all.
+        rules = merge(rules, {"game": {"handling": "fixed"}, "speed": rules_as_played["speed"]})
     return rules
 
 
-def _toml(table: Table) -> str:
-    """A header for each block, and all that is deeper inline, as a person would write it."""
-    top, blocks = [], []
+def _as_toml(table: Table) -> str:
+    """Write a table as a person would: each block gets a header, and everything deeper is written inline."""
+    top_lines = []
+    block_lines = []
     for name, value in table.items():
         if isinstance(value, dict):
-            blocks += ["", f"[{name}]", *map(_entry, value.items())]
+            block_lines += ["", f"[{name}]", *_assignments(value)]
         elif isinstance(value, list) and value and isinstance(value[0], dict):
             for block in value:
-                blocks += ["", f"[[{name}]]", *map(_entry, block.items())]
+                block_lines += ["", f"[[{name}]]", *_assignments(block)]
         else:
-            top.append(_entry((name, value)))
-    return "\n".join([*top, *blocks, ""])
+            top_lines.append(_assignment(name, value))
+    return "\n".join([*top_lines, *block_lines, ""])
 
 
-def _entry(item: tuple[str, Any]) -> str:
-    key, value = tomlkit.key(item[0]).as_string(), item[1]
-    line = f"{key} = {_inline(value)}"
-    if len(line) <= _LINE_WIDTH or not isinstance(value, list):
-        return line
-    rows = [" "]
-    for text in map(_inline, value):
-        if rows[-1].strip() and len(rows[-1]) + len(text) > _LINE_WIDTH:
-            rows.append(" ")
-        rows[-1] += f" {text},"
-    return "\n".join([f"{key} = [", *rows, "]"])
+def _assignments(table: Table) -> list[str]:
+    return [_assignment(name, value) for name, value in table.items()]
+
+
+def _assignment(name: str, value: Any) -> str:
+    """Write `name = value`. A list that is too long for one line is wrapped."""
+    key = tomlkit.key(name).as_string()
+    one_line = f"{key} = {_inline(value)}"
+    if len(one_line) <= _LINE_WIDTH or not isinstance(value, list):
+        return one_line
+    lines = [" "]
+    for item in map(_inline, value):
+        if lines[-1].strip() and len(lines[-1]) + len(item) > _LINE_WIDTH:
+            lines.append(" ")
+        lines[-1] += f" {item},"
+    return "\n".join([f"{key} = [", *lines, "]"])
 
 
 def _inline(value: Any) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(map(_entry, value.items())) + " }"
+        return "{ " + ", ".join(_assignments(value)) + " }"
     if isinstance(value, list):
         return "[" + ", ".join(map(_inline, value)) + "]"
     return str(tomlkit.item(value).as_string())
 
 
-def _write_new(path: str, data: bytes) -> None:
+def _create_file(path: str, data: bytes) -> None:
+    """Write a file that must not exist yet."""
     created = False
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -101,7 +115,7 @@ def _write_new(path: str, data: bytes) -> None:
             created = True
             file.write(data)
     except OSError as error:
-        if created:  # half a file would keep the name taken
+        if created:  # A half-written file would keep the name taken.
             with suppress(OSError):
                 os.remove(path)
         raise UserError(f"Not saved ({error.strerror}); check {path}") from None

@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or as it was."""
+"""Writes a file so that a crash leaves either the whole new file or the old one."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from contextlib import suppress
 
 
 def write_whole(path: str, data: bytes) -> None:
+    """Write to a temporary file and then move it into place. A file that is replaced keeps its permissions."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     partial = f"{path}.{os.getpid()}.partial"
     try:
@@ -14,7 +15,7 @@ def write_whole(path: str, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        with suppress(OSError):
+        with suppress(OSError):  # There may be no file to take them from.
             os.chmod(partial, os.stat(path).st_mode)
         os.replace(partial, path)
     finally:

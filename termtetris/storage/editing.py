@@ -1,4 +1,8 @@
-"""Changing one value in a TOML file that a person also edits, keeping their comments, encoding and line endings."""
+"""Changes one value in a TOML file that a person also edits, and keeps their comments, encoding and line endings.
+
+tomlkit can put a key in the wrong table when the file has dotted keys. So several ways of making the change are
+tried in turn, and the first one that reads back correctly is kept.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +12,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
-from itertools import takewhile
-from operator import eq
 from typing import Any
 
 import tomlkit
@@ -21,93 +23,124 @@ from termtetris.catalog.patches import flatten
 from termtetris.storage.disk import write_whole
 from termtetris.text import UserError
 
-Path = tuple[str, ...]
+KeyPath = tuple[str, ...]  # the keys that lead to a value, such as ("handling", "das")
 
 
-def edit_toml(path: str, place: Path, value: object, fresh: str) -> None:
-    """Set the value at `place`, or remove what is there if it is None. `fresh` starts a file that is not there."""
-    real = os.path.realpath(path)  # a link into someone's dotfiles stays a link
+def edit_toml(path: str, keys: KeyPath, value: object, new_file_text: str) -> None:
+    """Set the value at `keys` in a file, or remove it if `value` is None. A missing file starts as `new_file_text`."""
+    real_path = os.path.realpath(path)  # A symbolic link into someone's dotfiles has to stay a link.
     try:
-        data = fresh.encode()
-        with suppress(FileNotFoundError), open(real, "r+b") as file:  # so that a read-only file stays as it is
+        data = new_file_text.encode()
+        # Opening it for writing too makes a read-only file fail here, before it can be replaced.
+        with suppress(FileNotFoundError), open(real_path, "r+b") as file:
             data = file.read()
-        marks = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-        encoding = next((name for mark, name in marks.items() if data.startswith(mark)), "utf-8")
+        encoding = _encoding_of(data)
         before = data.decode(encoding, "surrogateescape")
-        after = edited(before.replace("\r\n", "\n"), place, value, path)
-        write_whole(
-            real, (after.replace("\n", "\r\n") if "\r\n" in before else after).encode(encoding, "surrogateescape")
-        )
+        after = edited(before.replace("\r\n", "\n"), keys, value, path)
+        if "\r\n" in before:
+            after = after.replace("\n", "\r\n")
+        write_whole(real_path, after.encode(encoding, "surrogateescape"))
     except UnicodeError:
         raise UserError(f"{path}: its encoding is damaged; save it as UTF-8 to keep your changes") from None
     except OSError as error:
         raise UserError(f"{path}: cannot be written ({error.strerror}); changes last until you quit") from None
 
 
-def edited(text: str, place: Path, value: object, source: str) -> str:
-    """tomlkit misplaces keys among dotted ones, so each attempt is read back before it is believed."""
-    wanted = {key: old for key, old in _values(text, source).items() if key[: len(place)] != _plain(place)}
+def _encoding_of(data: bytes) -> str:
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return "utf-8"
+
+
+def edited(text: str, keys: KeyPath, value: object, source: str) -> str:
+    """Return `text` with the value at `keys` set, or removed if `value` is None. `source` names the file in errors."""
+    wanted = {other: old for other, old in _all_values(text, source).items() if not _starts_with(other, keys)}
     if value is not None:
-        wanted[_plain(place)] = value
-    for attempt in _attempts(text, place, value):
+        wanted[_normalised(keys)] = value
+    for attempt in _attempts(text, keys, value):
         with suppress(UserError):
-            if _values(attempt, source) == wanted:
-                return _with_comments_of(text, attempt)
-    raise UserError(f"{source}: cannot change {'.'.join(place)} the way it is written there; change it by hand")
+            if _all_values(attempt, source) == wanted:
+                return _restore_comments(text, attempt)
+    raise UserError(f"{source}: cannot change {'.'.join(keys)} the way it is written there; change it by hand")
 
 
-def _plain(place: Path) -> Path:
-    return tuple(key.strip().lower().replace("-", "_") for key in place)
+def _normalised(keys: KeyPath) -> KeyPath:
+    """Spell keys in one way, because a file may write `soft_drop` as `Soft-Drop`."""
+    return tuple(key.strip().lower().replace("-", "_") for key in keys)
 
 
-def _values(text: str, source: str) -> dict[Path, object]:
-    return {_plain(place): value for place, value in flatten(parse_toml(text, source))}
+def _starts_with(keys: KeyPath, prefix: KeyPath) -> bool:
+    return _normalised(keys)[: len(prefix)] == _normalised(prefix)
 
 
-def _attempts(text: str, place: Path, value: object) -> Iterator[str]:
+def _all_values(text: str, source: str) -> dict[KeyPath, object]:
+    return {_normalised(keys): value for keys, value in flatten(parse_toml(text, source))}
+
+
+def _attempts(text: str, keys: KeyPath, value: object) -> Iterator[str]:
+    """Yield texts that may have the change made: first by tomlkit, and then by removing or adding whole lines."""
     for readable in (text, mended(text)):
         with suppress(TOMLKitError, ValueError, KeyError):
             document = tomlkit.parse(readable)
-            _put(document, place, value)
+            _put(document, keys, value)
             yield tomlkit.dumps(document)
     lines = text.rstrip("\n").split("\n")
     if value is None:
-        doomed = {
-            line_of(text, key) for key, _ in flatten(parse_toml(text, "")) if _plain(key)[: len(place)] == _plain(place)
-        }
-        yield "".join(f"{line}\n" for number, line in enumerate(lines, 1) if number not in doomed)
-        return
-    # One dotted key at the end of a table that is already there.
-    ends = [number for number, line in enumerate(lines) if re.match(r"\s*\[", line)]
-    for end in reversed([*ends, len(lines)]):
-        while end and not lines[end - 1].partition("#")[0].strip():
-            end -= 1
-        for length in range(len(place)):
-            line = f"{tomlkit.key(place[length:]).as_string()} = {tomlkit.item(value).as_string()}"
-            yield "\n".join([*lines[:end], line, *lines[end:], ""])
+        unwanted = {line_of(text, other) for other, _ in flatten(parse_toml(text, "")) if _starts_with(other, keys)}
+        yield "".join(f"{line}\n" for number, line in enumerate(lines, 1) if number not in unwanted)
+    else:
+        yield from _with_one_more_line(lines, keys, value)
 
 
-def _put(table: MutableMapping[str, Any], place: Path, value: object) -> None:
+def _with_one_more_line(lines: list[str], keys: KeyPath, value: object) -> Iterator[str]:
+    """Yield every way to add the value as one dotted key at the end of a table that is already there."""
+    headers = [number for number, line in enumerate(lines) if re.match(r"\s*\[", line)]
+    for table_end in reversed([*headers, len(lines)]):
+        while table_end and _is_blank_or_comment(lines[table_end - 1]):
+            table_end -= 1
+        for keys_in_header in range(len(keys)):
+            line = f"{tomlkit.key(keys[keys_in_header:]).as_string()} = {tomlkit.item(value).as_string()}"
+            yield "\n".join([*lines[:table_end], line, *lines[table_end:], ""])
+
+
+def _is_blank_or_comment(line: str) -> bool:
+    return not line.partition("#")[0].strip()
+
+
+def _put(table: MutableMapping[str, Any], keys: KeyPath, value: object) -> None:
+    """Set or remove a value in a tomlkit table. A key that is already there keeps its spelling."""
     for name in list(table):
-        dotted = _plain(tuple(name.split(".")))
-        if value is None and dotted[: len(place)] == _plain(place):
+        name_keys = tuple(name.split("."))
+        if value is None and _starts_with(name_keys, keys):
             _remove(table, name)
-        elif dotted == _plain(place):
+        elif _normalised(name_keys) == _normalised(keys):
             table[name] = value
             return
-        elif dotted == _plain(place)[: len(dotted)] and isinstance(table[name], MutableMapping):
-            _put(table[name], place[len(dotted) :], value)
+        elif _starts_with(keys, name_keys) and isinstance(table[name], MutableMapping):
+            _put(table[name], keys[len(name_keys) :], value)
             return
-    if value is not None and place[1:]:
-        inline = isinstance(table, InlineTable)
-        table[place[0]] = tomlkit.inline_table() if inline else tomlkit.table(is_super_table=len(place) > 2)
-        _put(table[place[0]], place[1:], value)
-    elif value is not None:
-        table[place[0]] = value
+    if value is not None:
+        _add(table, keys, value)
+
+
+def _add(table: MutableMapping[str, Any], keys: KeyPath, value: object) -> None:
+    """Add a value, and the tables that lead to it."""
+    name, inner_keys = keys[0], keys[1:]
+    if not inner_keys:
+        table[name] = value
+        return
+    if isinstance(table, InlineTable):
+        table[name] = tomlkit.inline_table()
+    else:
+        # A "super table" holds only other tables, and gets no header of its own.
+        table[name] = tomlkit.table(is_super_table=len(inner_keys) > 1)
+    _add(table[name], inner_keys, value)
 
 
 def _remove(table: MutableMapping[str, Any], name: str) -> None:
-    """A table's header stays, because the comments that follow it belong to it."""
+    """Remove a value, or empty a table. The table's header stays, because the comments that follow belong to it."""
     if isinstance(table[name], MutableMapping):
         for inner in list(table[name]):
             _remove(table[name], inner)
@@ -115,13 +148,17 @@ def _remove(table: MutableMapping[str, Any], name: str) -> None:
         del table[name]
 
 
-def _with_comments_of(before: str, after: str) -> str:
-    """A comment that went with a removed value stays, on a line of its own."""
-
-    def comments(text: str) -> Counter[str]:
-        return Counter(token.rstrip() for token in COMMENT_OR_STRING.findall(text) if token.startswith("#"))
-
-    lost = list((comments(before) - comments(after)).elements())
+def _restore_comments(before: str, after: str) -> str:
+    """Put back the comments that went with a removed value. Each gets a line of its own, where the change begins."""
+    lost = list((_comments(before) - _comments(after)).elements())
     lines = after.split("\n")
-    same = sum(1 for _ in takewhile(bool, map(eq, before.split("\n"), lines[:-1])))
-    return "\n".join([*lines[:same], *lost, *lines[same:]])
+    first_change = 0
+    for old_line, new_line in zip(before.split("\n"), lines[:-1], strict=False):
+        if old_line != new_line:
+            break
+        first_change += 1
+    return "\n".join([*lines[:first_change], *lost, *lines[first_change:]])
+
+
+def _comments(text: str) -> Counter[str]:
+    return Counter(token.rstrip() for token in COMMENT_OR_STRING.findall(text) if token.startswith("#"))

@@ -1,9 +1,8 @@
-"""A player's settings and records together, with the warnings that they have given."""
+"""Holds a player's settings and records together, and collects the warnings that come from them."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import reduce
 
 from termtetris.catalog.choices import Choices, Pick, pick
 from termtetris.catalog.files import read_text, tidy
@@ -17,7 +16,9 @@ from termtetris.text import UserError, printable
 
 
 class Home:
-    kiosk = False  # the player is a visitor, who is offered no file, outside command or address
+    """Everything that is kept for the player between games."""
+
+    kiosk = False  # In a kiosk the player is a visitor, who is offered no file, outside command or address.
 
     def __init__(self, settings_path: str | None = None) -> None:
         self.warnings: list[str] = []
@@ -25,11 +26,13 @@ class Home:
         self.records = Records(self.warn)
 
     def warn(self, problem: object) -> None:
-        if (line := printable(str(problem))) not in self.warnings:
+        """Add a warning for the player, unless the same one has been given already."""
+        line = printable(str(problem))
+        if line not in self.warnings:
             self.warnings.append(line)
 
     def shown(self, problem: object) -> str:
-        """A fault in the words that this player may read."""
+        """Word a fault for this player. A kiosk overrides this to hide its file names."""
         return str(problem)
 
     def log(self, number: int | None, result: Result) -> None:
@@ -43,44 +46,68 @@ class Home:
                 self.warn(error)
 
     def saved_choices(self, mode: Mode) -> Choices:
-        """The options saved for a mode. One that is at fault costs a warning, and the others still apply."""
-        saved = ModeSettings.parse(self.settings.get("modes", mode.name) or {})
-        layer = self.settings.layer("modes", mode.name, "set")
-        parts = [("rotation", Choices(saved.rotation))] if saved.rotation else []
-        parts += [("with", Choices(modifiers=(name,))) for name in saved.with_]
-        for place, value in flatten(layer.table):
-            parts.append(("set", Choices(patches=(layer._replace(table=tidy(nest(place, value), layer.source)),))))
-        choices = reduce(lambda base, part: part[1].over(base), parts, Choices())
-        with suppress(UserError):
-            if parts:
-                pick(mode, choices)
+        """Return the options that are saved for a mode. A faulty one costs a warning, and the others still apply."""
+        options = self._saved_options(mode)
+        choices = Choices()
+        if not options:
             return choices
-        pick(mode, choices := Choices())  # a fault of the mode's own is not the settings'
-        for key, part in parts:
+        for _, option in options:
+            choices = option.over(choices)
+        with suppress(UserError):
+            pick(mode, choices)
+            return choices
+        return self._without_faulty_options(mode, options)
+
+    def _saved_options(self, mode: Mode) -> list[tuple[str, Choices]]:
+        """List a mode's saved options one by one, each with the key of the settings file that it stands under."""
+        saved = ModeSettings.parse(self.settings.get("modes", mode.name) or {})
+        options = []
+        if saved.rotation:
+            options.append(("rotation", Choices(saved.rotation)))
+        for modifier in saved.with_:
+            options.append(("with", Choices(modifiers=(modifier,))))
+        layer = self.settings.layer("modes", mode.name, "set")
+        for keys, value in flatten(layer.table):
+            patch = layer._replace(table=tidy(nest(keys, value), layer.source))
+            options.append(("set", Choices(patches=(patch,))))
+        return options
+
+    def _without_faulty_options(self, mode: Mode, options: list[tuple[str, Choices]]) -> Choices:
+        """Add the options one at a time. Warn of each one that breaks the mode, and leave it out."""
+        choices = Choices()
+        pick(mode, choices)  # If the mode itself is at fault, this raises, so that the settings are not blamed.
+        settings_file = self.settings.layer()
+        for key, option in options:
             try:
-                pick(mode, part.over(choices))
-                choices = part.over(choices)
+                pick(mode, option.over(choices))
+                choices = option.over(choices)
             except UserError as error:
-                placed = str(error).startswith(printable(layer.source))
-                self.warn(
-                    error if placed else blame([self.settings.layer()], Invalid(str(error), "modes", mode.name, key))
-                )
+                names_the_file = str(error).startswith(printable(settings_file.source))
+                if names_the_file:
+                    self.warn(error)
+                else:
+                    self.warn(blame([settings_file], Invalid(str(error), "modes", mode.name, key)))
         return choices
 
     def pick(self, mode: Mode, given: Choices | None = None) -> Pick:
-        """The game with the player's saved options, and over them those `given` on the command line."""
-        return pick(mode, (given or Choices()).over(self.saved_choices(mode)), self.settings.handling_patch())
+        """Prepare a game with the player's saved options. Those `given` on the command line take precedence."""
+        choices = (given or Choices()).over(self.saved_choices(mode))
+        return pick(mode, choices, self.settings.handling_patch())
 
     def profile_for(self, game: Pick) -> Table:
-        """What the rules may want to know of the player."""
-        name, mode = self.settings.profile, game.setup.mode
-        standing = {} if game.board else self.records.standing(name, mode) | {"standard": True}
-        return standing | {"records": self.records.best_sections(name, mode, game.board)}
+        """Return what the rules may want to know about the player: their standing and their best section times."""
+        name = self.settings.profile
+        mode = game.setup.mode
+        ranking = game.board
+        standing: Table = {}
+        if not ranking:  # Only the standard game, whose ranking has no name, uses the player's standing.
+            standing = self.records.standing(name, mode) | {"standard": True}
+        return standing | {"records": self.records.best_sections(name, mode, ranking)}
 
 
 def check_settings(path: str) -> list[str]:
-    """Every fault in a settings file, with those in the options that it saves for modes."""
-    read_text(path)
+    """List every fault in a settings file, including those in the options that it saves for modes."""
+    read_text(path)  # This raises for a file that cannot be read. `Home` would carry on without it.
     home = Home(path)
     for name in home.settings.get("modes") or ():
         try:

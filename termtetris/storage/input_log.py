@@ -1,4 +1,4 @@
-"""A game's inputs, frame by frame, kept as runs."""
+"""Keeps the input of every frame of a game, and reads and writes those inputs as the rows of a replay."""
 
 from __future__ import annotations
 
@@ -10,14 +10,19 @@ from termtetris.engine.buttons import Input, button_names, buttons
 from termtetris.params import MAX_FRAMES, Invalid, Kind
 from termtetris.text import UserError
 
-_names, _mask = lru_cache(4096)(button_names), lru_cache(4096)(buttons)
+_cached_button_names = lru_cache(4096)(button_names)
+_cached_buttons = lru_cache(4096)(buttons)
+_SHORTEST_ROW = 2  # Every row has its frames and its held buttons.
+_OPTIONAL_DEFAULTS = ("", 0, 0)  # for pressed, shift and drop
 
 
 class InputLog:
+    """The inputs of a game, in order. A run of frames with the same input is stored once."""
+
     def __init__(self) -> None:
-        self._inputs: list[Input] = []
-        self._starts: list[int] = []
-        self.length = 0
+        self._inputs: list[Input] = []  # the input of each run
+        self._starts: list[int] = []  # the position of each run's first frame
+        self.length = 0  # in frames
 
     def append(self, frame_input: Input, frames: int = 1) -> None:
         if not self._inputs or self._inputs[-1] != frame_input:
@@ -26,10 +31,13 @@ class InputLog:
         self.length += frames
 
     def at(self, position: int) -> Input:
+        """Return the input of one frame, counting from 0."""
         return self._inputs[bisect_right(self._starts, position) - 1]
 
     def runs(self) -> Iterator[tuple[int, Input]]:
-        for start, end, frame_input in zip(self._starts, [*self._starts[1:], self.length], self._inputs, strict=False):
+        """Yield the length and the input of each run."""
+        ends = [*self._starts[1:], self.length]
+        for start, end, frame_input in zip(self._starts, ends, self._inputs, strict=False):
             yield end - start, frame_input
 
     def __iter__(self) -> Iterator[Input]:
@@ -38,17 +46,19 @@ class InputLog:
                 yield frame_input
 
     def plain(self) -> list[list[int | str]]:
-        """Rows of [frames, held, pressed, shift, drop], without what is nothing at their ends."""
+        """Return a row of [frames, held, pressed, shift, drop] for each run. Empty values at its end are left off."""
         rows = []
         for frames, (held, pressed, shift, drop) in self.runs():
-            row: list[int | str] = [frames, _names(held), _names(pressed), shift, drop]
-            while len(row) > 2 and not row[-1]:
+            row: list[int | str] = [frames, _cached_button_names(held), _cached_button_names(pressed), shift, drop]
+            while len(row) > _SHORTEST_ROW and not row[-1]:
                 row.pop()
             rows.append(row)
         return rows
 
 
 class InputRows(Kind[InputLog]):
+    """Checks the rows that `InputLog.plain` wrote, and makes a log of them again."""
+
     allows = 'rows of [frames, "held", "pressed", shift, drop]'
 
     def parse(self, value: object) -> InputLog:
@@ -56,10 +66,14 @@ class InputRows(Kind[InputLog]):
             raise self.refuse(value)
         inputs = InputLog()
         for index, row in enumerate(value):
-            match [*row, *("", 0, 0)[len(row) - 2 :]] if isinstance(row, list) and len(row) >= 2 else None:
+            full_row = None
+            if isinstance(row, list) and len(row) >= _SHORTEST_ROW:
+                full_row = [*row, *_OPTIONAL_DEFAULTS[len(row) - _SHORTEST_ROW :]]
+            match full_row:
                 case [int(frames), str(held), str(pressed), -1 | 0 | 1 as shift, 0 | 1 as drop] if frames > 0:
                     try:
-                        inputs.append(Input(_mask(held), _mask(pressed), int(shift), int(drop)), frames)
+                        frame_input = Input(_cached_buttons(held), _cached_buttons(pressed), int(shift), int(drop))
+                        inputs.append(frame_input, frames)
                     except UserError as error:
                         raise Invalid(str(error), index) from None
                 case _:

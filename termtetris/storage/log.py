@@ -1,4 +1,4 @@
-"""A game as other programs read it, and the log that gets a line of that for each."""
+"""Describes a game's result for other programs, and writes the result log, which gets a line of JSON per game."""
 
 from __future__ import annotations
 
@@ -16,27 +16,36 @@ COLUMNS = (
     *("faults", "judged", "tapped_irs"),
 )
 # Without O_NONBLOCK, a FIFO that nobody reads would stop the game.
-_APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK | os.O_NOCTTY
+_APPEND_FLAGS = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK | os.O_NOCTTY
+_NO_READER_ERRORS = (errno.ENXIO, errno.EAGAIN, errno.EPIPE)
 
 
 def facts(number: int | None, result: Result) -> Table:
-    table = result.plain() | {"id": number, "time": clock(result.time), "time_frames": result.time}
-    table |= {key: result.counters.get(key) for key in ("level", "lines", "score", "pieces")}
-    table |= {"grade": result.labels.get("grade"), "splits": [split._asdict() for split in result.splits]}
+    """Return a result as `termtetris scores` and the log give it. `number` is None if the game was not stored."""
+    table = result.plain()
+    table["id"] = number
+    table["time"] = clock(result.time)
+    table["time_frames"] = result.time
+    table["grade"] = result.labels.get("grade")
+    table["splits"] = [split._asdict() for split in result.splits]
+    for counter in ("level", "lines", "score", "pieces"):
+        table[counter] = result.counters.get(counter)
     return {key: table.get(key) for key in (*COLUMNS, "counters", "labels")}
 
 
 def append(path: str, number: int | None, result: Result) -> None:
-    """In one write, so that the lines of players who share a log do not mix."""
-    line = f"{json.dumps(facts(number, result))}\n".encode()
+    """Add a game to the log. Its line goes in one write, so that the lines of players who share a log do not mix."""
+    unwritten = f"{json.dumps(facts(number, result))}\n".encode()
     try:
-        descriptor = os.open(path, _APPEND, 0o666)
+        descriptor = os.open(path, _APPEND_FLAGS, 0o666)
         try:
-            while line:  # after a short write, the next one gives the reason
-                line = line[os.write(descriptor, line) :]
+            while unwritten:  # If only a part is written, the next write raises an error that says why.
+                written = os.write(descriptor, unwritten)
+                unwritten = unwritten[written:]
         finally:
             os.close(descriptor)
     except OSError as error:
-        unread = error.errno in (errno.ENXIO, errno.EAGAIN, errno.EPIPE)
-        reason, remedy = ("nothing reads it", "start its reader") if unread else (error.strerror, "choose another file")
-        raise UserError(f"{path}: the result log cannot be written ({reason}); {remedy}") from None
+        failure = f"{path}: the result log cannot be written"
+        if error.errno in _NO_READER_ERRORS:
+            raise UserError(f"{failure} (nothing reads it); start its reader") from None
+        raise UserError(f"{failure} ({error.strerror}); choose another file") from None

@@ -1,4 +1,7 @@
-"""What is kept of a match: each player's inputs in each round, and when each attack was taken."""
+"""Records a match and plays it back. The record holds each player's inputs, and when each attack was taken.
+
+Players are numbered from 0. A position is the number of inputs that a player has given so far in the round.
+"""
 
 from __future__ import annotations
 
@@ -15,25 +18,30 @@ from termtetris.storage.results import LEFT
 from termtetris.text import FPS
 from termtetris.versus.match import Lineup, Match
 
-BREAK_FRAMES = 2 * FPS  # between rounds
+BREAK_FRAMES = 2 * FPS  # the pause between two rounds
 
 
 class Side(NamedTuple):
+    """What one player did in one round."""
+
     inputs: InputLog
     took: list[int]  # for each attack in turn, the position at which it was taken
 
 
 class MatchLog(NamedTuple):
+    """Everything that is needed to play a match again."""
+
     lineup: Lineup
-    place: int  # whose record it is
-    rounds: list[list[Side]]
+    place: int  # the player whose record this is
+    rounds: list[list[Side]]  # for each round, the side of each player
 
 
 class Recording:
-    """A match that is being played."""
+    """A match that is being played, and the log that is written as it goes."""
 
-    def __init__(self, lineup: Lineup, place: int) -> None:
-        self.match, self.log = Match(lineup), MatchLog(lineup, place, [])
+    def __init__(self, lineup: Lineup, player: int) -> None:
+        self.match = Match(lineup)
+        self.log = MatchLog(lineup, player, [])
         self._open_round()
 
     def _open_round(self) -> None:
@@ -43,20 +51,22 @@ class Recording:
         self.match.next_round()
         self._open_round()
 
-    def step(self, place: int, frame_input: Input, take: int) -> tuple[Event, ...]:
-        inputs, took = self.log.rounds[-1][place]
+    def step(self, player: int, frame_input: Input, take: int) -> tuple[Event, ...]:
+        """Play and log one frame of one player's game, in which it takes `take` of its waiting attacks."""
+        inputs, took = self.log.rounds[-1][player]
         took += [inputs.length] * take
         inputs.append(frame_input)
-        return self.match.round.step(place, frame_input, take)
+        return self.match.round.step(player, frame_input, take)
 
 
 class MatchPlayback:
-    """A stored match, played again with all its games in step."""
+    """A stored match that is being played again, with all its games in step."""
 
     def __init__(self, log: MatchLog) -> None:
-        self.log, self.match = log, Match(log.lineup)
-        self.events: list[tuple[Event, ...]] = [()] * len(log.lineup.names)  # of each player's last frame
-        self._position = 0  # within the round
+        self.log = log
+        self.match = Match(log.lineup)
+        self.events: list[tuple[Event, ...]] = [()] * len(log.lineup.names)  # those of each player's last frame
+        self._position = 0
 
     def copy(self) -> MatchPlayback:
         twin = clone(self)
@@ -65,63 +75,78 @@ class MatchPlayback:
 
     @property
     def game(self) -> Game:
+        """The current game of the player whose record this is."""
         return self.match.round.games[self.log.place]
 
     @property
     def after(self) -> int:
-        """Frames since the round's last input."""
-        return self._position - max(side.inputs.length for side in self.log.rounds[len(self.match.past)])
+        """The frames since the round's last input. It is negative while the round is still being played."""
+        sides = self.log.rounds[len(self.match.past)]
+        return self._position - max(side.inputs.length for side in sides)
 
     @property
     def done(self) -> bool:
-        return self.after >= 0 and (len(self.match.past) + 1 == len(self.log.rounds) or not self._goes_on())
+        if self.after < 0:
+            return False
+        in_last_round = len(self.match.past) + 1 == len(self.log.rounds)
+        return in_last_round or not self._needs_another_round()
 
-    def _goes_on(self) -> bool:
+    def _needs_another_round(self) -> bool:
         return self.match.round.winners() is not None and self.match.winners() is None
 
     def step(self) -> tuple[Event, ...]:
+        """Play one frame of every game. Return the events of the player whose record this is."""
         if self.after >= BREAK_FRAMES:
             self.match.next_round()
             self._position = 0
-        position, played = self._position, self.match.round
+        position = self._position
         self._position += 1
-        self.events = [
-            played.step(place, inputs.at(position), bisect_right(took, position) - bisect_left(took, position))
-            if position < inputs.length
-            else ()
-            for place, (inputs, took) in enumerate(self.log.rounds[len(self.match.past)])
-        ]
+        self.events = []
+        for player, (inputs, took) in enumerate(self.log.rounds[len(self.match.past)]):
+            if position < inputs.length:
+                attacks_taken = bisect_right(took, position) - bisect_left(took, position)
+                self.events.append(self.match.round.step(player, inputs.at(position), attacks_taken))
+            else:
+                self.events.append(())
         return self.events[self.log.place]
 
     def outcome(self) -> Table:
         return outcome_of_match(self.match, self.log.place)
 
 
-def verdict_for(match: Match, place: int) -> str | None:
-    """A player who is out of the only round has lost, however long the others go on."""
-    played, end = match.round, match.round.ends[place]
-    if (verdict := match.verdict(place)) or end is None or played.games[place].outcome != "topped_out":
+def verdict_for(match: Match, player: int) -> str | None:
+    """Return "won", "lost" or "drawn" for a player, or None while that is undecided.
+
+    In a match of one round, a player who has topped out has lost, however long the others go on.
+    """
+    if verdict := match.verdict(player):
         return verdict
-    going_on = sum(
-        other is None and position > end for other, position in zip(played.ends, played.positions, strict=True)
+    current = match.round
+    ended_at = current.ends[player]
+    if ended_at is None or current.games[player].outcome != "topped_out":
+        return None
+    outlasted = any(
+        end is None and position > ended_at for end, position in zip(current.ends, current.positions, strict=True)
     )
-    return "lost" if match.rules.wins == 1 and going_on else None
+    return "lost" if match.rules.wins == 1 and outlasted else None
 
 
-def outcome_of_match(match: Match, place: int) -> Table:
-    """The part of a result that playing the match again has to give."""
-    games, wins = [played.games[place] for played in (*match.past, match.round)], match.wins()
-    others = [other for other in range(len(wins)) if other != place]
+def outcome_of_match(match: Match, player: int) -> Table:
+    """Return the part of a player's result that playing the match again has to reproduce."""
+    games = [each_round.games[player] for each_round in (*match.past, match.round)]
+    wins = match.wins()
+    others = [other for other in range(len(wins)) if other != player]
+    verdict = verdict_for(match, player)
     labels = {
-        "won": verdict_for(match, place) or "unfinished",
-        "rounds": "-".join(str(wins[index]) for index in (place, *others)),
+        "won": verdict or "unfinished",
+        "rounds": "-".join(str(wins[each]) for each in (player, *others)),
         "with": ", ".join(match.lineup.names[other] for other in others),
     }
     return {
-        "reason": verdict_for(match, place) or LEFT,
+        "reason": verdict or LEFT,
         "frames": sum(max(game.frame + 1, 0) for game in games),
         "time": sum(game.clock for game in games),
-        "counters": match.counters(place),
+        "counters": match.counters(player),
         "labels": games[-1].labels | labels,
         "splits": [],
         "stack": games[-1].field.text(),

@@ -1,6 +1,10 @@
-"""Results, best sections, profiles and replays. No fault here ever stops play: it costs one warning.
+"""Stores and looks up results, best section times, profiles and replays.
 
-SQLite and JSON are imported only when there is a file to read or a game to save.
+A fault in the records file never stops play. It costs one warning, and a game that cannot be stored is kept for later.
+SQLite and JSON are imported only when there is a file to read or a game to save, which keeps start-up quick.
+
+Games are compared within a ranking. The standard game's ranking is named by the empty string, and any other by what
+sets its games apart. The database and `Result` call that name the `board`.
 """
 
 from __future__ import annotations
@@ -21,27 +25,32 @@ if TYPE_CHECKING:
 
     from termtetris.storage.replays import Replay
 
-_BOARD = "mode = ? AND board = ? AND ranked = 1"
-_UNFINISHED = ("FAILED", "SKIPPED", "AGAIN")
+_IN_RANKING = "mode = ? AND board = ? AND ranked = 1"
 _BEST_FIRST = "ORDER BY rank DESC, id"
+_UNFINISHED_VERDICTS = ("FAILED", "SKIPPED", "AGAIN")  # A section that ended so cannot set a best time.
+_LARGEST_SQLITE_INTEGER = 2**63 - 1
 
 
 class Records:
+    """The records file. If it is missing or cannot be read, every lookup comes back empty."""
+
     def __init__(self, warn: Callable[[object], None], path: str | None = None) -> None:
         self.path = path or os.path.join(xdg_folder("DATA"), "records.sqlite3")
         self.failed = False
         self._warn = warn
-        self.unsaved = os.path.join(os.path.dirname(self.path), "unsaved")  # replays that wait for the file to work
-        self.waiting: list[Replay] = []  # those that could not even be put there
-        self._take_in_unsaved()
+        # A replay that cannot be stored waits in this folder until the records file works again.
+        self.unsaved = os.path.join(os.path.dirname(self.path), "unsaved")
+        self.waiting: list[Replay] = []  # These could not even be written to that folder.
+        self._import_unsaved()
 
     def _fail(self, problem: object) -> None:
+        """Note that the file has a fault. Only the first one gets a warning."""
         if not self.failed:
             self._warn(f"{self.path} {problem}")
         self.failed = True
 
-    def _run(self, work: Callable[[Connection], Any], *, write: bool = False) -> Any:
-        """What `work` returns from one transaction, or None."""
+    def _transact(self, work: Callable[[Connection], Any], *, write: bool = False) -> Any:
+        """Call `work` inside one transaction and return its result, or None if the file cannot be used."""
         if not write and not os.path.exists(self.path):
             return None
         from termtetris.storage.database import Unusable, transaction
@@ -54,9 +63,17 @@ class Records:
             return None
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        return self._run(lambda connection: connection.execute(query, values).fetchall()) or []
+        return self._transact(lambda connection: connection.execute(query, values).fetchall()) or []
+
+    def _count_games(self, condition: str, *values: object) -> int:
+        rows = self._rows(f"SELECT count(*) FROM games WHERE {condition}", *values)
+        if not rows:
+            return 0
+        [(count,)] = rows
+        return int(count)
 
     def _entries(self, clauses: str, *values: object) -> list[Entry]:
+        """Return the games that some SQL clauses select. A damaged one is left out."""
         entries = []
         for number, text in self._rows(f"SELECT id, result FROM games {clauses}", *values):
             import json
@@ -68,20 +85,23 @@ class Records:
         return entries
 
     def save(self, replay: Replay) -> int | None:
-        """The game's number once it is safely stored. Otherwise it waits, and every later save tries it again."""
+        """Store a game and return its number. If that fails, return None; every later save tries it again."""
         self.retry()
         return self._store(replay)
 
     def retry(self) -> None:
-        self._take_in_unsaved()
-        waiting, self.waiting = self.waiting, []
+        """Try again to store the games that could not be stored before."""
+        self._import_unsaved()
+        waiting = self.waiting
+        self.waiting = []
         for replay in waiting:
             self._store(replay)
 
     def _store(self, replay: Replay) -> int | None:
+        """Put a game in the records file, or else in the folder of unsaved games, or else keep it in memory."""
         from termtetris.storage.disk import write_whole
 
-        number: int | None = self._run(lambda connection: _insert(connection, replay), write=True)
+        number: int | None = self._transact(lambda connection: _insert(connection, replay), write=True)
         if number is None:
             try:
                 name = f"{replay.result.played_at.replace(':', '')}-{os.urandom(3).hex()}.json"
@@ -91,90 +111,98 @@ class Records:
         return number
 
     def whereabouts(self, number: int | None) -> str:
-        """What became of the game that was just saved."""
+        """Say what became of the game that was just saved, given what `save` returned."""
         if number:
             return f"saved as game {number}"
-        return "NOT saved" if self.waiting else f"kept in {self.unsaved} until the records file works"
+        if self.waiting:
+            return "NOT saved"
+        return f"kept in {self.unsaved} until the records file works"
 
-    def _take_in_unsaved(self) -> None:
+    def _import_unsaved(self) -> None:
+        """Move the games in the folder of unsaved games into the records file."""
         if not os.path.isdir(self.unsaved):
             return
         from termtetris.storage.replays import read_replay
 
-        def take_in(connection: Connection, replay: Replay) -> bool:
-            result = replay.result
-            query = "SELECT 1 FROM games WHERE profile = ? AND mode = ? AND result = ?"
-            if not connection.execute(query, (result.profile, result.mode, _json(result.plain()))).fetchone():
-                _insert(connection, replay)
-            return True
-
         with suppress(OSError):
             for name in sorted(os.listdir(self.unsaved)):
-                if name.endswith(".partial"):  # another player is still writing it
+                if name.endswith(".partial"):  # Another player is still writing it.
                     continue
-                with suppress(UserError):
-                    path = os.path.join(self.unsaved, name)
-                    if not self._run(partial(take_in, replay=read_replay(path)), write=True):
+                path = os.path.join(self.unsaved, name)
+                with suppress(UserError):  # A file that is not a replay stays where it is.
+                    stored = self._transact(partial(_insert_once, replay=read_replay(path)), write=True)
+                    if not stored:
                         return
                     os.remove(path)
             os.rmdir(self.unsaved)
 
     def replay(self, number: int) -> Replay:
+        """Load the replay of a stored game, or raise `UserError`."""
         import zlib
 
         from termtetris.storage.replays import MAX_BYTES, parse_replay
 
-        rows = self._rows("SELECT data FROM replays WHERE game = ?", number) if number < 2**63 else []
+        rows = []
+        if number <= _LARGEST_SQLITE_INTEGER:
+            rows = self._rows("SELECT data FROM replays WHERE game = ?", number)
         if not rows:
             raise UserError(f"there is no game {number} in {self.path}; `termtetris scores` lists them")
+        [compressed] = rows[0]
         try:
-            text = zlib.decompressobj().decompress(rows[0][0], 16 * MAX_BYTES).decode()
+            text = zlib.decompressobj().decompress(compressed, max_length=16 * MAX_BYTES).decode()
         except (zlib.error, TypeError, ValueError):
             raise UserError(f"{self.path}: the replay of game {number} is damaged; restore the file") from None
         return parse_replay(text, f"game {number}")
 
-    def ranking(self, mode: str, board: str, limit: int, offset: int = 0) -> list[Entry]:
-        return self._entries(f"WHERE {_BOARD} {_BEST_FIRST} LIMIT ? OFFSET ?", mode, board, limit, offset)
+    def ranking(self, mode: str, ranking: str, limit: int, offset: int = 0) -> list[Entry]:
+        """Return one page of a ranking, best first, with the games of every profile."""
+        return self._entries(f"WHERE {_IN_RANKING} {_BEST_FIRST} LIMIT ? OFFSET ?", mode, ranking, limit, offset)
 
-    def count(self, mode: str, board: str) -> int:
-        return sum(count for (count,) in self._rows(f"SELECT count(*) FROM games WHERE {_BOARD}", mode, board))
+    def count(self, mode: str, ranking: str) -> int:
+        """Count the games in a ranking."""
+        return self._count_games(_IN_RANKING, mode, ranking)
 
-    def count_played(self, profile: str, mode: str, board: str) -> int:
-        query = "SELECT count(*) FROM games WHERE profile = ? AND mode = ? AND board = ?"
-        return sum(count for (count,) in self._rows(query, profile, mode, board))
+    def count_played(self, profile: str, mode: str, ranking: str) -> int:
+        """Count a profile's games under a ranking's rules, whether they are ranked or not."""
+        return self._count_games("profile = ? AND mode = ? AND board = ?", profile, mode, ranking)
 
     def place(self, entry: Entry) -> int:
-        """From 1. Of equal results, the earlier one stands higher."""
-        query = f"SELECT count(*) FROM games WHERE {_BOARD} AND rank >= ? AND (rank > ? OR id < ?)"
-        result, rank = entry.result, entry.result.rank()
-        return 1 + sum(count for (count,) in self._rows(query, result.mode, result.board, rank, rank, entry.id))
+        """Return a game's place in its ranking, counting from 1. Of equal results, the earlier one stands higher."""
+        result = entry.result
+        rank = result.rank()
+        stands_higher = f"{_IN_RANKING} AND rank >= ? AND (rank > ? OR id < ?)"
+        return 1 + self._count_games(stands_higher, result.mode, result.board, rank, rank, entry.id)
 
     def boards(self, mode: str) -> list[str]:
-        return [
-            str(board) for (board,) in self._rows("SELECT DISTINCT board FROM games WHERE mode = ? ORDER BY 1", mode)
-        ]
+        """Return the names of the rankings that a mode has games under."""
+        rows = self._rows("SELECT DISTINCT board FROM games WHERE mode = ? ORDER BY 1", mode)
+        return [str(ranking) for (ranking,) in rows]
 
-    def best(self, profile: str, mode: str, board: str) -> Result | None:
-        entries = self._entries(f"WHERE profile = ? AND {_BOARD} {_BEST_FIRST} LIMIT 1", profile, mode, board)
+    def best(self, profile: str, mode: str, ranking: str) -> Result | None:
+        """Return a profile's best result in a ranking, if it has one."""
+        entries = self._entries(f"WHERE profile = ? AND {_IN_RANKING} {_BEST_FIRST} LIMIT 1", profile, mode, ranking)
         return entries[0].result if entries else None
 
-    def latest(self, profile: str, mode: str, board: str, limit: int, offset: int = 0) -> list[Entry]:
+    def latest(self, profile: str, mode: str, ranking: str, limit: int, offset: int = 0) -> list[Entry]:
+        """Return one page of a profile's games, newest first, whether they are ranked or not."""
         clauses = "INDEXED BY history WHERE profile = ? AND mode = ? AND board = ? ORDER BY id DESC LIMIT ? OFFSET ?"
-        return self._entries(clauses, profile, mode, board, limit, offset)
+        return self._entries(clauses, profile, mode, ranking, limit, offset)
 
     def everything(self, mode: str | None) -> list[Entry]:
-        """By mode, then best first, with the standard game's ranking ahead of the other boards."""
+        """Return every game of one mode, or of all. They are sorted by mode, by ranking, and then best first."""
         order = "ORDER BY mode, ranked DESC, board, rank DESC, id"
-        return self._entries(f"WHERE mode = ? {order}", mode) if mode else self._entries(order)
+        if mode:
+            return self._entries(f"WHERE mode = ? {order}", mode)
+        return self._entries(order)
 
-    def best_sections(self, profile: str, mode: str, board: str) -> dict[str, int]:
+    def best_sections(self, profile: str, mode: str, ranking: str) -> dict[str, int]:
+        """Return a profile's best time for each section, in frames."""
         query = "SELECT name, frames FROM best_sections WHERE profile = ? AND mode = ? AND board = ? ORDER BY rowid"
-        return {
-            str(name): frames for name, frames in self._rows(query, profile, mode, board) if isinstance(frames, int)
-        }
+        rows = self._rows(query, profile, mode, ranking)
+        return {str(name): frames for name, frames in rows if isinstance(frames, int)}
 
     def standing(self, profile: str, mode: str) -> Table:
-        """What the mode's rules last asked the profile to keep."""
+        """Return what the mode's rules last asked the profile to keep, such as a qualified grade."""
         for (text,) in self._rows("SELECT keeps FROM standings WHERE profile = ? AND mode = ?", profile, mode):
             import json
 
@@ -183,6 +211,7 @@ class Records:
         return {}
 
     def recent_modes(self, profile: str, limit: int) -> list[str]:
+        """Return the modes that a profile has played, with the most recent first."""
         query = "SELECT mode FROM games WHERE profile = ? GROUP BY mode ORDER BY max(id) DESC LIMIT ?"
         return [mode for (mode,) in self._rows(query, profile, limit)]
 
@@ -190,10 +219,10 @@ class Records:
         return [str(name) for (name,) in self._rows("SELECT name FROM profiles ORDER BY name")]
 
     def add_profile(self, name: str) -> None:
-        self._run(lambda connection: _insert_profile(connection, name), write=True)
+        self._transact(lambda connection: _insert_profile(connection, name), write=True)
 
 
-def _json(value: object) -> str:
+def _compact_json(value: object) -> str:
     import json
 
     return json.dumps(value, separators=(",", ":"))
@@ -203,21 +232,37 @@ def _insert_profile(connection: Connection, name: str) -> None:
     connection.execute("INSERT OR IGNORE INTO profiles VALUES (?)", (name,))
 
 
+def _insert_once(connection: Connection, replay: Replay) -> bool:
+    """Insert a game unless it is stored already. It returns True, to tell its success from a failed transaction."""
+    result = replay.result
+    query = "SELECT 1 FROM games WHERE profile = ? AND mode = ? AND result = ?"
+    if not connection.execute(query, (result.profile, result.mode, _compact_json(result.plain()))).fetchone():
+        _insert(connection, replay)
+    return True
+
+
 def _insert(connection: Connection, replay: Replay) -> int | None:
+    """Insert a game with its replay, and return its number."""
     import zlib
 
     result = replay.result
-    where = (result.profile, result.mode, result.board)
     _insert_profile(connection, result.profile)
-    row = (*where, result.ranked, result.rank(), _json(result.plain()))
+    row = (result.profile, result.mode, result.board, result.ranked, result.rank(), _compact_json(result.plain()))
     number = connection.execute("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
     connection.execute("INSERT INTO replays VALUES (?, ?)", (number, zlib.compress(replay.text().encode())))
     if result.ranked:
-        connection.executemany(
-            "INSERT INTO best_sections VALUES (?, ?, ?, ?, ?) "
-            "ON CONFLICT (profile, mode, board, name) DO UPDATE SET frames = min(frames, excluded.frames)",
-            [(*where, split.name, split.frames) for split in result.splits if split.verdict not in _UNFINISHED],
-        )
-        if result.keeps and not result.board:
-            connection.execute("REPLACE INTO standings VALUES (?, ?, ?)", (*where[:2], _json(result.keeps)))
+        _update_best_sections(connection, result)
+        is_standard_game = not result.board
+        if result.keeps and is_standard_game:
+            standing = (result.profile, result.mode, _compact_json(result.keeps))
+            connection.execute("REPLACE INTO standings VALUES (?, ?, ?)", standing)
     return number
+
+
+def _update_best_sections(connection: Connection, result: Result) -> None:
+    finished = [split for split in result.splits if split.verdict not in _UNFINISHED_VERDICTS]
+    connection.executemany(
+        "INSERT INTO best_sections VALUES (?, ?, ?, ?, ?) "
+        "ON CONFLICT (profile, mode, board, name) DO UPDATE SET frames = min(frames, excluded.frames)",
+        [(result.profile, result.mode, result.board, split.name, split.frames) for split in finished],
+    )

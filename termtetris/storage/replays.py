@@ -1,4 +1,4 @@
-"""A replay: the whole setup, the inputs and the result, as one JSON document."""
+"""Reads, writes and verifies replays. A replay is one JSON document with a game's setup, inputs and result."""
 
 from __future__ import annotations
 
@@ -34,15 +34,19 @@ from termtetris.text import UserError
 
 FORMAT = 1
 MAX_BYTES = 8 * 1024 * 1024
-_MAGIC = "termtetris replay"
-_AGAIN = "get the file again from whoever made it"
+_FORMAT_NAME = "termtetris replay"
+_CHECKSUMMED_KEYS = ("setup", "inputs", "result", "match")
+_LONGEST_VERSION_SHOWN = 9  # digits
+_GET_IT_AGAIN = "get the file again from whoever made it"
 
 
 class Playback:
-    """A stored game, played again."""
+    """A stored game that is being played again."""
 
     def __init__(self, setup: Setup, inputs: InputLog) -> None:
-        self.game, self._inputs, self._position = make_game(setup), inputs, 0
+        self.game = make_game(setup)
+        self._inputs = inputs
+        self._position = 0
 
     def copy(self) -> Playback:
         twin = clone(self)
@@ -54,15 +58,19 @@ class Playback:
         return self.game.over or self._position >= self._inputs.length
 
     def step(self) -> tuple[Event, ...]:
+        frame_input = self._inputs.at(self._position)
         self._position += 1
-        return self.game.step(self._inputs.at(self._position - 1))
+        return self.game.step(frame_input)
 
     def outcome(self) -> Table:
         return outcome_of(self.game)
 
 
 class Replay(NamedTuple):
-    """For a match, `setup` is that of the player whose record it is, and all the inputs are in `match`."""
+    """A game's result, with everything that is needed to play the game again.
+
+    For a match, `setup` is that of the player whose record it is, and all the inputs are in `match`.
+    """
 
     setup: Setup
     inputs: InputLog
@@ -71,40 +79,45 @@ class Replay(NamedTuple):
     match: MatchLog | None = None
 
     def text(self) -> str:
+        """Return the replay as the text of a file."""
         body = {"setup": plain_setup(self.setup), "inputs": self.inputs.plain(), "result": self.result.plain()}
         if self.match:
-            lineup, place, rounds = self.match
-            sides = [[{"inputs": inputs.plain(), "took": took} for inputs, took in sides] for sides in rounds]
-            body["match"] = plain_lineup(lineup) | {"place": place, "rounds": sides}
-        head = {"format": _MAGIC, "version": FORMAT, "rules_revision": self.revision, "checksum": _checksum(body)}
+            body["match"] = _plain_match(self.match)
+        head = {"format": _FORMAT_NAME, "version": FORMAT, "rules_revision": self.revision, "checksum": _checksum(body)}
         return json.dumps(head | body, separators=(",", ":"))
 
     def playback(self) -> Playback | MatchPlayback:
         return MatchPlayback(self.match) if self.match else Playback(self.setup, self.inputs)
 
     def difference(self, played: Table) -> str:
-        """How the outcome of playing it again differs from the stored result; empty if it does not."""
+        """Say how the outcome of playing it again differs from the stored result. Return "" if they agree."""
         stored = self.result.plain()
-        if (stored["mode"], stored["rotation"]) != (self.setup.mode, self.setup.rotation):
+        if stored["mode"] != self.setup.mode or stored["rotation"] != self.setup.rotation:
             return f"it was played in {self.setup.mode} under {self.setup.rotation}"
         if not self.match and played["frames"] != max(self.inputs.length - self.setup.countdown, 0):
             return f"it ends on frame {played['frames']}, before its inputs do"
         for key, value in played.items():
-            if isinstance(value, dict):  # a later release may keep more
+            if isinstance(value, dict):
+                # A later release may keep more counters and labels, so only the stored and ranked ones are compared.
                 for name in (*stored[key], *self.result.rank_by):
                     if stored[key].get(name) != value.get(name):
                         return f"{name} comes to {value.get(name)}, not {stored[key].get(name)}"
             elif value != stored[key]:
-                return f"its {key} differ" if isinstance(value, list) else f"{key} comes to {value}, not {stored[key]}"
+                if isinstance(value, list):
+                    return f"its {key} differ"
+                return f"{key} comes to {value}, not {stored[key]}"
         return ""
 
     def judge(self, playback: Playback | MatchPlayback) -> str:
-        """The difference, once a playback is done."""
-        if isinstance(playback, MatchPlayback) and playback.log.rounds[len(playback.match.past) + 1 :]:
-            return f"it ends in round {len(playback.match.past) + 1}, before its inputs do"
+        """Say how a playback that is done differs from the stored result. Return "" if they agree."""
+        if isinstance(playback, MatchPlayback):
+            rounds_played = len(playback.match.past) + 1
+            if rounds_played < len(playback.log.rounds):
+                return f"it ends in round {rounds_played}, before its inputs do"
         return self.difference(playback.outcome())
 
     def verify(self) -> str:
+        """Play the whole replay, and say how it differs from the stored result. Return "" if they agree."""
         playback = self.playback()
         while not playback.done:
             playback.step()
@@ -112,43 +125,67 @@ class Replay(NamedTuple):
 
     @property
     def outdated(self) -> bool:
+        """Whether it was played under an earlier revision of the rules."""
         return self.revision < REVISION
 
     def complaint(self, difference: str) -> str:
+        """Explain to the player why the replay shows this difference, and what to do about it."""
         if self.revision > REVISION:
             return f"it claims the rules of a newer termtetris, and under ours {difference}; upgrade"
         if self.outdated:
             return f"the rules have changed since it was played, so {difference}; its stored result stands"
-        return f"its inputs do not give its result ({difference}), so it has been altered; {_AGAIN}"
+        return f"its inputs do not give its result ({difference}), so it has been altered; {_GET_IT_AGAIN}"
+
+
+def _plain_match(log: MatchLog) -> Table:
+    """Return a match as JSON values, in the form that `_StoredMatch` reads."""
+    rounds = []
+    for sides in log.rounds:
+        rounds.append([{"inputs": side.inputs.plain(), "took": side.took} for side in sides])
+    return plain_lineup(log.lineup) | {"place": log.place, "rounds": rounds}
 
 
 class _StoredSide(Record):
+    """What one player did in one round, as a replay file holds it."""
+
     inputs = required(InputRows(), "The input of every frame of the round.")
     took = required(ListOf(COUNT, 0, 100_000), "For each attack in turn, how many inputs came before it was taken.")
 
 
 class _StoredMatch(StoredLineup):
-    place = required(Number(0, MOST_PLAYERS - 1), "Whose record this is.")
-    rounds = required(ListOf(ListOf(Nested(_StoredSide), 2, MOST_PLAYERS), 1, 40), "Each player's side of each round.")
+    """A match, as a replay file holds it."""
+
+    place = required(Number(0, MOST_PLAYERS - 1), "The player whose record this is, counting from 0.")
+    rounds = required(
+        ListOf(ListOf(Nested(_StoredSide), 2, MOST_PLAYERS), 1, 40), "For each round, what each player did in it."
+    )
 
     def log(self) -> MatchLog:
-        if self.place >= len(self.names) or any(len(sides) != len(self.names) for sides in self.rounds):
+        """Check that the parts agree, and return them as a `MatchLog`."""
+        players = len(self.names)
+        if self.place >= players or any(len(sides) != players for sides in self.rounds):
             raise Invalid("a player is missing", "match")
-        if sum(max(side.inputs.length for side in sides) for sides in self.rounds) > MAX_FRAMES:
+        frames = 0
+        rounds = []
+        for sides in self.rounds:
+            frames += max(side.inputs.length for side in sides)
+            rounds.append([Side(side.inputs, sorted(side.took)) for side in sides])
+        if frames > MAX_FRAMES:
             raise Invalid("they last longer than the limit of 24 hours", "match", "rounds")
-        rounds = [[Side(side.inputs, sorted(side.took)) for side in sides] for sides in self.rounds]
         return MatchLog(self.lineup(), self.place, rounds)
 
 
 class ReplayFile(Record):
-    format = required(Text(), "Always `termtetris replay`.")
-    version = required(COUNT, "The version of this format.")
-    rules_revision = required(COUNT, "The engine's revision when it was played.")
-    checksum = param(Text(), "", "CRC-32 of the keys below, as compact JSON with sorted keys.")
-    setup = required(Nested(StoredSetup), "All that the game is built from.")
+    """The keys at the top of a replay file."""
+
+    format = required(Text(), "This is always `termtetris replay`.")
+    version = required(COUNT, "The version of the replay format.")
+    rules_revision = required(COUNT, "The revision of the engine that the game was played on.")
+    checksum = param(Text(), "", "The CRC-32 of the keys below, written as compact JSON with sorted keys.")
+    setup = required(Nested(StoredSetup), "Everything that the game is built from.")
     inputs = required(InputRows(), "The input of every frame, from the countdown on.")
-    result = required(Nested(Result), "How it went.")
-    match = optional(Nested(_StoredMatch), "In a match, every player's setup and inputs.")
+    result = required(Nested(Result), "How the game went.")
+    match = optional(Nested(_StoredMatch), "In a match, this holds every player's setup and inputs.")
 
 
 def read_replay(path: str) -> Replay:
@@ -156,29 +193,39 @@ def read_replay(path: str) -> Replay:
 
 
 def parse_replay(text: str, source: str) -> Replay:
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{source}: cut short, or not a replay ({error}); {_AGAIN}") from None
-    if not isinstance(document, dict) or document.get("format") != _MAGIC:
-        raise UserError(f"{source}: not a replay; make one with `termtetris replay ID --export replay`")
-    if isinstance(version := document.get("version"), int) and version > FORMAT:
-        raise UserError(f"{source}: replay format {str(version)[:9]} is from a newer termtetris; upgrade to watch it")
-    body = {key: document.get(key) for key in ("setup", "inputs", "result", "match") if key in document}
-    tidy([body.get("setup"), body.get("result")], source)  # for its limit on nesting
+    """Check the text of a replay, without playing it. Any fault is a `UserError` that begins with `source`."""
+    document = _load_document(text, source)
+    body = {key: document[key] for key in _CHECKSUMMED_KEYS if key in document}
+    tidy([body.get("setup"), body.get("result")], source)  # This refuses values that are nested too deeply.
     try:
         if document.get("checksum") != _checksum(body):
             raise Invalid("it does not match, so the file has been altered or damaged", "checksum")
         file = ReplayFile.parse(document)
         setup = file.setup.setup()
-        make_game(setup)
+        make_game(setup)  # This refuses rules that cannot be played.
         log = file.match.log() if file.match else None
         if log and setup != log.lineup.setups[log.place]:
             raise Invalid("it is not that of the player whose record this is", "setup")
     except (Invalid, UserError, RecursionError) as fault:
-        raise UserError(f"{source}: {fault}; {_AGAIN}") from None
+        raise UserError(f"{source}: {fault}; {_GET_IT_AGAIN}") from None
     return Replay(setup, file.inputs, file.result, file.rules_revision, log)
 
 
+def _load_document(text: str, source: str) -> Table:
+    """Parse the JSON, and check that it claims to be a replay in a format that this release knows."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{source}: cut short, or not a replay ({error}); {_GET_IT_AGAIN}") from None
+    if not isinstance(document, dict) or document.get("format") != _FORMAT_NAME:
+        raise UserError(f"{source}: not a replay; make one with `termtetris replay ID --export replay`")
+    version = document.get("version")
+    if isinstance(version, int) and version > FORMAT:
+        shown = str(version)[:_LONGEST_VERSION_SHOWN]
+        raise UserError(f"{source}: replay format {shown} is from a newer termtetris; upgrade to watch it")
+    return document
+
+
 def _checksum(body: Table) -> str:
-    return f"{zlib.crc32(json.dumps(body, separators=(',', ':'), sort_keys=True).encode()):08x}"
+    text = json.dumps(body, separators=(",", ":"), sort_keys=True)
+    return f"{zlib.crc32(text.encode()):08x}"

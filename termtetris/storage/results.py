@@ -1,4 +1,4 @@
-"""How a game went, as it is stored."""
+"""The result of a game: what is stored about it, how it is put into words, and how it is ranked."""
 
 from __future__ import annotations
 
@@ -26,100 +26,137 @@ from termtetris.params import (
 from termtetris.rules.counters import TIMES
 from termtetris.text import clock
 
-LEFT = "quit"  # the reason of a game that was cut short
-_WIDE = Number(-(2**62), 2**62)
+LEFT = "quit"  # the `reason` of a game that was cut short
+_COUNTER_VALUE = Number(-(2**62), 2**62)
+_RANK_BYTES = 8  # for each figure
+_RANK_OFFSET = 2**63  # Adding this makes every figure positive, so that its bytes sort as the numbers do.
 
 
 class SplitRow(Kind[Split]):
+    """Checks the stored form of one section's time."""
+
     allows = "[name, frames, verdict]"
 
     def parse(self, value: object) -> Split:
-        if not isinstance(value, list) or len(value) != 3:
+        if not isinstance(value, list) or len(value) != len(Split._fields):
             raise self.refuse(value)
-        return Split(NAME.parse(value[0]), COUNT.parse(value[1]), NAME.parse(value[2]))
+        name, frames, verdict = value
+        return Split(NAME.parse(name), COUNT.parse(frames), NAME.parse(verdict))
 
 
 class Result(Record):
-    """The first keys follow from the setup and the inputs. The rest are the circumstances."""
+    """How a game went. The first group of keys follows from its setup and inputs; the rest give the circumstances."""
 
-    reason = required(NAME, "How it ended: as `sim` says; `won`, `lost` or `drawn`; or `quit`.")
-    frames = required(COUNT, "Frames run, from the first piece on.")
-    time = required(COUNT, "The clock, in frames. It stops for a credit roll.")
-    counters = required(TableOf(_WIDE), "Level, lines, score and the like.")
-    labels = required(TableOf(Text(400)), "The grade and other results in words.")
-    splits = required(ListOf(SplitRow(), 0, 100_000), "The sections.")
-    stack = required(ListOf(Text(40)), "The well at the end.")
+    reason = required(NAME, "How the game ended: a reason that `sim` gives, or `won`, `lost`, `drawn` or `quit`.")
+    frames = required(COUNT, "How many frames were played, from the first piece on.")
+    time = required(COUNT, "The game's clock, in frames. It stops during a credit roll.")
+    counters = required(TableOf(_COUNTER_VALUE), "The results that are numbers, such as the level, lines and score.")
+    labels = required(TableOf(Text(400)), "The results that are words, such as the grade.")
+    splits = required(ListOf(SplitRow(), 0, 100_000), "The name, time and verdict of each section.")
+    stack = required(ListOf(Text(40)), "The rows of the stack when the game ended.")
 
-    mode = required(Text(255), "The mode's name.")
-    board = param(Text(100_000), "", "What sets it apart from the standard game; games are ranked within a board.")
-    ranked = param(FLAG, True, "False for a game that was taken over from a replay.")
-    rank_by = required(ListOf(NAME, 1, 8), "As the mode had it.")
-    profile = required(NAME, "Who played.")
-    played_at = required(NAME, "When it ended, in UTC.")
-    rotation = required(Text(255), "The rotation system.")
-    input = required(NAME, "The source of key state.")
-    wall_keys = param(FLAG, False, "Whether a wall key was used.")
-    tapped_irs = param(FLAG, False, "Whether IRS or IHS was given for a key that was known to be up again.")
-    pauses = param(COUNT, 0, "How often it was paused.")
-    lost_frames = param(COUNT, 0, "Frames by which the machine fell behind.")
-    faults = optional(COUNT, "Finesse faults: keys beyond the fewest.")
-    judged = optional(COUNT, "The pieces that were judged for finesse.")
+    mode = required(Text(255), "The name of the mode.")
+    board = param(
+        Text(100_000),
+        "",
+        "The name of the game's ranking. It says what sets the game apart from the standard one, so it is empty for "
+        "a standard game.",
+    )
+    ranked = param(FLAG, True, "Whether the game is ranked. One that was taken over from a replay is not.")
+    rank_by = required(ListOf(NAME, 1, 8), "The figures that the mode ranked games by, the most important first.")
+    profile = required(NAME, "The profile of the player.")
+    played_at = required(NAME, "When the game ended, in UTC.")
+    rotation = required(Text(255), "The name of the rotation system.")
+    input = required(NAME, "How the game learned which keys were down.")
+    wall_keys = param(FLAG, False, "Whether the player used a key that sends the piece straight to the wall.")
+    tapped_irs = param(
+        FLAG,
+        False,
+        "Whether a piece was rotated or held as it entered (IRS or IHS) by a key that was known to be up again.",
+    )
+    pauses = param(COUNT, 0, "How often the game was paused.")
+    lost_frames = param(COUNT, 0, "How many frames the machine fell behind.")
+    faults = optional(COUNT, "The finesse faults, which are key presses beyond the fewest that place a piece.")
+    judged = optional(COUNT, "How many pieces were judged for finesse.")
     note = optional(Text(400), "Why a match was cut short.")
     pace = param(ListOf(COUNT, 0, 1_000_000), [], "The clock at every tenth level, or else at every line.")
     keeps = param(TableOf(Anything()), {}, "What the rules ask the profile to keep for the next game.")
 
     def check(self) -> None:
-        if not self.played_at[:4].isdecimal():
+        year = self.played_at[:4]
+        if not year.isdecimal():
             raise Invalid("this is not a date", "played_at")
 
     def plain(self) -> Table:
-        return {name: _lists(getattr(self, name)) for name in self.params if getattr(self, name) is not None}
+        """Return the result as JSON values, without the keys that are not set."""
+        values = {name: getattr(self, name) for name in self.params}
+        return {name: _tuples_as_lists(value) for name, value in values.items() if value is not None}
 
     def figure(self, key: str) -> str:
-        """One of `rank_by`, in words."""
+        """Write one of the figures in `rank_by` as the player reads it."""
         if key in TIMES:
             return clock(self.value(key))
         if key in self.labels:
             return self.labels[key] or "none"
-        return f"{self.counters.get(key, 0):{',' if key == 'score' else ''}}"
+        count = self.counters.get(key, 0)
+        return f"{count:,}" if key == "score" else str(count)
 
     def headline(self) -> str:
-        """The figures that rank it, without those that are nothing."""
-        figures = ((key.replace("_", " "), self.figure(key)) for key in self.rank_by)
-        return ", ".join(text if name == "won" else f"{name} {text}" for name, text in figures if text != "none")
+        """Write all the figures that rank the game, such as "grade S4, level 612". An empty label is left out."""
+        parts = []
+        for key in self.rank_by:
+            figure = self.figure(key)
+            if figure == "none":
+                continue
+            if key == "won":  # Its figure is a word such as "lost", which needs no name before it.
+                parts.append(figure)
+            else:
+                parts.append(f"{key.replace('_', ' ')} {figure}")
+        return ", ".join(parts)
 
     def main_figure(self) -> str:
-        """The one to beat: in a race that was finished, the time."""
-        race = self.reason == "cleared" and self.rank_by[1:] == ("time",)
-        return self.figure("time" if race else self.rank_by[0])
+        """Write the one figure to beat. That is the first in `rank_by`, or the time if a race was finished."""
+        finished_a_race = self.reason == "cleared" and self.rank_by[1:] == ("time",)
+        return self.figure("time" if finished_a_race else self.rank_by[0])
 
     def value(self, key: str) -> int:
+        """Return one of the figures in `rank_by` as a number."""
         return self.time if key == "time" else self.counters.get(key, 0)
 
     def rank(self) -> bytes:
-        """Sorts higher for a better result."""
-        sign = 1 if self.reason == "lost" else -1  # whoever loses a match does well to last
-        values = (sign * self.value(key) if key in TIMES else self.value(key) for key in self.rank_by)
-        return b"".join((value + 2**63).to_bytes(8, "big") for value in values)
+        """Return a key for the database to sort by. A better result has a greater key."""
+        rank = b""
+        for key in self.rank_by:
+            value = self.value(key)
+            # A shorter time is better, except that the loser of a match does well to last.
+            if key in TIMES and self.reason != "lost":
+                value = -value
+            rank += (value + _RANK_OFFSET).to_bytes(_RANK_BYTES, "big")
+        return rank
 
 
 class Entry(NamedTuple):
+    """A result, with the number that its game has in the records."""
+
     id: int
     result: Result
 
 
 def outcome_of(game: Game) -> Table:
-    """The part of a result that playing the replay again has to give."""
+    """Return the part of a result that playing the replay again has to reproduce."""
     return {
         "reason": game.outcome or LEFT,
         "frames": max(game.frame + 1, 0),
         "time": game.clock,
         "counters": dict(game.counters),
         "labels": dict(game.labels),
-        "splits": _lists(game.splits),
+        "splits": _tuples_as_lists(game.splits),
         "stack": game.field.text(),
     }
 
 
-def _lists(value: Any) -> Any:
-    return [_lists(item) for item in value] if isinstance(value, tuple) else value
+def _tuples_as_lists(value: Any) -> Any:
+    """Turn tuples into lists, so that a value equals what comes back from JSON."""
+    if isinstance(value, tuple):
+        return [_tuples_as_lists(item) for item in value]
+    return value

@@ -1,4 +1,8 @@
-"""config.toml. A bad setting costs one warning, and the others still apply."""
+"""Declares, reads and changes the player's settings, which are kept in config.toml.
+
+A bad setting costs one warning, and the others still apply. A setting is named by the keys that lead to it, such as
+("handling", "das"). Players read the help text of each on the settings screen, which has three lines for it.
+"""
 
 from __future__ import annotations
 
@@ -37,11 +41,13 @@ PROFILE = Text(16, shortest=1)
 LOUDEST = 10
 MAX_SETTINGS = 2000
 _MAX_BAD_LINES = 10
-_MAX_SEARCH_LINES = 100
+_MAX_SEARCH_LINES = 100  # how far to look back from a TOML error for the line that caused it
+_LONGEST_VERSION = 9  # digits
+_NEW_FILE_TEXT = f"# termtetris settings. Your comments are kept.\nversion = {FORMAT}\n"
 
 
 class FilePath(Kind[str]):
-    """Not `Text`, which would change the spaces in it."""
+    """Checks the path of a file. `Text` will not do for that, because it would change the spaces in the path."""
 
     allows = "the path of a file"
 
@@ -52,71 +58,112 @@ class FilePath(Kind[str]):
 
 
 class General(Record):
+    """The settings at the top of the file, before any table."""
+
     version = param(Version(FORMAT), FORMAT, "The version of the settings format.")
-    profile = param(PROFILE, "player", "Whose records the games go to.")
-    log = optional(FilePath(), "A file that gets a line of JSON for each game.")
+    profile = param(PROFILE, "player", "The name that your games are recorded under. Each name has its own records.")
+    log = optional(FilePath(), "After each game, its result is added to this file as a line of JSON.")
 
 
 class Handling(Record):
-    das = param(Number(0, 30), 10, "Frames (1/60 s) that a direction is held before it repeats.")
-    arr = param(Number(0, 10), 2, "Frames between the repeats; 0 goes straight to the wall.")
-    soft_drop = param(Gravity(), "1/2G", "Rows a frame that a soft drop falls; 20G is instant.")
+    """The [handling] table, which says how a held key moves the piece."""
+
+    das = param(
+        Number(0, 30),
+        10,
+        "Delayed auto shift (DAS) is how long you hold left or right before the piece starts to slide. "
+        "It is counted in frames, and a frame is 1/60 of a second.",
+    )
+    arr = param(
+        Number(0, 10),
+        2,
+        "Auto repeat rate (ARR) is how many frames a sliding piece takes for each column. "
+        "At 0 the piece goes straight to the wall.",
+    )
+    soft_drop = param(
+        Gravity(),
+        "1/2G",
+        "This is how fast the piece falls while you hold soft drop. 1G is one row every frame, "
+        "1/2G is half as fast, and 20G is instant.",
+    )
 
 
 class Looks(Record):
-    theme = param(Text(500), DEFAULT, "Glyphs and colours. Your own go in the themes folder.")
-    size = param(
-        Choice("auto", "double", "normal", "half"), "auto", "The largest cells to use, if the window fits them."
+    """The [looks] table."""
+
+    theme = param(
+        Text(500),
+        DEFAULT,
+        "A theme sets the characters and colours that the game is drawn with. Put your own in the themes folder.",
     )
-    reduced_motion = param(FLAG, False, "No animation of locks, clears or top-outs.")
+    size = param(
+        Choice("auto", "double", "normal", "half"),
+        "auto",
+        "This is the largest size that cells are drawn at. A smaller one is used if the window has no room for it.",
+    )
+    reduced_motion = param(
+        FLAG, False, "This turns off animations, such as those when a piece locks, lines clear or the game is lost."
+    )
 
 
 class InputSettings(Record):
+    """The [input] table, which says how the keyboard is read."""
+
     source = param(
         Choice("auto", "kitty", "win32", "x11", "repeat"),
         "auto",
-        "Where key state comes from, from the next start. `termtetris doctor` explains each.",
+        "This is how the game learns which keys are down. Auto picks the best way that your terminal offers, "
+        "and `termtetris doctor` explains each. A change applies from the next start.",
     )
     early_direction = param(
         Choice("auto", "held", "tapped"),
         "auto",
-        "Without key releases: whether left or right, pressed between two pieces, is held and charges DAS, or is only "
-        "tapped. On auto it is held from 1G on, and below that once you have shown that you hold.",
+        "Without key releases, left or right pressed between two pieces may be a hold or a tap. Auto takes it as held "
+        "once pieces fall a row every frame (1G), or once it has seen that you hold.",
     )
     strict_irs = param(
         FLAG,
         False,
-        "With key releases: rotate and hold act on an entering piece only if they are still down, as in the arcade. "
-        "When this is off, a tap between two pieces is enough.",
+        "Rotate or hold can act on a piece as it enters (IRS). When this is on, the key must still be down, as in the "
+        "arcade. When off, a tap between two pieces is enough. It needs key releases.",
     )
     coast = param(
-        FLAG, True, "Without key releases: keep sliding for 0.3 s when another key cuts a held direction off."
+        FLAG,
+        True,
+        "If your terminal reports no key releases, pressing another key cuts off a held direction. "
+        "When this is on, the piece keeps sliding for 0.3 seconds after that.",
     )
-    pause_unfocused = param(FLAG, True, "Pause when the window loses the focus.")
+    pause_unfocused = param(FLAG, True, "The game pauses when you switch to another window.")
     leave_tmux = param(
         FLAG,
         False,
-        "Inside tmux, play on the terminal outside it and come back afterwards, because tmux hides key releases. "
-        "It applies from the next start.",
+        "tmux hides key releases. When this is on, a game started in tmux plays on the terminal outside it, "
+        "and comes back afterwards. A change applies from the next start.",
     )
 
 
 class Sound(Record):
+    """The [sound] table."""
+
     output = param(
         Choice("off", "tones", "bell"),
         "off",
-        "`tones` needs the [sound] extra; without it, or over SSH, the terminal's bell marks the important moments.",
+        "`tones` plays short tunes, and `bell` rings the terminal's bell at important moments. Tones need termtetris "
+        "installed with its [sound] extra. Without that, or over SSH, you get the bell.",
     )
-    volume = param(Number(0, LOUDEST), 7, "How loud the tones are. 0 silences the bell too.")
+    volume = param(Number(0, LOUDEST), 7, "This is how loud the tones are. At 0 the bell is silent too.")
 
 
 class ModeSettings(Record):
-    rotation = optional(Text(500), "The rotation system.")
-    with_ = param(ListOf(NAME, 0, 20), [], "Modifiers.")
-    set = param(TableOf(Anything()), {}, "Keys of the mode file, as `--set` takes them.")
+    """A [modes.NAME] table, which holds the options that the player has saved for one mode."""
+
+    rotation = optional(Text(500), "The rotation system to play this mode with.")
+    with_ = param(ListOf(NAME, 0, 20), [], "The modifiers to play this mode with, as `--with` takes them.")
+    set = param(TableOf(Anything()), {}, "Changes to the keys of the mode's file, as `--set` takes them.")
 
 
 SECTIONS: dict[str, type[Record]] = {"handling": Handling, "looks": Looks, "input": InputSettings, "sound": Sound}
+_TABLES = (*SECTIONS, "keys", "modes")
 
 
 def settings_path() -> str:
@@ -124,177 +171,242 @@ def settings_path() -> str:
 
 
 class Settings:
+    """The settings in force. Read them from `profile`, `log`, `handling`, `looks`, `input` and `sound`."""
+
     def __init__(self, warn: Callable[[object], None], path: str | None = None) -> None:
-        self.path, self._warn = path or settings_path(), warn
-        self.table: Table = {}  # the values that passed, as they were written
+        self.path = path or settings_path()
+        self._warn = warn
+        self.table: Table = {}  # the values that passed their checks, as they were written
         self._text = ""
-        self.writable = True
-        self.keys_overridden = False  # by --keys, so that they say nothing about the file's
-        for place, value in _entries(self._read()):
+        self.writable = True  # A file that could not be read in full is never written to.
+        self.keys_overridden = False  # With --keys, the keys in use are not the file's, so they cannot be changed.
+        self._keep_valid_settings(self._read())
+        self._update_attributes()
+        self._warn_of_shared_keys()
+
+    def _keep_valid_settings(self, written: Table) -> None:
+        for keys, value in _each_setting(written):
             try:
-                _check(place, value)
-                self.table = merge(self.table, nest(place, value))
-            except (Invalid, UserError) as fault:
-                warn(blame([self.layer()], Invalid(getattr(fault, "problem", str(fault)), *place)))
-        self._derive()
+                _check(keys, value)
+                self.table = merge(self.table, nest(keys, value))
+            except Invalid as fault:
+                self._warn_at(keys, fault.problem)
+            except UserError as error:
+                self._warn_at(keys, str(error))
+
+    def _warn_of_shared_keys(self) -> None:
+        """Warn of each key on the keyboard that is bound to more than one action."""
         for key, actions in conflicts(self.bindings()).items():
-            mine = next((action for action in actions if action in self.table.get("keys", {})), None)
-            problem = f"'{key}' is the key of both {' and '.join(actions)}; take it off one"
-            warn(blame([self.layer()], Invalid(problem, "keys", mine or "preset")))
+            set_by_player = [action for action in actions if action in self.table.get("keys", {})]
+            culprit = set_by_player[0] if set_by_player else "preset"
+            self._warn_at(("keys", culprit), f"'{key}' is the key of both {' and '.join(actions)}; take it off one")
+
+    def _warn_at(self, keys: tuple[str, ...], problem: str) -> None:
+        """Give a warning that names the file and the line of a setting."""
+        self._warn(blame([self.layer()], Invalid(problem, *keys)))
 
     def layer(self, *under: str) -> Layer:
+        """Return the table at the keys `under` as a patch, which can trace a fault back to its line in the file."""
         return Layer(self.path, self.get(*under) or {}, self._text, under)
 
-    def get(self, *place: str) -> Any:
+    def get(self, *keys: str) -> Any:
+        """Return a setting as it was written, or None if the player has not set it."""
         value: Any = self.table
-        for key in place:
+        for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
     def _read(self) -> Table:
+        """Return the file's contents. A file that cannot be used gives a warning and an empty table."""
         if not os.path.lexists(self.path):
             return {}
         try:
             self._text = read_text(self.path)
-            table = self._parse(self._text.split("\n"))
-            version = str(table.get("version", FORMAT)).strip()
-            if version.isdecimal() and (len(version) > 9 or int(version) > FORMAT):
-                raise UserError(
-                    f"{self.path}: format {version[:9]} is from a newer termtetris, and is not used; upgrade"
-                )
-            if sum(1 for _ in _entries(table)) > MAX_SETTINGS:
-                raise UserError(f"{self.path}: it has over {MAX_SETTINGS:,} settings, and is not used; take some out")
+            table = self._parse_good_lines(self._text.split("\n"))
+            self._check_version_and_size(table)
         except UserError as error:
             self._warn(error)
             self.writable = False
             return {}
         return table
 
-    def _parse(self, lines: list[str]) -> Table:
-        """Leave out each line that is not TOML. Such a file is never written to."""
+    def _check_version_and_size(self, table: Table) -> None:
+        version = str(table.get("version", FORMAT)).strip()
+        # The length is tested first, because `int` refuses a very long number.
+        if version.isdecimal() and (len(version) > _LONGEST_VERSION or int(version) > FORMAT):
+            shown = version[:_LONGEST_VERSION]
+            raise UserError(f"{self.path}: format {shown} is from a newer termtetris, and is not used; upgrade")
+        if sum(1 for _ in _each_setting(table)) > MAX_SETTINGS:
+            raise UserError(f"{self.path}: it has over {MAX_SETTINGS:,} settings, and is not used; take some out")
+
+    def _parse_good_lines(self, lines: list[str]) -> Table:
+        """Parse the file, leaving out each line that is not TOML, with a warning."""
         for _ in range(_MAX_BAD_LINES):
             try:
                 return parse_toml("\n".join([*lines, ""]), self.path)
             except UserError as error:
-                number = _first_bad_line(lines, str(error))
-                if number is None:
+                index = _first_bad_line(lines, str(error))
+                if index is None:
                     raise
+                # The parser's own "(at line 3, column 1)" is dropped, because it may point past the bad line.
                 problem = re.sub(r" \(at [^)]*\)", "", str(error).removeprefix(printable(self.path)))
-            self._warn(f"{self.path}, line {number + 1}{problem}{_allowed_on(lines[number])}")
+            self._warn(f"{self.path}, line {index + 1}{problem}{_hint_for(lines[index])}")
             self.writable = False
-            header, lines[number] = lines[number].lstrip().startswith("["), ""
-            while header and (number := number + 1) < len(lines) and not lines[number].lstrip().startswith("["):
-                lines[number] = ""
+            _blank_out(lines, index)
         raise UserError(f"{self.path}: too many lines are not TOML, so it is not used; mend it or move it away")
 
-    def _derive(self) -> None:
-        general = General.parse({k: v for k, v in self.table.items() if k in General.params})
+    def _update_attributes(self) -> None:
+        """Work out the attributes from `table`, with a default for each setting that it lacks."""
+        general = General.parse({key: value for key, value in self.table.items() if key in General.params})
         self.profile = general.profile
-        self.log = general.log and os.path.join(os.path.dirname(self.path), os.path.expanduser(general.log))
+        self.log = general.log
+        if general.log:  # A relative path starts from the folder of the settings file.
+            self.log = os.path.join(os.path.dirname(self.path), os.path.expanduser(general.log))
         self.handling = Handling.parse(self.table.get("handling", {}))
         self.looks = Looks.parse(self.table.get("looks", {}))
         self.input = InputSettings.parse(self.table.get("input", {}))
         self.sound = Sound.parse(self.table.get("sound", {}))
 
     def handling_patch(self) -> Layer:
-        speed = {name: declared.default for name, declared in Handling.params.items()} | self.table.get("handling", {})
-        if self.get("handling", "soft_drop") is not None:  # a speed that the player chose holds at every level
+        """Return the player's handling as a patch to a mode's [speed] table."""
+        defaults = {name: declared.default for name, declared in Handling.params.items()}
+        speed = defaults | self.table.get("handling", {})
+        if self.get("handling", "soft_drop") is not None:  # A speed that the player chose holds at every level.
             speed["soft_drop_times"] = 1
         return Layer(self.path, {"speed": speed})
 
     def preset(self) -> str:
+        """Return the name of the key preset."""
         return str(self.get("keys", "preset") or "default").strip()
 
     def bindings(self) -> Bindings:
-        """A key that the player has given to an action is taken from wherever the preset had it."""
+        """Return the keys of each action. A key that the player has bound is taken from wherever the preset had it."""
         own = {action: KEYS.parse(keys) for action, keys in self.table.get("keys", {}).items() if action in ACTIONS}
         taken = {key for keys in own.values() for key in keys}
-        preset = load_keymap(self.preset())
-        return {action: tuple(key for key in keys if key not in taken) for action, keys in preset.items()} | own
+        from_preset = {}
+        for action, keys in load_keymap(self.preset()).items():
+            from_preset[action] = tuple(key for key in keys if key not in taken)
+        return from_preset | own
 
-    def override(self, place: tuple[str, ...], value: object) -> None:
+    def override(self, keys: tuple[str, ...], value: object) -> None:
         """Change a setting until the program ends. None puts it back to its default."""
-        self.table = _without(self.table, place)
+        self.table = _without(self.table, keys)
         if value is not None:
-            self.table = merge(self.table, nest(place, value))
-        self._derive()
+            self.table = merge(self.table, nest(keys, value))
+        self._update_attributes()
 
-    def change(self, place: tuple[str, ...], value: object) -> None:
-        """Change a setting, in the file too."""
-        if place[0] == "keys" and self.keys_overridden:
+    def change(self, keys: tuple[str, ...], value: object) -> None:
+        """Change a setting, and save it. If it cannot be saved, it still applies, and the player gets a warning."""
+        if keys[0] == "keys" and self.keys_overridden:
             raise UserError("These keys come from --keys; start without it to change your own.")
         if value is not None:
-            _check(place, value)
-        self.override(place, value)
+            _check(keys, value)
+        self.override(keys, value)
         try:
             if not self.writable:
                 raise UserError(f"{self.path}: it has a fault, so it is left alone; mend it to keep your changes")
-            self._write(place, value)
+            self._write(keys, value)
         except UserError as error:
             self._warn(error)
 
-    def _write(self, place: tuple[str, ...], value: object) -> None:
+    def _write(self, keys: tuple[str, ...], value: object) -> None:
         from termtetris.storage.editing import edit_toml
 
-        edit_toml(self.path, place, value, f"# termtetris settings. Your comments are kept.\nversion = {FORMAT}\n")
+        edit_toml(self.path, keys, value, _NEW_FILE_TEXT)
 
 
-def _entries(table: Table) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """Each setting on its own, so that each can fail on its own."""
-    for key, value in table.items():
-        if key == "modes" and isinstance(value, dict):
-            yield from ((("modes", *place), item) for place, item in flatten(value))
-        elif (key in SECTIONS or key == "keys") and isinstance(value, dict):
-            yield from (((key, name.replace("-", "_")), item) for name, item in value.items())
+def _each_setting(table: Table) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Yield the keys and the value of each setting, so that each can fail on its own."""
+    for name, value in table.items():
+        if name not in _TABLES or not isinstance(value, dict):
+            yield (name,), value
+        elif name == "modes":
+            for keys, item in flatten(value):
+                yield (name, *keys), item
         else:
-            yield (key,), value
+            for key, item in value.items():
+                yield (name, key.replace("-", "_")), item
 
 
-def _check(place: tuple[str, ...], value: Any) -> None:
-    section, *rest = place
+def _check(keys: tuple[str, ...], value: Any) -> None:
+    """Raise `Invalid` or `UserError` if there is no such setting, or if it cannot have this value."""
+    section, *inner_keys = keys
     if section in General.params:
         General.parse_some({section: value})
-    elif section not in (*SECTIONS, "keys", "modes"):
-        homes = [name for name, record in SECTIONS.items() if section in record.params]
-        remedy = (
-            f"put it under [{homes[0]}]" if homes else suggest(section, [*General.params, *SECTIONS, "keys", "modes"])
-        )
-        raise Invalid(f"unknown key; {remedy}")
-    elif len(rest) < (2 if section == "modes" else 1):
-        raise Invalid(f"this has to be a table; write it as [{'.'.join(place)}]")
-    elif section == "modes":
-        ModeSettings.parse_some(nest(rest[1:], value))
-    elif place == ("keys", "preset"):
+        return
+    if section not in _TABLES:
+        raise Invalid(f"unknown key; {_remedy_for_unknown(section)}")
+    depth_needed = 2 if section == "modes" else 1  # Under [modes], the name of a mode comes before the key.
+    if len(inner_keys) < depth_needed:
+        raise Invalid(f"this has to be a table; write it as [{'.'.join(keys)}]")
+    name = inner_keys[0]
+    if section == "modes":
+        ModeSettings.parse_some(nest(inner_keys[1:], value))
+    elif keys == ("keys", "preset"):
         load_keymap(Text(500).parse(value))
     elif section == "keys":
-        TableOf(KEYS, [*ACTIONS, "preset"]).parse({rest[0]: [] if value is False else value})
+        # The first line checks the action's name. A table skips a value of false, so it is given an empty list instead.
+        TableOf(KEYS, [*ACTIONS, "preset"]).parse({name: [] if value is False else value})
         KEYS.parse(value)
     else:
-        parsed = SECTIONS[section].parse_some({rest[0]: value})
+        parsed = SECTIONS[section].parse_some({name: value})
         if "theme" in parsed:
             load_theme(parsed["theme"])
 
 
+def _remedy_for_unknown(key: str) -> str:
+    """Word the remedy for an unknown key at the top of the file. It may only have been put outside its table."""
+    for section, record in SECTIONS.items():
+        if key in record.params:
+            return f"put it under [{section}]"
+    return suggest(key, [*General.params, *_TABLES])
+
+
 def _first_bad_line(lines: list[str], error: str) -> int | None:
-    """The one after the longest start that is TOML. An unclosed bracket is noticed only some lines later."""
+    """Find the index of the line that caused a TOML error, or None if it cannot be found.
+
+    The parser notices an unclosed bracket only some lines later. So this goes back from the line in the error until
+    all that comes before is TOML.
+    """
     noticed = re.search(r"at line (\d+)", error)
     last = min(int(noticed[1]), len(lines)) if noticed else len(lines)
-    for number in reversed(range(max(last - _MAX_SEARCH_LINES, 0), last)):
+    for index in reversed(range(max(last - _MAX_SEARCH_LINES, 0), last)):
         with suppress(UserError):
-            parse_toml("\n".join([*lines[:number], ""]), "")
-            return number
+            parse_toml("\n".join([*lines[:index], ""]), "")
+            return index
     return None
 
 
-def _allowed_on(line: str) -> str:
+def _blank_out(lines: list[str], index: int) -> None:
+    """Empty a bad line. A bad header takes its whole table with it, or its keys would land in the table before."""
+    was_header = _is_header(lines[index])
+    lines[index] = ""
+    if was_header:
+        for following in range(index + 1, len(lines)):
+            if _is_header(lines[following]):
+                break
+            lines[following] = ""
+
+
+def _is_header(line: str) -> bool:
+    return line.lstrip().startswith("[")
+
+
+def _hint_for(line: str) -> str:
+    """Say what values the key on a bad line takes, as the end of a warning. Return "" if the key is unknown."""
     key = line.partition("=")[0].strip().lower()
     records: list[type[Record]] = [General, *SECTIONS.values()]
-    kinds = [record.params[key].kind for record in records if key in record.params]
-    return f"; {key} takes {kinds[0].allows}" if kinds else ""
+    for record in records:
+        if key in record.params:
+            return f"; {key} takes {record.params[key].kind.allows}"
+    return ""
 
 
-def _without(table: Table, place: tuple[str, ...]) -> Table:
-    key, rest = place[0], place[1:]
-    if not rest:
+def _without(table: Table, keys: tuple[str, ...]) -> Table:
+    """Return a copy of `table` that lacks the value at `keys`."""
+    key, inner_keys = keys[0], keys[1:]
+    if not inner_keys:
         return {name: value for name, value in table.items() if name != key}
-    return table | {key: _without(table[key], rest)} if isinstance(table.get(key), dict) else table
+    if not isinstance(table.get(key), dict):
+        return table
+    return table | {key: _without(table[key], inner_keys)}

@@ -119,23 +119,27 @@ def test_a_folder_that_cannot_be_written(home):
 
 
 WRITER = """
-import os, signal, sys
-from termtetris.storage import records as module
+import functools, os, signal, sqlite3, sys
 from tests.support.stored import random_replay, records, with_result
 
 name, dies_at = sys.argv[1], int(sys.argv[2])
-replay, store, insert = random_replay(frames=300), records(), module._insert
+replay, store = random_replay(frames=300), records()
 
-def insert_and_die(connection, replay):
-    connection.execute("PRAGMA cache_size = 1")  # so that the half-made change reaches the file
-    for _ in range(40):
-        insert(connection, replay)
-    os.kill(os.getpid(), signal.SIGKILL)
+class DiesBeforeCommit(sqlite3.Connection):
+    def commit(self):
+        self.execute("PRAGMA cache_size = 1")  # With no cache, the half-made change reaches the file.
+        for _ in range(40):
+            number = self.execute(
+                "INSERT INTO games SELECT NULL, profile, mode, board, ranked, rank, result FROM games "
+                "ORDER BY id DESC LIMIT 1"
+            ).lastrowid
+            self.execute("INSERT INTO replays SELECT ?, data FROM replays WHERE game = ?", (number, number - 1))
+        os.kill(os.getpid(), signal.SIGKILL)
 
 sys.stdin.readline()
 for n in range(25):
     if n == dies_at:
-        module._insert = insert_and_die
+        sqlite3.connect = functools.partial(sqlite3.connect, factory=DiesBeforeCommit)
     print(store.save(with_result(replay, profile=name, pauses=n)), name, n, flush=True)
 """
 
