@@ -1,1 +1,1 @@
-"""A match between two machines, over TCP."""
+"""Plays a match between two machines, over TCP."""

@@ -1,4 +1,4 @@
-"""One connection: lines of JSON, with limits on size, rate and silence. Nothing here ever waits."""
+"""Sends and receives messages over one connection. Each message is a line of JSON with a "type" key."""
 
 from __future__ import annotations
 
@@ -8,19 +8,21 @@ from contextlib import suppress
 
 from termtetris.params import Table
 
-MAX_BYTES = 4096
-RATE, BURST = 200, 1000  # messages a second, and at once. A game sends 60
-SILENCE_S = 4.0
+MAX_BYTES = 4096  # in one message
+RATE = 200  # The other side may send this many messages a second. A game sends 60.
+BURST = 1000  # It may send this many at once, as it does after a stall.
+SILENCE_S = 4.0  # After this long without a byte, the other side is taken to be gone.
 _PING_S = 0.5
-_READ_BYTES = 1 << 16
-_MAX_UNSENT = 2 << 20
+_READ_BYTES = 64 * 1024
+_MAX_UNSENT_BYTES = 2 * 1024 * 1024
 
 
 class Dropped(Exception):
-    """The connection is of no more use. The message completes "The other side ..."."""
+    """The connection is of no more use. The message completes the sentence "The other side ..."."""
 
 
 def decode(line: bytes) -> Table:
+    """Return the message on a line, or raise `Dropped`."""
     try:
         message = json.loads(line.decode())
     except (ValueError, RecursionError):
@@ -31,72 +33,90 @@ def decode(line: bytes) -> Table:
 
 
 class Link:
+    """A connection that never waits. It limits the size and the rate of messages, and the silence between them."""
+
     def __init__(self, connection: socket.socket, now: float) -> None:
         connection.setblocking(False)
         with suppress(OSError):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket = connection
-        self._credit = float(BURST)
-        self._unread = self._unsent = b""
+        self._allowance = float(BURST)  # how many more messages the other side may send right now
+        self._unread = b""
+        self._unsent = b""
         self._closed = False
         self.start_clock(now)
 
     def start_clock(self, now: float) -> None:
-        """Times are only ever compared with this one, so whoever takes the link over may use another clock."""
-        self._heard = self._spoke = self._counted = now
+        """Measure all times from `now`. This lets whoever takes the link over use a different clock."""
+        self._heard_at = now
+        self._sent_at = now
+        self._allowance_at = now
 
     def send(self, message: Table, now: float) -> None:
         self._unsent += json.dumps(message, separators=(",", ":")).encode() + b"\n"
-        self._spoke = now
+        self._sent_at = now
         self._flush()
 
     def _flush(self) -> None:
-        with suppress(OSError):  # a full buffer is tried again, and a broken link shows when it is read
-            self._unsent = self._unsent[self.socket.send(self._unsent) :]
+        # An error can be ignored here. A full buffer is tried again later, and a broken link shows when it is read.
+        with suppress(OSError):
+            sent = self.socket.send(self._unsent)
+            self._unsent = self._unsent[sent:]
 
     def keep_alive(self, now: float) -> None:
-        if now - self._spoke >= _PING_S:
+        """Send a ping if nothing has been sent for a while, so that the other side does not give up."""
+        if now - self._sent_at >= _PING_S:
             self.send({"type": "ping"}, now)
 
     def receive(self, now: float, max_bytes: int = MAX_BYTES) -> Table | None:
-        """The next message, if one has come."""
+        """Return the next message, or None if none has come. Raise `Dropped` if the other side is lost."""
         if self._unsent:
             self._flush()
-        if len(self._unsent) > _MAX_UNSENT:
+        if len(self._unsent) > _MAX_UNSENT_BYTES:
             raise Dropped("has stopped listening")
-        if (line := self._line(now, max_bytes)) is not None:
-            self._credit = min(self._credit + (now - self._counted) * RATE, BURST) - 1
-            self._counted = now
-            if self._credit < 0:
-                raise Dropped(f"sent more than {RATE} messages a second")
+        line = self._next_line(now, max_bytes)
+        if line is not None:
+            self._count_message(now)
             return decode(line)
         if self._closed:
-            away = now - self._spoke > SILENCE_S
-            raise Dropped("gave up while this side was stopped" if away else "has left")
-        if now - self._heard > SILENCE_S:
+            if now - self._sent_at > SILENCE_S:
+                raise Dropped("gave up while this side was stopped")
+            raise Dropped("has left")
+        if now - self._heard_at > SILENCE_S:
             raise Dropped(f"has not been heard for {SILENCE_S:g} seconds")
         return None
 
-    def _line(self, now: float, max_bytes: int) -> bytes | None:
+    def _count_message(self, now: float) -> None:
+        """Take one message from the allowance, which grows back at `RATE` until it reaches `BURST`."""
+        earned = (now - self._allowance_at) * RATE
+        self._allowance = min(self._allowance + earned, BURST) - 1
+        self._allowance_at = now
+        if self._allowance < 0:
+            raise Dropped(f"sent more than {RATE} messages a second")
+
+    def _next_line(self, now: float, max_bytes: int) -> bytes | None:
+        """Return the next line, or None if it has not all arrived."""
         while b"\n" not in self._unread and len(self._unread) <= max_bytes and not self._closed:
             try:
                 data = self.socket.recv(min(max_bytes, _READ_BYTES))
-                self._unread, self._closed = self._unread + data, not data
-                self._heard = now
+                self._unread += data
+                self._closed = not data
+                self._heard_at = now
             except BlockingIOError:
                 break
             except OSError:
                 self._closed = True
-        line, complete, rest = self._unread.partition(b"\n")
+        line, newline, rest = self._unread.partition(b"\n")
         if len(line) > max_bytes:
             raise Dropped(f"sent a message of more than {max_bytes:,} bytes")
-        if not complete:
+        if not newline:
             return None
         self._unread = rest
         return line
 
     def close(self) -> None:
         self._flush()
-        with suppress(OSError):  # unread data would make it a reset, which can overtake what we sent last
+        # Closing with unread data would reset the connection, and the reset can overtake our last message.
+        with suppress(OSError):
             self.socket.recv(_READ_BYTES)
         self.socket.close()
