@@ -1,1 +1,1 @@
-"""All platform code. It yields key events and writes cells, and knows nothing about the game."""
+"""Talks to the terminal: it reads key events and writes cells. All platform code is here, and none of the game."""

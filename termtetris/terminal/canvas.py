@@ -8,11 +8,17 @@ from typing import NamedTuple
 
 from termtetris.text import printable
 
-BOLD, DIM, REVERSE = 1, 2, 4
+# These are the bits of `Style.attributes`.
+BOLD = 1
+DIM = 2
+REVERSE = 4
+
+_COMBINING_MARKS = ("Mn", "Me")  # These Unicode categories take no column of their own.
+_DOUBLE_WIDTHS = ("W", "F")  # wide and full-width
 
 
 class Style(NamedTuple):
-    """Colours are indexes into the 256-colour palette, or -1 for the terminal's own."""
+    """How a cell looks. Colours are indexes into the 256-colour palette, or -1 for the terminal's own."""
 
     fg: int = -1
     bg: int = -1
@@ -20,80 +26,94 @@ class Style(NamedTuple):
 
 
 PLAIN = Style()
-Span = tuple[str, Style]
+Span = tuple[str, Style]  # a stretch of text in one style
 
 
 def columns(text: str) -> list[str]:
-    """`text` split into screen columns. A wide character is followed by an empty string."""
+    """Split text into screen columns. A wide character takes two, of which the second is an empty string."""
     text = printable(text)
+    # Latin letters, arrows, box lines, blocks and shapes all take one column, so they need no Unicode tables.
     if text.isascii() or all(char < "\u0300" or "\u2190" <= char <= "\u21ff" or "─" <= char <= "◯" for char in text):
         return list(text)
     import unicodedata
 
     cells: list[str] = []
     for char in unicodedata.normalize("NFC", text):
-        if unicodedata.category(char) not in ("Mn", "Me"):
-            cells += [char, ""] if unicodedata.east_asian_width(char) in "WF" else [char]
+        if unicodedata.category(char) in _COMBINING_MARKS:
+            continue
+        if unicodedata.east_asian_width(char) in _DOUBLE_WIDTHS:
+            cells += [char, ""]
+        else:
+            cells += [char]
     return cells
 
 
-_columns = lru_cache(512)(columns)  # its lists are shared, and must not be changed
+_cached_columns = lru_cache(512)(columns)  # The lists that it returns are shared, and must not be changed.
 
 
 def width_of(text: str) -> int:
+    """Count the screen columns that `text` takes."""
     return len(columns(text))
 
 
 class Canvas:
+    """A grid of characters and styles, with (0, 0) at the top left. It notes what has changed since it was drawn."""
+
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
-        self.generation = 0  # rises with each clear, so that a view knows when its work is gone
+        self.generation = 0  # It rises with each clear, so that a view can tell when its painting is gone.
         self.clear()
 
     def clear(self) -> None:
         self.chars = [[" "] * self.width for _ in range(self.height)]
         self.styles = [[PLAIN] * self.width for _ in range(self.height)]
-        self.changes: list[tuple[int, int, str, Style]] = []
-        self.skipped: set[tuple[int, int]] = set()  # the (y, x) of cells that changed in pictures never sent
-        self.cleared = True
+        self.changes: list[tuple[int, int, str, Style]] = []  # the x, y, text and style of each write not yet drawn
+        self.skipped: set[tuple[int, int]] = set()  # the (y, x) of cells that changed in pictures that were never sent
+        self.cleared = True  # The screen has to be erased before the changes are drawn.
         self.generation += 1
 
     def put(self, x: int, y: int, text: str, style: Style = PLAIN, limit: int = 9999) -> int:
-        """Write `text`, cut at the edges and at `limit` columns. Returns the column after it."""
-        cells = _columns(text)
+        """Write `text`, cut off at the edges and after `limit` columns. Return the column that follows it."""
+        cells = _cached_columns(text)
         if len(cells) > limit or len(cells) > self.width - x:
             room = max(min(limit, self.width - x), 0)
-            cells = cells[:room] if not room or cells[room] else [*cells[: room - 1], " "]
+            splits_wide_char = room > 0 and cells[room] == ""
+            cells = [*cells[: room - 1], " "] if splits_wide_char else cells[:room]
         end = x + len(cells)
         if x < 0:
-            cells, x = cells[-x:], 0
+            cells = cells[-x:]
+            x = 0
         if cells and 0 <= y < self.height:
             styles = [style] * len(cells)
             if self.chars[y][x:end] != cells or self.styles[y][x:end] != styles:
-                self.chars[y][x:end], self.styles[y][x:end] = cells, styles
+                self.chars[y][x:end] = cells
+                self.styles[y][x:end] = styles
                 self.changes.append((x, y, "".join(cells), style))
         return end
 
     def put_pair(self, x: int, y: int, pair: str, style: Style) -> None:
-        """`put` for two narrow characters that are known to be on the canvas: a cell of a well."""
-        chars, styles = self.chars[y], self.styles[y]
+        """Write one cell of a well more quickly than `put`. Both characters must be narrow, and on the canvas."""
+        chars = self.chars[y]
+        styles = self.styles[y]
         if chars[x] != pair[0] or chars[x + 1] != pair[1] or styles[x] != style or styles[x + 1] != style:
-            chars[x], chars[x + 1] = pair[0], pair[1]
+            chars[x] = pair[0]
+            chars[x + 1] = pair[1]
             styles[x] = styles[x + 1] = style
             self.changes.append((x, y, pair, style))
 
     def line(self, x: int, y: int, width: int, spans: Iterable[Span]) -> None:
-        """Fill exactly `width` columns with `spans`, cut or padded."""
+        """Fill exactly `width` columns with `spans`, which are cut off or padded with spaces to fit."""
         end = x + width
         for text, style in spans:
             x = self.put(x, y, text, style, end - x)
         self.put(x, y, " " * (end - x))
 
     def skip(self) -> None:
-        """This picture will not be sent. Keep only where it changed, so that changes cannot pile up."""
+        """Note that this picture will not be sent. Only the places of its changes are kept, so they cannot pile up."""
         for x, y, text, _ in self.changes:
-            self.skipped.update((y, column) for column in range(x, x + len(_columns(text))))
+            self.skipped.update((y, column) for column in range(x, x + len(_cached_columns(text))))
         self.changes = []
 
     def text(self) -> str:
+        """Return the whole picture as lines of text, without its styles."""
         return "\n".join("".join(row).rstrip() for row in self.chars)

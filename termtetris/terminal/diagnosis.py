@@ -1,4 +1,4 @@
-"""What `termtetris doctor` finds out about the terminal, and what it advises."""
+"""Finds out what the terminal can do, and words the findings and the advice of `termtetris doctor`."""
 
 from __future__ import annotations
 
@@ -10,15 +10,19 @@ from termtetris.terminal.keys.keyboard import SOURCES, Keyboard, x11_obstacle
 from termtetris.terminal.screen import has_unicode
 from termtetris.terminal.tmux.clients import leaving_may_help
 
-_FAST_DELAY_S, _FAST_INTERVAL_S = 0.26, 0.035
+# Settings that are slower than these get a tip.
+_FAST_DELAY_S = 0.26
+_FAST_INTERVAL_S = 0.035
+_FAST_ESCAPE_TIME_MS = 50
+
 _EXPLANATIONS = {
     "kitty": "The terminal reports every press and release, so holding a key works as on a cabinet.",
     "win32": "Windows Terminal reports every press and release, so holding a key works as on a cabinet.",
     "x11": "The X server says whether a key that was pressed here is still down, so holding works as on a cabinet.",
     "repeat": "The terminal sends no key releases. A direction pressed between two pieces counts as held, though "
-    "below 1G only once the game has seen that you hold. Rotate or "
-    "hold pressed between two pieces acts on the next piece, as on every terminal. Once a piece is in play, a held "
-    "key is known only when it repeats, so use the wall keys there.",
+    "below 1G only once the game has seen that you hold. Rotate or hold pressed between two pieces acts on the next "
+    "piece, as on every terminal. Once a piece is in play, a held key is known only when it repeats, so use the wall "
+    "keys there.",
 }
 _LEAVE_TMUX_TIP = (
     "tmux hides key releases. `termtetris --leave-tmux` plays on the terminal outside it and comes back. "
@@ -51,12 +55,17 @@ def _tmux_option(name: str) -> str:
 
 
 def findings(facts: Mapping[str, str], keyboard: Keyboard, replies: Mapping[str, int]) -> dict[str, str]:
+    """Return the lines of the report by their labels. `replies` holds the terminal's answers to our queries."""
     repeats = keyboard.repeats
-    silence = "not offered" if "device" in replies else "no answer"
+    source = SOURCES[keyboard.source]
+    if keyboard.undecided:
+        source += ", until a key has been pressed"
+    terminal = (facts["term"], facts.get("colors"), facts["unicode"] or "ASCII only")
+    why_no_protocol = "not offered" if "device" in replies else "no answer"
     found = {
-        "Input": SOURCES[keyboard.source] + (", until a key has been pressed" if keyboard.undecided else ""),
-        "Terminal": ", ".join(filter(None, (facts["term"], facts.get("colors"), facts["unicode"] or "ASCII only"))),
-        "Protocol": SOURCES.get(keyboard.offered, f"kitty and win32 key reports: {silence}"),
+        "Input": source,
+        "Terminal": ", ".join(part for part in terminal if part),
+        "Protocol": SOURCES.get(keyboard.offered, f"kitty and win32 key reports: {why_no_protocol}"),
         "X11": "connected" if keyboard.x11 else f"not used: {facts['x11 obstacle'] or 'not connected'}",
         "Key repeat": "not measured; hold an arrow key",
     }
@@ -70,24 +79,43 @@ def findings(facts: Mapping[str, str], keyboard: Keyboard, replies: Mapping[str,
 
 
 def explanation(keyboard: Keyboard) -> str:
+    """Tell the player what the source of key state that is in use means for their play."""
     return _EXPLANATIONS[keyboard.source]
 
 
 def advice(facts: Mapping[str, str], keyboard: Keyboard) -> list[str]:
+    """Return tips on how to get better input and a better picture."""
     tips = []
-    repeats, escape_time = keyboard.repeats, facts.get("escape-time", "unknown")
-    if keyboard.source == "repeat":
+    relies_on_repeat = keyboard.source == "repeat"
+    if relies_on_repeat:
         if facts.get("tmux") == "worth leaving":
             tips.append(_LEAVE_TMUX_TIP)
         else:
             tips.append("For true key state use kitty, foot, Ghostty, Alacritty or Windows Terminal, outside tmux.")
-        if (repeats.delay or 1) > _FAST_DELAY_S or (repeats.interval or 1) > _FAST_INTERVAL_S:
+        if not _repeats_fast(keyboard):
             tips.append("Speed up the key repeat where you type: `xset r rate 170 50`, or the keyboard settings.")
-    if facts.get("tmux") != "left" and (keyboard.source == "repeat" or "escape-time" in facts):
-        if facts.get("focus-events") != "on":
-            tips.append("In tmux, `set -s focus-events on` lets the game pause when you look away.")
-        if not escape_time.isdigit() or int(escape_time) > 50:
-            tips.append("In tmux, `set -s escape-time 10` makes Esc pause at once.")
+    # A terminal without key releases may be a tmux that cannot be seen from here, as on the other end of SSH.
+    may_be_in_tmux = relies_on_repeat or "escape-time" in facts
+    if may_be_in_tmux and facts.get("tmux") != "left":
+        tips += _tmux_tips(facts)
     if not facts["unicode"]:
         tips.append("For block characters, use a UTF-8 locale: `export LC_ALL=C.UTF-8`.")
+    return tips
+
+
+def _repeats_fast(keyboard: Keyboard) -> bool:
+    """Say whether the key repeat has been measured and found to be fast."""
+    repeats = keyboard.repeats
+    if not repeats.delay or not repeats.interval:
+        return False
+    return repeats.delay <= _FAST_DELAY_S and repeats.interval <= _FAST_INTERVAL_S
+
+
+def _tmux_tips(facts: Mapping[str, str]) -> list[str]:
+    tips = []
+    if facts.get("focus-events") != "on":
+        tips.append("In tmux, `set -s focus-events on` lets the game pause when you look away.")
+    escape_time = facts.get("escape-time", "unknown")
+    if not escape_time.isdigit() or int(escape_time) > _FAST_ESCAPE_TIME_MS:
+        tips.append("In tmux, `set -s escape-time 10` makes Esc pause at once.")
     return tips

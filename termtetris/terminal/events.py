@@ -1,4 +1,4 @@
-"""What the terminal tells us."""
+"""The events that come from the terminal: keys, pastes, notices, and replies to our queries."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 
 class Stroke(Enum):
+    """What happened to a key."""
+
     TAP = "tap"  # a press whose release will not be reported
     DOWN = "down"  # a press that will be followed by UP
-    HELD = "held"  # the key is still down, and UP will follow; not a press
+    HELD = "held"  # no new press, but word that the key is still down and that UP will follow
     REPEAT = "repeat"  # the keyboard's auto-repeat
-    UP = "up"
+    UP = "up"  # a release
 
 
 class KeyForm(Enum):
@@ -39,11 +41,12 @@ class Key(NamedTuple):
     printed: str = ""
 
     def struck(self, stroke: Stroke, gap: float = float("inf")) -> Key:
+        """Return the same key with another stroke and gap. This is quicker than `_replace`."""
         return Key(self.name, stroke, self.text, self.shift, self.ctrl, gap, self.form, self.printed)
 
     @property
     def letter(self) -> str:
-        """What a page's own keys go by: the character typed if that is ASCII, or else the key's name."""
+        """The name that a menu's shortcuts match: the character typed if that is ASCII, or else the key's name."""
         if self.text.isascii() and self.text.strip():
             return self.text.lower()
         return self.name
@@ -56,13 +59,15 @@ class Paste(NamedTuple):
 
 
 class Notice(Enum):
+    """Something that happened to the window or to the program."""
+
     FOCUS_LOST = "focus lost"
     RESIZED = "resized"
     SUSPENDED = "suspended"
 
 
 class Reply(NamedTuple):
-    """An answer to a query: "kitty" flags, "device", "status", or a private mode by its number."""
+    """The terminal's answer to a query. `query` is "kitty", "device", "status", or the number of a private mode."""
 
     query: str
     value: int = 0

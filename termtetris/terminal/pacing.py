@@ -1,8 +1,8 @@
-"""Keeping the picture current on a slow link.
+"""Keeps the picture current on a slow link.
 
-A pty buffers some 20 kB, which is seconds of stale pictures. So each picture is followed by a query, whose answer
-says that the picture has arrived. Drawing (never the game) is skipped while more is on its way than the link
-carries in a round trip and a moment.
+A pty buffers some 20 kB, which on a slow link is seconds of stale pictures. So each picture is followed by a query,
+whose answer shows that the picture has arrived. Drawing is skipped while more is on its way than the link carries in
+a little over one round trip. The game itself never waits.
 """
 
 from __future__ import annotations
@@ -12,78 +12,110 @@ from typing import NamedTuple
 
 QUERIES = {"status": b"\x1b[5n", "device": b"\x1b[c"}
 
-_LEAST_RATE = 960.0  # bytes a second: 9,600 baud
-_SPARE_S = 0.1  # how much may queue for the link
-_LATE_S = 0.25  # an answer this far behind the quickest has queued; less may be jitter
-_SILENCE_S, _LONGEST_SILENCE_S, _FIRST_ANSWER_S = 2.0, 10.0, 1.0
-_QUICK_S, _QUICK_TRUST_S = 0.01, 0.5
-_FAR_S = 0.15
+_LEAST_RATE = 960.0  # bytes a second, which is 9,600 baud
+_SPARE_S = 0.1  # Output may queue for the link for this long.
+_LATE_S = 0.25  # An answer that takes this much longer than the quickest has queued. Less may be only jitter.
+_FIRST_ANSWER_S = 1.0  # how long to wait for a terminal that has never answered
+_SILENCE_S = 2.0  # how long to wait for any other answer, beyond the time that it should take
+_LONGEST_SILENCE_S = 10.0
+_QUICK_S = 0.01  # A link is quick if its round trip is shorter than this.
+_QUICK_TRUST_S = 0.5  # A quick link is not asked again for this long.
+_FAR_S = 0.15  # A link is far if its best round trip is longer than this.
+_SHORTEST_TRIP_S = 1e-6  # This guards against dividing by zero.
+_MOST_UNANSWERED = 256
 
 
 class _Query(NamedTuple):
+    """A query that has been sent. The two counts are of all the bytes since the start."""
+
     kind: str
     time: float
-    sent: int  # bytes, up to its own end
-    arrived: int  # bytes that were known to have arrived by then
+    bytes_sent: int  # up to the end of this query
+    bytes_arrived: int  # as far as was known when it was sent
 
 
 class LinkPacer:
+    """Measures the link from the answers to queries, and says when a picture may be sent."""
+
     def __init__(self) -> None:
-        self._unanswered: deque[_Query] = deque(maxlen=256)
-        self._best: float | None = None  # round trip. Until a status query is answered, nothing is held back
-        self._quick = False
+        self._unanswered: deque[_Query] = deque(maxlen=_MOST_UNANSWERED)
+        # This is None until a status query has been answered, and until then no picture is held back.
+        self._best_trip_s: float | None = None
+        self._is_quick = False
         self._rate = _LEAST_RATE
-        self._sent = self._arrived = 0
-        self._news = 0.0  # when the silence began
+        self._bytes_sent = 0
+        self._bytes_arrived = 0
+        self._silent_since = 0.0
 
     @property
     def far(self) -> bool:
-        return self._best is not None and self._best > _FAR_S
+        """Whether even the quickest answer took long."""
+        return self._best_trip_s is not None and self._best_trip_s > _FAR_S
 
     def query_due(self, now: float) -> str:
-        """The kind of query that should follow a picture, if any."""
-        if not self._unanswered:  # each answer wakes the program, so a quick link is asked only now and then
-            return "" if self._quick and now - self._news < _QUICK_TRUST_S else "status"
-        # Status answers are all alike. One of another kind shows whether those before it were lost or only late.
-        return "device" if self._best is not None and now >= self.give_up_at() else "status"
+        """Return the kind of query that should follow a picture, or "" for none."""
+        if not self._unanswered:
+            # Each answer wakes the program, so a quick link is asked only now and then.
+            if self._is_quick and now - self._silent_since < _QUICK_TRUST_S:
+                return ""
+            return "status"
+        if self._best_trip_s is not None and now >= self.give_up_at():
+            # Status answers are all alike. One of another kind shows whether those before it were lost or only late.
+            return "device"
+        return "status"
 
     def sent(self, size: int, query: str, now: float) -> None:
-        self._sent += size
+        """Note that `size` bytes were sent, which end with a query of this kind unless `query` is empty."""
+        self._bytes_sent += size
         if query:
             if not self._unanswered or query == "device":
-                self._news = now
-            self._unanswered.append(_Query(query, now, self._sent, self._arrived))
+                self._silent_since = now
+            self._unanswered.append(_Query(query, now, self._bytes_sent, self._bytes_arrived))
 
     def awaits(self, kind: str) -> bool:
+        """Say whether a query of this kind is still unanswered."""
         return any(query.kind == kind for query in self._unanswered)
 
     def answered(self, kind: str, now: float) -> None:
-        self._news = now
+        """Note an answer. It belongs to the oldest query of its kind, and any queries before that one were lost."""
+        self._silent_since = now
         if not self.awaits(kind):
             return
-        while (query := self._unanswered.popleft()).kind != kind:
-            pass
-        self._arrived = query.sent
+        query = self._unanswered.popleft()
+        while query.kind != kind:
+            query = self._unanswered.popleft()
+        self._bytes_arrived = query.bytes_sent
         if kind == "status":
-            trip = max(now - query.time, 1e-6)
-            self._best, self._quick = min(self._best or trip, trip), trip < _QUICK_S
-            # A prompt answer shows that the link carries at least this much, and a late one that it carries no more.
-            rate = (query.sent - query.arrived) / trip
-            self._rate = max(rate, _LEAST_RATE if trip > self._best + _LATE_S else self._rate)
+            self._measure(query, now)
+
+    def _measure(self, query: _Query, now: float) -> None:
+        """Learn the link's round trip and its rate from a query that has just been answered."""
+        trip_s = max(now - query.time, _SHORTEST_TRIP_S)
+        if self._best_trip_s is None or trip_s < self._best_trip_s:
+            self._best_trip_s = trip_s
+        self._is_quick = trip_s < _QUICK_S
+        rate = (query.bytes_sent - query.bytes_arrived) / trip_s
+        if trip_s > self._best_trip_s + _LATE_S:  # A late answer shows that the link carries no more than this.
+            self._rate = max(rate, _LEAST_RATE)
+        else:  # A prompt answer shows only that it carries at least this much.
+            self._rate = max(rate, self._rate)
 
     def give_up_at(self) -> float:
-        """When an answer is no longer to be expected."""
-        if self._best is None:
-            return self._news + _FIRST_ANSWER_S
-        return self._news + min(_SILENCE_S + self._best + self._on_its_way() / _LEAST_RATE, _LONGEST_SILENCE_S)
+        """Return the time after which an answer is no longer to be expected."""
+        if self._best_trip_s is None:
+            return self._silent_since + _FIRST_ANSWER_S
+        wait_s = _SILENCE_S + self._best_trip_s + self._bytes_on_the_way() / _LEAST_RATE
+        return self._silent_since + min(wait_s, _LONGEST_SILENCE_S)
 
-    def _on_its_way(self) -> int:
-        return self._sent - self._arrived
+    def _bytes_on_the_way(self) -> int:
+        return self._bytes_sent - self._bytes_arrived
 
     def blocked_until(self, now: float) -> float | None:
-        """None if a picture may be sent now, or else when to send one even without an answer."""
-        if self._best is None or not self._unanswered:
+        """Return None if a picture may be sent now. Otherwise return when to send one even without an answer."""
+        if self._best_trip_s is None or not self._unanswered:
             return None
-        full = self._on_its_way() > self._rate * (self._best + _SPARE_S)
-        late = now > self._unanswered[0].time + self._best + _LATE_S
-        return self.give_up_at() if (full or late) and now < self.give_up_at() else None
+        link_is_full = self._bytes_on_the_way() > self._rate * (self._best_trip_s + _SPARE_S)
+        answer_is_late = now > self._unanswered[0].time + self._best_trip_s + _LATE_S
+        if (link_is_full or answer_is_late) and now < self.give_up_at():
+            return self.give_up_at()
+        return None

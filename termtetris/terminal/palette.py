@@ -1,24 +1,40 @@
-"""xterm's 256 colours."""
+"""Converts between the indexes of xterm's 256 colours and colours written as 0xRRGGBB.
 
-_LEVELS = (0, 95, 135, 175, 215, 255)
+The palette has 8 basic colours, 8 bright ones, a cube with 6 levels each of red, green and blue, and then 24 greys.
+"""
+
 _BASIC = (0x000000, 0xCD0000, 0x00CD00, 0xCDCD00, 0x0000EE, 0xCD00CD, 0x00CDCD, 0xE5E5E5)
 _BRIGHT = (0x7F7F7F, 0xFF0000, 0x00FF00, 0xFFFF00, 0x5C5CFF, 0xFF00FF, 0x00FFFF, 0xFFFFFF)
+_CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
+_CUBE_START = 16
+_GREYS_START = 232
+_PALETTE_SIZE = 256
 
 
 def rgb(index: int) -> int:
-    if index < 16:
+    """Return the colour at an index of the palette."""
+    if index < _CUBE_START:
         return (_BASIC + _BRIGHT)[index]
-    if index >= 232:
-        return (8 + 10 * (index - 232)) * 0x010101
-    index -= 16
-    return _LEVELS[index // 36] << 16 | _LEVELS[index // 6 % 6] << 8 | _LEVELS[index % 6]
+    if index >= _GREYS_START:
+        red = green = blue = 8 + 10 * (index - _GREYS_START)
+    else:
+        in_cube = index - _CUBE_START
+        red = _CUBE_LEVELS[in_cube // 36]
+        green = _CUBE_LEVELS[in_cube // 6 % 6]
+        blue = _CUBE_LEVELS[in_cube % 6]
+    return red << 16 | green << 8 | blue
 
 
 def nearest(color: int) -> int:
-    """The index closest to 0xRRGGBB. The first 16 are passed over, because users change them."""
+    """Return the index that is closest to a colour. The first 16 are passed over, because users change them."""
+    red, green, blue = _channels(color)
 
     def distance(index: int) -> int:
-        other = rgb(index)
-        return sum(((color >> shift & 255) - (other >> shift & 255)) ** 2 for shift in (0, 8, 16))
+        other_red, other_green, other_blue = _channels(rgb(index))
+        return (red - other_red) ** 2 + (green - other_green) ** 2 + (blue - other_blue) ** 2
 
-    return min(range(16, 256), key=distance)
+    return min(range(_CUBE_START, _PALETTE_SIZE), key=distance)
+
+
+def _channels(color: int) -> tuple[int, int, int]:
+    return color >> 16 & 0xFF, color >> 8 & 0xFF, color & 0xFF

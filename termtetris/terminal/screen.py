@@ -1,4 +1,4 @@
-"""The curses screen. It only draws: input never passes through curses."""
+"""Draws a canvas with curses. Input never passes through curses."""
 
 from __future__ import annotations
 
@@ -14,11 +14,14 @@ from termtetris.terminal.palette import rgb
 from termtetris.text import UserError, quoted
 
 _FALLBACK_TERMS = ("xterm-256color", "xterm", "vt100")
+_MOST_COLOR_PAIRS = 256  # An attribute has only 8 bits for the number of its pair.
+_PALETTE_SIZE = 256
+_BASIC_COLORS = 8
 
 
 def has_unicode() -> bool:
-    """Whether curses can draw block characters. `sys.stdout.encoding` says UTF-8 even when it cannot."""
-    with suppress(locale.Error):  # SSH forwards locales that the host lacks
+    """Say whether curses can draw block characters. `sys.stdout.encoding` says UTF-8 even when it cannot."""
+    with suppress(locale.Error):  # SSH may forward a locale that this machine lacks.
         locale.setlocale(locale.LC_CTYPE, "")
     return locale.nl_langinfo(locale.CODESET).upper().replace("-", "") == "UTF8"
 
@@ -37,21 +40,25 @@ def choose_term(fd: int) -> str:
 
 
 def color_count() -> int:
-    """After `choose_term`."""
-    return 0 if os.environ.get("NO_COLOR") else max(curses.tigetnum("colors"), 0)
+    """Return how many colours may be used. Call `choose_term` first."""
+    if os.environ.get("NO_COLOR"):
+        return 0
+    return max(curses.tigetnum("colors"), 0)
 
 
 class Screen:
+    """The curses window. Making one starts curses and puts the terminal in raw mode."""
+
     def __init__(self) -> None:
         self.unicode = has_unicode()
         self.colors = color_count()
-        for name in ("LINES", "COLUMNS"):  # curses would believe them over the window
+        for name in ("LINES", "COLUMNS"):  # curses would believe these in place of the window's real size.
             os.environ.pop(name, None)
         self._shell_modes = termios.tcgetattr(STDOUT)
         self._window = curses.initscr()
-        self._attributes: dict[Style, int] = {}
-        self._styles = {curses.A_NORMAL: PLAIN}
-        self._pairs = {(-1, -1): 0}
+        self._attributes: dict[Style, int] = {}  # the curses attribute of each style that has been drawn
+        self._styles = {curses.A_NORMAL: PLAIN}  # the same, the other way round
+        self._color_pairs = {(PLAIN.fg, PLAIN.bg): 0}  # the number that curses knows each pair of colours by
         curses.noecho()
         curses.raw()
         curses.typeahead(-1)
@@ -64,11 +71,13 @@ class Screen:
                 self.colors = 0
 
     def enter(self) -> None:
+        """Switch to the game's screen, and hide the cursor."""
         self._window.refresh()
         with suppress(curses.error):
             curses.curs_set(0)
 
     def reclaim(self) -> None:
+        """Set the game's terminal modes again, after another program may have changed them."""
         with suppress(curses.error):
             curses.reset_prog_mode()
 
@@ -80,6 +89,7 @@ class Screen:
             curses.endwin()
 
     def restore_modes(self) -> None:
+        """Put back the terminal modes that the shell had."""
         with suppress(termios.error):
             termios.tcsetattr(STDOUT, termios.TCSADRAIN, self._shell_modes)
 
@@ -89,52 +99,71 @@ class Screen:
         self._window.clear()
 
     def draw(self, canvas: Canvas) -> None:
+        """Draw what has changed on the canvas since it was last drawn."""
         window = self._window
         if canvas.cleared:
             window.erase()
-        for x, y, text, style in self._catch_up(canvas) if canvas.skipped else canvas.changes:
+        changes = self._changes_after_skipping(canvas) if canvas.skipped else canvas.changes
+        # This is on the way from a key to the screen, so it uses `try`, which is quicker than `suppress`.
+        for x, y, text, style in changes:
             attribute = self._attributes.get(style)
             if attribute is None:
-                attribute = self._attributes[style] = self._attribute(style)
+                attribute = self._make_attribute(style)
+                self._attributes[style] = attribute
                 self._styles.setdefault(attribute, style)
-            try:  # noqa: SIM105 (quicker than suppress, on the way from key to screen)
-                window.addstr(y, x, text if self.unicode else text.encode("ascii", "replace").decode(), attribute)
-            except curses.error:  # the last cell of the screen is drawn, but leaves the cursor nowhere to go
+            if not self.unicode:
+                text = text.encode("ascii", "replace").decode()
+            try:  # noqa: SIM105
+                window.addstr(y, x, text, attribute)
+            except curses.error:  # The last cell of the screen is drawn, but it leaves the cursor nowhere to go.
                 pass
-        canvas.changes, canvas.cleared = [], False
+        canvas.changes = []
+        canvas.cleared = False
         try:  # noqa: SIM105
             window.refresh()
         except curses.error:
             pass
 
-    def _catch_up(self, canvas: Canvas) -> list[tuple[int, int, str, Style]]:
-        """The cells that look different after skipped pictures.
+    def _changes_after_skipping(self, canvas: Canvas) -> list[tuple[int, int, str, Style]]:
+        """Return the cells that look different after some pictures were skipped.
 
-        A piece that has passed leaves blanks in its own colour. They look as they did, but curses would send them.
+        A piece that has passed leaves blanks in its own colour. They look as they did before, but curses would send
+        them, so they are left out.
         """
         canvas.skip()
-        places, canvas.skipped = sorted(canvas.skipped), set()
+        places = sorted(canvas.skipped)
+        canvas.skipped = set()
         cells = ((x, y, canvas.chars[y][x], canvas.styles[y][x]) for y, x in places)
         return [(x, y, char, style) for x, y, char, style in cells if char != " " or not self._is_blank(x, y, style)]
 
     def _is_blank(self, x: int, y: int, style: Style) -> bool:
-        """Whether the window shows there what a space in `style` would."""
+        """Say whether a cell of the window already looks as a space in `style` would."""
+        # `inch` returns the character and its attribute in one number. Taking a space out leaves the attribute.
         shown = self._styles.get(self._window.inch(y, x) ^ ord(" "))
-        same = shown is not None and shown.bg == style.bg and not (shown.attributes | style.attributes) & REVERSE
-        return same and self._window.instr(y, x, 1) == b" "  # a wide character spills into inch's colour bits
+        if shown is None or shown.bg != style.bg or (shown.attributes | style.attributes) & REVERSE:
+            return False
+        # A character with a high code spills into the attribute's bits, so check that it really is a space.
+        return self._window.instr(y, x, 1) == b" "
 
-    def _attribute(self, style: Style) -> int:
+    def _make_attribute(self, style: Style) -> int:
+        """Return the curses attribute for a style. Once the colour pairs run out, new ones get the default colours."""
         flags = {BOLD: curses.A_BOLD, DIM: curses.A_DIM, REVERSE: curses.A_REVERSE}
         attribute = sum(flag for bit, flag in flags.items() if style.attributes & bit)
         if not self.colors:
             return attribute
         pair = (style.fg, style.bg)
-        if pair not in self._pairs and len(self._pairs) < min(curses.COLOR_PAIRS, 256):
+        next_number = len(self._color_pairs)
+        if pair not in self._color_pairs and next_number < min(curses.COLOR_PAIRS, _MOST_COLOR_PAIRS):
             with suppress(curses.error, ValueError, OverflowError):
-                curses.init_pair(len(self._pairs), self._color(style.fg), self._color(style.bg))
-                self._pairs[pair] = len(self._pairs)
-        return attribute | curses.color_pair(self._pairs.get(pair, 0))
+                curses.init_pair(next_number, self._color_number(style.fg), self._color_number(style.bg))
+                self._color_pairs[pair] = next_number
+        return attribute | curses.color_pair(self._color_pairs.get(pair, 0))
 
-    def _color(self, index: int) -> int:
-        """A direct-colour terminal takes 0xRRGGBB for all but the first eight."""
-        return max(rgb(index), 8) if self.colors > 256 and index >= 8 else index
+    def _color_number(self, index: int) -> int:
+        """Return this terminal's number for a colour of the palette.
+
+        A direct-colour terminal takes 0xRRGGBB, except that 0 to 7 still mean the basic colours.
+        """
+        if self.colors > _PALETTE_SIZE and index >= _BASIC_COLORS:
+            return max(rgb(index), _BASIC_COLORS)
+        return index

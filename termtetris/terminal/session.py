@@ -1,4 +1,4 @@
-"""Taking over the terminal, and giving it back as it was however the program ends."""
+"""Takes over the terminal, and gives it back as it was, however the program ends."""
 
 from __future__ import annotations
 
@@ -21,18 +21,47 @@ from termtetris.terminal.signals import Signals, Stopped
 from termtetris.text import UserError
 
 _STDIN = 0
-_LONGEST_FAREWELL_S = 15.0
-_MAX_SIZE = 1000
-_DISAMBIGUATE, _RELEASES, _ALL_KEYS = 1, 2, 8  # of the kitty flags, all five of which are asked for
+_READ_BYTES = 4096
+_LONGEST_DRAIN_S = 15.0
+_MAX_SIZE = 1000  # columns or rows
+_DEFAULT_WIDTH = 80
+_DEFAULT_HEIGHT = 24
+_MOST_CHANGES_IN_TICK = 2  # A picture with no more changes than this is taken for a tick of the game's clock.
+
+# These are three of the five flags of the kitty keyboard protocol. We ask for all five.
+_DISAMBIGUATE = 1
+_RELEASES = 2
+_ALL_KEYS = 8
+_KITTY_ON_AND_ASK = b"\x1b[>31u\x1b[?u"
+_KITTY_RELEASES_OFF = b"\x1b[=2;3u"
+_KITTY_OFF = b"\x1b[<u"
+
+# We ask about these private modes, and the replies are named by their numbers.
+_WHEEL_MODE = "1007"  # The mouse wheel sends arrow keys.
+_SYNC_MODE = "2026"  # The terminal shows a picture only when it is whole.
+_WIN32_MODE = "9001"  # Keys are reported as Windows key records.
+_ASK_ABOUT_MODES = b"\x1b[?1007$p\x1b[?2026$p\x1b[?9001$p"
+# These are the values of a reply.
+_MODE_IS_ON = 1
+_MODE_IS_OFF = (2, 4)  # With 4 it is off for good.
+_MODE_CAN_BE_SET = (1, 2)
+
+_WHEEL_ON = b"\x1b[?1007h"
+_WHEEL_OFF = b"\x1b[?1007l"
+_SYNC_BEGIN = b"\x1b[?2026h"
+_SYNC_END = b"\x1b[?2026l"
+_WIN32_ON = b"\x1b[?9001h"
+_WIN32_OFF = b"\x1b[?9001l"
+_FOCUS_AND_PASTE_ON = b"\x1b[?1004h\x1b[?2004h"
+_FOCUS_AND_PASTE_OFF = b"\x1b[?1004l\x1b[?2004l"
 _MOUSE_ON = b"\x1b[?1000h\x1b[?1006h"
 _MOUSE_OFF = b"\x1b[?1000l\x1b[?1006l"
-_MODE_IS_ON = 1
-_MODE_IS_OFF = (2, 4)  # the second is for good
 
 
 class Terminal:
-    """A context manager. Detection never waits: the answers to its queries arrive later, as input.
+    """The terminal, as a context manager. Paint `canvas`, call `draw`, and then `wait` for events.
 
+    It never waits to find out what the terminal can do. The answers to its queries arrive later, as input.
     A `remote` player has no shell to be suspended to, and is not at this machine's X server.
     """
 
@@ -42,9 +71,11 @@ class Terminal:
         self.replies: dict[str, int] = {}
         self._parser = Parser()
         self._pacer = LinkPacer()
-        self._entered = self._win32 = self._asked_x11 = False
+        self._entered = False
+        self._win32_is_on = False
+        self._tried_x11 = False
         self._retry_draw_at: float | None = None
-        self._wheel_was_on: bool | None = None  # None until the terminal has had its chance to say
+        self._wheel_was_on: bool | None = None  # It is None until the terminal has had its chance to say.
         self._mouse_reports = False
 
     def __enter__(self) -> Terminal:
@@ -68,29 +99,28 @@ class Terminal:
         self._undo.close()
 
     def _enter(self) -> None:
+        """Switch to the game's screen. This happens at the start, and again after the program was suspended."""
         self._entered = True
         with self._output.direct():
             self.screen.enter()
         self._resize()
-        self._ask()
+        self._set_modes_and_ask()
 
-    def _ask(self) -> None:
-        # Only now: the alternate screen has a stack of kitty flags of its own.
-        kitty = b"\x1b[>31u\x1b[?u" if self.keyboard.allows("kitty") else b""
-        self._send(b"", "status")  # ahead of the first picture, to time the link while it is empty
-        self._send(kitty + b"\x1b[?1004h\x1b[?2004h\x1b[?1007$p\x1b[?2026$p\x1b[?9001$p", "device")
+    def _set_modes_and_ask(self) -> None:
+        """Turn on the reports that we want, and ask what else the terminal can do.
+
+        This has to follow the switch to the alternate screen, because that screen has kitty flags of its own.
+        """
+        self._send(b"", "status")  # This goes ahead of the first picture, to time the link while it is empty.
+        kitty = _KITTY_ON_AND_ASK if self.keyboard.allows("kitty") else b""
+        self._send(kitty + _FOCUS_AND_PASTE_ON + _ASK_ABOUT_MODES, "device")
 
     def _leave(self) -> None:
+        """Undo `_enter`, so that the shell finds the terminal as it left it."""
         if not self._entered:
             return
         self._entered = False
-        self._report_mouse(False)
-        kitty = b"\x1b[<u" if self.keyboard.allows("kitty") else b""
-        wheel = b"\x1b[?1007h" if self._wheel_was_on else b""
-        win32 = b"\x1b[?9001l" if self._win32 else b""
-        self._send(b"\x1b[?1004l\x1b[?2004l" + wheel + win32 + kitty)
-        self._wheel_was_on = None
-        self._win32 = False
+        self._restore_private_modes()
         with self._output.direct():
             self.screen.leave()
         try:
@@ -100,44 +130,68 @@ class Terminal:
             with self._output.direct():
                 self.screen.restore_modes()
 
+    def _restore_private_modes(self) -> None:
+        self._report_mouse(False)
+        sequences = _FOCUS_AND_PASTE_OFF
+        if self._wheel_was_on:
+            sequences += _WHEEL_ON
+        if self._win32_is_on:
+            sequences += _WIN32_OFF
+        if self.keyboard.allows("kitty"):
+            sequences += _KITTY_OFF
+        self._send(sequences)
+        self._wheel_was_on = None
+        self._win32_is_on = False
+
     def _drain(self) -> None:
         """Swallow input up to the answer to our last query, so that nothing meant for the game reaches the shell.
 
-        That is late releases and replies, and the keys that were typed while the game was still on the screen.
+        That means late releases and replies, and the keys that were typed while the game was still on the screen.
         """
-        latest = monotonic() + _LONGEST_FAREWELL_S
+        deadline = monotonic() + _LONGEST_DRAIN_S
         with suppress(OSError, Stopped, termios.error):
-            while self._pacer.awaits("device") and (left := min(self._pacer.give_up_at(), latest) - monotonic()) > 0:
-                if self._select([_STDIN], left):
-                    for parsed in self._parser.feed(self._read(), 0):
-                        if isinstance(parsed, Reply) and parsed.query in QUERIES:
-                            self._pacer.answered(parsed.query, monotonic())
+            while self._pacer.awaits("device"):
+                seconds_left = min(self._pacer.give_up_at(), deadline) - monotonic()
+                if seconds_left <= 0:
+                    break
+                if self._select([_STDIN], seconds_left):
+                    self._read_only_answers()
             termios.tcflush(_STDIN, termios.TCIFLUSH)
         self._pacer = LinkPacer()
         self._parser.drop_unfinished()
 
+    def _read_only_answers(self) -> None:
+        for parsed in self._parser.feed(self._read(), 0):
+            if isinstance(parsed, Reply) and parsed.query in QUERIES:
+                self._pacer.answered(parsed.query, monotonic())
+
     def _resize(self) -> None:
+        """Make a new canvas of the window's size."""
         width, height = 0, 0
         with suppress(OSError):
             width, height = os.get_terminal_size(self._output.fd)
-        self.canvas = Canvas(min(width, _MAX_SIZE) or 80, min(height, _MAX_SIZE) or 24)  # a serial line says 0
+        # A serial line gives its size as 0.
+        self.canvas = Canvas(min(width, _MAX_SIZE) or _DEFAULT_WIDTH, min(height, _MAX_SIZE) or _DEFAULT_HEIGHT)
         self.screen.resize(self.canvas.width, self.canvas.height)
 
     def _send(self, data: bytes, query: str = "") -> None:
+        """Send `data`, followed by a query of the given kind if there is one."""
         data += QUERIES.get(query, b"")
         self._output.send(data)
         self._pacer.sent(len(data), query, monotonic())
 
     def _select(self, inputs: list[int], timeout: float | None) -> list[int]:
-        """The inputs that are ready. Meanwhile, output that had to wait goes on its way."""
-        ready, room, _ = select.select(inputs, [self._output.fd] if self._output.waiting else [], [], timeout)
-        if room:
+        """Wait for inputs, and return those that are ready. Meanwhile, output that had to wait goes on its way."""
+        outputs = [self._output.fd] if self._output.waiting else []
+        ready, writable, _ = select.select(inputs, outputs, [], timeout)
+        if writable:
             self._output.send()
         return ready
 
     def _read(self) -> bytes:
+        """Read the input that is ready. Raise `Stopped` if the terminal has gone."""
         try:
-            data = os.read(_STDIN, 4096)
+            data = os.read(_STDIN, _READ_BYTES)
         except OSError:
             data = b""
         if not data:
@@ -145,6 +199,7 @@ class Terminal:
         return data
 
     def ring(self) -> None:
+        """Ring the bell, unless the link is so far behind that it would be late."""
         if not self._output.waiting:
             self._send(b"\a")
 
@@ -158,20 +213,21 @@ class Terminal:
         if self._retry_draw_at or self._output.waiting:
             canvas.skip()
             return
-        tick = len(canvas.changes) <= 2 and not (canvas.cleared or canvas.skipped)  # of the clock
+        is_tick = len(canvas.changes) <= _MOST_CHANGES_IN_TICK and not (canvas.cleared or canvas.skipped)
         self.screen.draw(canvas)
         if picture := _shortened(self._output.drawn()):
-            if not tick and self.replies.get("2026") in (1, 2):
-                picture = b"\x1b[?2026h" + picture + b"\x1b[?2026l"
+            if not is_tick and self.replies.get(_SYNC_MODE) in _MODE_CAN_BE_SET:  # A tick is too small to tear.
+                picture = _SYNC_BEGIN + picture + _SYNC_END
             self._send(picture, self._pacer.query_due(now))
-        if not (self._asked_x11 or self._remote):  # after the first picture, which it would delay
-            self._asked_x11 = True
+        if not (self._tried_x11 or self._remote):  # Connecting any sooner would delay the first picture.
+            self._tried_x11 = True
             self.keyboard.connect_x11()
 
     def wait(self, deadline: float | None) -> list[Event]:
-        """Sleep until something happens or `deadline` passes. Raises `Stopped` when it is time to leave."""
+        """Sleep until something happens or `deadline` passes. Raise `Stopped` when it is time to leave."""
         wheel_sends_arrows = self._wheel_was_on is not None and not self.keyboard.wheel.silenced
-        self._report_mouse(wheel_sends_arrows and bool(self.keyboard.modifiers.buttons))
+        game_is_running = bool(self.keyboard.modifiers.buttons)
+        self._report_mouse(wheel_sends_arrows and game_is_running)
         now = monotonic()
         for other in (self._parser.deadline(), self.keyboard.deadline(now), self._retry_draw_at):
             if other is not None and (deadline is None or other < deadline):
@@ -180,17 +236,19 @@ class Terminal:
         ready = self._select([_STDIN, self._signals.fd], timeout)
         now = monotonic()
         events: list[Event] = []
-        for parsed in self._parser.feed(self._read(), now) if _STDIN in ready else self._parser.expire(now):
+        arrived = self._parser.feed(self._read(), now) if _STDIN in ready else self._parser.expire(now)
+        for parsed in arrived:
             events += self._interpret(parsed, now)
         self._parser.uneven = self.keyboard.repeats.uneven
         events += self.keyboard.poll(now)
         if self._signals.fd in ready:
-            os.read(self._signals.fd, 4096)
+            os.read(self._signals.fd, _READ_BYTES)  # These bytes served only to wake us.
         if self._signals.pending:
             events += self._obey_signals()
         return events
 
     def _interpret(self, parsed: Parsed, now: float) -> list[Event]:
+        """Turn one item of input into events. In raw mode, the keys that send signals have to be handled here."""
         if isinstance(parsed, Reply):
             self._note_reply(parsed, now)
             return []
@@ -199,8 +257,10 @@ class Terminal:
         if isinstance(parsed, Paste):
             return [parsed]
         letter = self.keyboard.control_letter(parsed)
-        if letter in ("c", "\\"):
-            raise Stopped(signal.SIGINT if letter == "c" else signal.SIGQUIT)
+        if letter == "c":
+            raise Stopped(signal.SIGINT)
+        if letter == "\\":
+            raise Stopped(signal.SIGQUIT)
         if letter == "z":
             self._signals.pending.add(signal.SIGTSTP)
             return []
@@ -208,31 +268,36 @@ class Terminal:
 
     def _note_reply(self, reply: Reply, now: float) -> None:
         self.replies[reply.query] = reply.value
-        if self._wheel_was_on is None and reply.query in ("1007", "device"):
+        # The device query is sent last, so its answer shows that no answer about the wheel is coming.
+        if self._wheel_was_on is None and reply.query in (_WHEEL_MODE, "device"):
             self._turn_wheel_off(reply.value)
         if reply.query in QUERIES:
             self._pacer.answered(reply.query, now)
             self.keyboard.repeats.far = self._pacer.far
         elif reply.query == "kitty":
-            self._parser.escape_is_coded = bool(reply.value & (_DISAMBIGUATE | _ALL_KEYS))
-            if reply.value & _RELEASES and reply.value & _ALL_KEYS:
-                self.keyboard.offer("kitty")
-            elif reply.value & _RELEASES:  # Enter and Tab would seem held for ever
-                self._send(b"\x1b[=2;3u")
-        elif reply.query == "9001" and reply.value in (1, 2) and self.keyboard.wants_win32():
-            self._win32 = True
-            self._send(b"\x1b[?9001h")
+            self._note_kitty_flags(reply.value)
+        elif reply.query == _WIN32_MODE and reply.value in _MODE_CAN_BE_SET and self.keyboard.wants_win32():
+            self._win32_is_on = True
+            self._send(_WIN32_ON)
             self.keyboard.offer("win32")
 
+    def _note_kitty_flags(self, flags: int) -> None:
+        """Act on the flags of the kitty protocol that the terminal has agreed to."""
+        self._parser.escape_is_coded = bool(flags & (_DISAMBIGUATE | _ALL_KEYS))
+        if flags & _RELEASES and flags & _ALL_KEYS:
+            self.keyboard.offer("kitty")
+        elif flags & _RELEASES:  # Enter and Tab would have no releases, and so would seem to be held for ever.
+            self._send(_KITTY_RELEASES_OFF)
+
     def _turn_wheel_off(self, state: int) -> None:
-        """Stop the mouse wheel from sending arrows (mode 1007), once we know how to leave it.
+        """Stop the mouse wheel from sending arrows (mode 1007), once we know what to restore afterwards.
 
         `state` is the terminal's answer, or 0 if it gave none. The mode is then taken to be on, as it usually is.
         """
         self._wheel_was_on = state not in _MODE_IS_OFF
         self.keyboard.wheel.silenced = state == _MODE_IS_ON or state in _MODE_IS_OFF
         if self._wheel_was_on:
-            self._send(b"\x1b[?1007l")
+            self._send(_WHEEL_OFF)
 
     def _report_mouse(self, wanted: bool) -> None:
         """Turn mouse reports on or off. In a terminal without mode 1007 they keep the wheel from sending arrows.
@@ -244,14 +309,16 @@ class Terminal:
             self._send(_MOUSE_ON if wanted else _MOUSE_OFF)
 
     def _obey_signals(self) -> list[Event]:
+        """Act on the signals that are pending, and return the events that they cause."""
         signals = self._signals
         signals.raise_if_fatal()
         events: list[Event] = []
-        suspend, continued = signals.take(signal.SIGTSTP) and not self._remote, signals.take(signal.SIGCONT)
+        suspend = signals.take(signal.SIGTSTP) and not self._remote
+        continued = signals.take(signal.SIGCONT)
+        if continued:  # The program was stopped by SIGSTOP, and a shell may have had the terminal since.
+            with self._output.direct():
+                self.screen.reclaim()
         if suspend or continued:
-            if continued:  # after SIGSTOP a shell may have had the terminal
-                with self._output.direct():
-                    self.screen.reclaim()
             self._leave()
             if suspend:
                 signals.suspend()
@@ -265,14 +332,17 @@ class Terminal:
 
 
 def _shortened(picture: bytes) -> bytes:
-    """Without what xterm's description makes curses repeat: a tenth of the bytes, which a slow link feels."""
-    if b"\x1b(0" in picture:  # we never ask for the other character set, but a terminal's description may
+    """Remove the needless sequences that xterm's description makes curses repeat.
+
+    They are a tenth of the bytes, which matters on a slow link.
+    """
+    # We never ask for the line-drawing character set, but a terminal's description may. Then nothing can be removed.
+    if b"\x1b(0" in picture:
         return picture
-    return (
-        picture.replace(b"\x1b(B", b"")
-        .replace(b"\x1b[39;49m\x1b[m", b"\x1b[m")
-        .replace(b"\x1b[39;49m\x1b[0", b"\x1b[0")
-    )
+    picture = picture.replace(b"\x1b(B", b"")  # This selects the usual character set.
+    # Selecting the default colours is needless just before a reset, which has two spellings.
+    picture = picture.replace(b"\x1b[39;49m\x1b[m", b"\x1b[m")
+    return picture.replace(b"\x1b[39;49m\x1b[0", b"\x1b[0")
 
 
 def _borrow_stdout(undo: ExitStack) -> None:

@@ -1,1 +1,1 @@
-"""Working out which keys are down, and what is printed on them."""
+"""Works out which keys are down, and what is printed on them."""

@@ -1,4 +1,4 @@
-"""Well-known Latin layouts, so that one telling key can stand for the rest."""
+"""Lists well-known Latin layouts, so that the rest of a keyboard can be inferred from the few keys seen so far."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from termtetris.terminal.keys.layout import LETTER_ROWS
 
-# From xkeyboard-config. Each row follows LETTER_ROWS, with a space for a dead key.
+# These come from xkeyboard-config. Each row follows LETTER_ROWS, with a space for a dead key.
 _LAYOUTS = {
     "QWERTY": "qwertyuiop[]\\asdfghjkl;'zxcvbnm,./",
     "German QWERTZ": "qwertzuiopü+#asdfghjklöäyxcvbnm,.-",
@@ -26,7 +26,7 @@ _LAYOUTS = {
 
 
 def infer(seen: Mapping[str, str]) -> dict[str, str]:
-    """The character at each place on which all the layouts that fit `seen` agree."""
+    """Find the layouts that fit the characters `seen` so far, and return each place's character where they agree."""
     layouts = [dict(zip(LETTER_ROWS, row, strict=True)) for row in _LAYOUTS.values()]
     fitting = [layout for layout in layouts if all(layout[place] in (char, " ") for place, char in seen.items())]
     agreed = {}

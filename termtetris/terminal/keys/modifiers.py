@@ -1,4 +1,4 @@
-"""Keeping a modifier key that is a game button from modifying other keys."""
+"""Keeps a modifier key that is a game button from modifying other keys."""
 
 from __future__ import annotations
 
@@ -31,12 +31,13 @@ class Modifiers:
         return key
 
     def ctrl_is_button(self, key: Key) -> bool:
-        """Whether the Ctrl that this key reports is only a game button."""
+        """Say whether the Ctrl that this key reports is only a game button."""
         return key.form is not KeyForm.TYPED and self._is_button("ctrl")
 
     def release_all(self) -> None:
         self._down.clear()
 
     def _is_button(self, modifier: str) -> bool:
-        sides = self._down & {"l" + modifier, "r" + modifier}
-        return bool(sides) and sides <= self.buttons
+        """Say whether a modifier is down, and only through keys that are game buttons."""
+        sides_down = self._down & {"l" + modifier, "r" + modifier}
+        return bool(sides_down) and sides_down <= self.buttons

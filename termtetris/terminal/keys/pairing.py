@@ -1,4 +1,4 @@
-"""Finding the press that a release belongs to, when a terminal reports the two under different codes."""
+"""Finds the press that a release belongs to, when a terminal reports the two under different codes."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from termtetris.terminal.keys.layout import US_UNSHIFTED
 
 
 def press_of(key: Key, down: Sequence[Key]) -> Key | None:
-    """Choose among the keys that are `down`, oldest first, for a release or a repeat that has none of their names.
+    """Choose the press for a release or a repeat whose name is not that of any key that is `down` (oldest first).
 
     Shift or AltGr can change between the two reports, so that `?` goes down and `/` comes up. What a symbol pairs
     with depends on the layout. So the last resort is the latest symbol, since an early release is better than none.
@@ -26,6 +26,7 @@ def press_of(key: Key, down: Sequence[Key]) -> Key | None:
 
 
 def _spellings(key: Key) -> set[str]:
+    """Return the characters that may stand for this key in another report."""
     return {US_UNSHIFTED.get(key.name, key.name), key.text.lower() or key.name}
 
 

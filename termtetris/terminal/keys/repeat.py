@@ -1,18 +1,24 @@
-"""Telling auto-repeat from tapping, on a terminal that sends only bytes."""
+"""Tells auto-repeat from tapping, on a terminal that reports no key releases."""
 
 from __future__ import annotations
 
 from math import inf
 
-INTERVAL_S = 0.033  # assumed until measured
-DELAY_RANGE_S = (0.15, 0.72)  # accepted until measured
+INTERVAL_S = 0.033  # This repeat interval is assumed until the real one has been measured.
+_SHORTEST_DELAY_S = 0.15
+_LONGEST_DELAY_S = 0.72
+DELAY_RANGE_S = (_SHORTEST_DELAY_S, _LONGEST_DELAY_S)  # Until the repeat delay is measured, any of these is accepted.
 _DELAY_TOLERANCE_S = 0.04
 _JITTER_S = 0.035  # how far even a steady link may move a byte
 _UNEVEN_S = 0.12  # how far an uneven link may move it
-_BURST_S = 0.005  # bytes this close were bunched on the way; no keyboard repeats so fast
+_BURST_S = 0.005  # No keyboard repeats this fast, so bytes this close were bunched on the way.
 _FASTER_THAN_FINGERS_S = 0.05
+_SIGNS_OF_JITTER = 2  # It takes two, because one may have been a stall of this machine.
+# The delay and the interval are measured from a run of this many gaps that are nearly equal.
 _EVEN_GAPS = 5
-_SIGNS_OF_JITTER = 2  # one may have been a stall of this machine
+_EVEN_SPREAD_S = 0.008
+_LONGEST_MEASURED_INTERVAL_S = 0.1
+_LONGEST_MEASURED_DELAY_S = 1.2
 
 
 class RepeatDetector:
@@ -25,11 +31,11 @@ class RepeatDetector:
     def __init__(self) -> None:
         self.delay: float | None = None
         self.interval: float | None = None
-        self.far = False  # the terminal is slow to answer, and a long link is taken to be an uneven one
+        self.far = False  # The terminal is slow to answer. A long link is taken to be an uneven one.
         self._signs_of_jitter = 0  # since the last even run of repeats
-        self._name = ""
-        self._time = 0.0
-        self._gaps: list[float] = []
+        self._last_name = ""
+        self._last_time = 0.0
+        self._gaps: list[float] = []  # the latest gaps between the bytes of that key, oldest first
         self._repeating = False
 
     @property
@@ -49,13 +55,14 @@ class RepeatDetector:
 
     @property
     def longest_delay(self) -> float:
-        return DELAY_RANGE_S[1] if self.delay is None else self.delay + _DELAY_TOLERANCE_S
+        """The longest that a held key can take to repeat for the first time."""
+        return _LONGEST_DELAY_S if self.delay is None else self.delay + _DELAY_TOLERANCE_S
 
     def hear(self, name: str, now: float) -> tuple[bool, float]:
         """Note a key, and return whether it is a repeat and the time since its last byte."""
-        gap = now - self._time if name == self._name else inf
-        self._name = name
-        self._time = now
+        gap = now - self._last_time if name == self._last_name else inf
+        self._last_name = name
+        self._last_time = now
         if gap == inf:
             self._gaps = []
             self._repeating = False
@@ -71,25 +78,29 @@ class RepeatDetector:
         return self._repeating, gap
 
     def is_delay(self, gap: float) -> bool:
-        """Whether a byte after this gap could be a held key's first repeat."""
+        """Say whether a byte after this gap could be a held key's first repeat."""
         if self.delay is None:
-            return DELAY_RANGE_S[0] <= gap <= DELAY_RANGE_S[1]
+            return _SHORTEST_DELAY_S <= gap <= _LONGEST_DELAY_S
         return abs(gap - self.delay) <= (_UNEVEN_S if self.uneven else _DELAY_TOLERANCE_S)
 
     def _shows_jitter(self, gap: float) -> bool:
-        """Whether neither fingers nor auto-repeat could have sent the same key after this gap."""
-        before = self._gaps[-1] if self._gaps else inf
+        """Say whether neither fingers nor auto-repeat could have sent the same key after this gap."""
+        previous_gap = self._gaps[-1] if self._gaps else inf
         if gap < _BURST_S:
-            return before >= _BURST_S  # a whole bunch is one sign
+            return previous_gap >= _BURST_S  # A whole bunch counts as one sign.
         if gap >= _FASTER_THAN_FINGERS_S:
             return False
-        return before == inf or self.patience < before < DELAY_RANGE_S[0]
+        # Only auto-repeat is this fast, and that would have followed either the delay or another repeat.
+        return previous_gap == inf or self.patience < previous_gap < _SHORTEST_DELAY_S
 
     def _hear_unevenly(self, gap: float) -> tuple[bool, float]:
-        """Only a run that is too quick for fingers is a hold. Two taps close together were bunched on the way."""
+        """Finish `hear` on an uneven link, where only a whole run that is too quick for fingers counts as a hold."""
         run = self._gaps[-_EVEN_GAPS:]
-        self._repeating = len(run) == _EVEN_GAPS and sum(run) <= _EVEN_GAPS * (self.interval or INTERVAL_S) + _UNEVEN_S
-        return self._repeating, gap if self._repeating or gap > self.patience else 0.0
+        longest_run_s = _EVEN_GAPS * (self.interval or INTERVAL_S) + _UNEVEN_S
+        self._repeating = len(run) == _EVEN_GAPS and sum(run) <= longest_run_s
+        if self._repeating or gap > self.patience:
+            return self._repeating, gap
+        return False, 0.0  # Two taps this close together were bunched on the way, so their gap means nothing.
 
     def _learn(self) -> bool:
         """Return whether the latest gaps are more even than fingers manage, and learn from them if they are.
@@ -98,12 +109,12 @@ class RepeatDetector:
         """
         if len(self._gaps) <= _EVEN_GAPS:
             return False
-        first, *run = self._gaps
+        pause, *run = self._gaps
         mean = sum(run) / len(run)
-        if not (_BURST_S <= mean <= 0.1 and max(run) - min(run) <= 0.008):
+        if not (_BURST_S <= mean <= _LONGEST_MEASURED_INTERVAL_S and max(run) - min(run) <= _EVEN_SPREAD_S):
             return False
         self._signs_of_jitter = 0
-        if DELAY_RANGE_S[0] <= first <= 1.2:
-            self.delay = first
+        if _SHORTEST_DELAY_S <= pause <= _LONGEST_MEASURED_DELAY_S:
+            self.delay = pause
             self.interval = mean
         return True

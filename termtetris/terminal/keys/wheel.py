@@ -1,23 +1,24 @@
-"""Telling a mouse wheel from an arrow key, where a terminal sends the same bytes for both."""
+"""Tells a mouse wheel from an arrow key, where a terminal sends the same bytes for both."""
 
 from __future__ import annotations
 
 from termtetris.terminal.events import Key, KeyForm, Stroke
 
-_ROLLING_S = 0.5  # arrows this close after a wheel's are the wheel's too
-_FIRST_REPEAT_S = 1.2  # a key that is really down has repeated by then
+_ROLLING_S = 0.5  # An arrow that comes this soon after one from the wheel is from the wheel too.
+_FIRST_REPEAT_S = 1.2  # A key that is really down has repeated by then.
 
 
 class Wheel:
-    """Under the kitty protocol a wheel's arrow looks like a press, but no release follows. Two things give it away.
+    """Spots the arrows that a mouse wheel sends.
 
+    Under the kitty protocol a wheel's arrow looks like a press, but no release follows. Two things give it away.
     A real key is not pressed again while it is down. And a real key repeats, unless another key is pressed after it.
     """
 
     def __init__(self) -> None:
-        self.silenced = False  # the terminal has confirmed that its wheel sends no arrows
+        self.silenced = False  # The terminal has confirmed that its wheel sends no arrows.
         self.deadline: float | None = None  # by when the suspect has to repeat
-        self._suspect = ""
+        self._suspect = ""  # the name of an arrow that may have come from the wheel
         self._rolling_until: dict[str, float] = {}
 
     def is_rolling(self, key: Key, already_down: bool, now: float) -> bool:
@@ -39,7 +40,7 @@ class Wheel:
             self.deadline = None
 
     def overdue(self, now: float) -> list[str]:
-        """The name of an arrow that has not repeated in time, if there is one."""
+        """Return the name of the arrow that has not repeated in time, as a list that is empty if there is none."""
         if self.deadline is None or now < self.deadline:
             return []
         self.deadline = None

@@ -1,1 +1,1 @@
-"""Turning the bytes that a terminal sends into keys, pastes and replies."""
+"""Turns the bytes that a terminal sends into keys, pastes and replies."""

@@ -23,8 +23,8 @@ class Parser:
     """Turns bytes into keys, pastes, notices and replies. A letter of a non-Latin layout is named by its place."""
 
     def __init__(self) -> None:
-        self.escape_is_coded = False  # under the kitty protocol a lone Esc is only ever the start of a sequence
-        self.uneven = False  # the link may hold back part of a sequence for longer
+        self.escape_is_coded = False  # Under the kitty protocol, a lone Esc is only ever the start of a sequence.
+        self.uneven = False  # An uneven link may hold back part of a sequence for longer.
         self._scanner = Scanner()
         self._paste: OpenPaste | None = None
         self._places: Places | None = None
@@ -40,10 +40,11 @@ class Parser:
         self._paste = None
 
     def feed(self, data: bytes, now: float) -> list[Parsed]:
-        return self._sort(self._scanner.feed(data, now), now)
+        """Take the next bytes, and return everything that they complete."""
+        return self._gather_pastes(self._scanner.feed(data, now), now)
 
     def deadline(self) -> float | None:
-        """When `expire` has something to do."""
+        """Return when `expire` should next be called, or None if there is no need."""
         deadline = self._scanner.deadline(self._key_wait())
         if self._paste is None:
             return deadline
@@ -51,26 +52,27 @@ class Parser:
 
     def expire(self, now: float) -> list[Parsed]:
         """Give up waiting for the rest of a sequence or of a paste, if its time has come."""
-        events = self._sort(self._scanner.expire(now, self._key_wait()), now)
+        events = self._gather_pastes(self._scanner.expire(now, self._key_wait()), now)
         if self._paste and now >= self._paste.deadline:
             events += self._paste.give_up()
             self.drop_unfinished()
         return events
 
     def _key_wait(self) -> float | None:
+        """Return how long a lone Esc waits before it counts as the key, or None if it never does."""
         if self.escape_is_coded or self._paste:
             return None
         return UNEVEN_ESCAPE_WAIT_S if self.uneven else ESCAPE_WAIT_S
 
-    def _sort(self, decoded: list[Decoded], now: float) -> list[Parsed]:
+    def _gather_pastes(self, decoded: list[Decoded], now: float) -> list[Parsed]:
         """Pass events on, except the keys inside a paste, which become its text."""
         events: list[Parsed] = []
         for event in decoded:
             if isinstance(event, Key) and self._paste is None:
-                events.append(self._placed(event))
+                events.append(self._named_by_place(event))
             elif isinstance(event, Key) and self._paste:
-                if event.form is not KeyForm.TYPED:  # mere text says nothing about the player's layout
-                    event = self._placed(event)
+                if event.form is not KeyForm.TYPED:  # Pasted text says nothing about the player's layout.
+                    event = self._named_by_place(event)
                 events += self._paste.take(event, now)
             elif not isinstance(event, PasteMark):
                 events.append(event)
@@ -79,11 +81,12 @@ class Parser:
             elif event is PasteMark.PASTE_END and self._paste:
                 events.append(self._paste.finish())
                 self._paste = None
-            elif event is PasteMark.PASTE_END:  # the link stalled, so these keys are the rest of a paste
+            elif event is PasteMark.PASTE_END:  # The paste was given up when the link stalled, and this is its rest.
                 events = [kept for kept in events if not (isinstance(kept, Key) and kept.form is KeyForm.TYPED)]
         return events
 
-    def _placed(self, key: Key) -> Key:
+    def _named_by_place(self, key: Key) -> Key:
+        """Rename a key of a non-Latin layout after its place on a US keyboard."""
         if key.name.isascii():
             return key
         if self._places is None:

@@ -1,12 +1,12 @@
-"""Collecting the text between the marks of a bracketed paste."""
+"""Collects the text between the marks of a bracketed paste."""
 
 from __future__ import annotations
 
 from termtetris.terminal.events import Key, KeyForm, Paste, Stroke
 
-MAX_PASTE = 4000  # characters; the rest is dropped
+MAX_PASTE = 4000  # Characters beyond this many are dropped.
 _SILENCE_S = 1.0
-_SECONDS_PER_KEY = 0.025  # a paste comes faster than this, and typing comes slower
+_SECONDS_PER_KEY = 0.025  # A paste comes faster than this, and typing comes slower.
 
 
 class OpenPaste:
@@ -20,16 +20,16 @@ class OpenPaste:
         self.deadline = now + _SILENCE_S
         self._text = ""
         self._line_ended = False
-        self._interrupt: Key | None = None
+        self._interrupt: Key | None = None  # a Ctrl-C that came inside the paste
 
     def take(self, key: Key, now: float) -> list[Key]:
-        """Add a key's text to the paste. Returns the key if it is a release, since a held key must still be let go."""
+        """Add a key's text to the paste. Return the key if it is a release, since a held key must still be let go."""
         if key.ctrl and key.letter == "c" and key.stroke is not Stroke.UP:
             self._interrupt = key._replace(form=KeyForm.TYPED)
             return []
         self.deadline = min(self.deadline + _SECONDS_PER_KEY, now + _SILENCE_S)
         if key.stroke is Stroke.UP:
-            return [key._replace(form=KeyForm.TYPED)]  # it may be pasted too, so it does not vouch for a protocol
+            return [key._replace(form=KeyForm.TYPED)]  # It may have been pasted too, so it proves no protocol.
         if key.name in ("enter", "tab"):
             self._line_ended = True
         elif key.text and not key.ctrl and key.form in (KeyForm.TYPED, KeyForm.WIN32):

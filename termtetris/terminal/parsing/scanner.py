@@ -1,4 +1,4 @@
-"""Cutting a stream of bytes into characters and escape sequences, however the bytes are split on the way."""
+"""Cuts a stream of bytes into characters and escape sequences, however the bytes are split on the way."""
 
 from __future__ import annotations
 
@@ -9,33 +9,36 @@ from termtetris.terminal.parsing import sequences
 from termtetris.terminal.parsing.sequences import Decoded
 from termtetris.terminal.parsing.win32 import Win32Reader
 
-MAX_TAIL = 256
-_SEQUENCE_WAIT_S = 1.0  # until an unfinished sequence is given up
-_MOST_KNOWN = 256
-_LONGEST_KNOWN = 32
+MAX_TAIL = 256  # bytes
+_SEQUENCE_WAIT_S = 1.0  # An unfinished sequence is given up after this long.
+_MOST_CACHED = 256
+_LONGEST_CACHED = 32  # bytes
 
+# This matches one character in UTF-8, other than Esc.
 _CHARACTER = rb"[\x00-\x1a\x1c-\x7f]|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
 _PART_OF_CHARACTER = rb"[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2}"
 # A string has to start as a terminal's reports do. Otherwise Alt with ], P or _ would swallow the keys after it.
 _STRING = rb"(?:\][0-9]|P[!-?]|_G)[^\x07\x1b\x03]*"
 _PART_OF_SEQUENCE = rb"\[\[|\[M[^\x1b\x03]{0,2}|\[[ -?]*|O[0-9;]*|%s|[P\]_]" % _STRING
+# The first alternative that matches wins. One that has no named group is dropped without an event.
 _TOKEN = re.compile(
     b"|".join(
         (
-            rb"\x1b\[\[(?P<console>[A-E])",
-            rb"\x1b\[(?P<rxvt>[0-9]{1,2}[$^@])",
+            rb"\x1b\[\[(?P<console>[A-E])",  # a function key of the Linux console
+            rb"\x1b\[(?P<rxvt>[0-9]{1,2}[$^@])",  # a key with Shift or Ctrl in rxvt
             rb"\x1b\[M[^\x1b\x03]{3}",  # an X10 mouse report
-            rb"\x1b\[(?!M)(?P<fields>[0-?]*[ -/]*)(?P<final>[@-Z\\-~])",
-            rb"\x1bO(?P<ss3>[0-9;]*[ @-~])",
-            rb"\x1b%s(?:\x07|\x1b\\)" % _STRING,
+            rb"\x1b\[(?!M)(?P<fields>[0-?]*[ -/]*)(?P<final>[@-Z\\-~])",  # a control sequence (CSI)
+            rb"\x1bO(?P<ss3>[0-9;]*[ @-~])",  # a cursor, function or keypad key
+            rb"\x1b%s(?:\x07|\x1b\\)" % _STRING,  # a whole string, such as a report of a colour
             rb"\x1b(?=\x1b(?:\[[A-Da-d]|\[[0-9]{1,2}[~$^@]|O[@-~]))",  # rxvt's Alt, before a key's sequence
+            # The tail is a sequence or a character that is still unfinished at the end of the data.
             rb"(?P<tail>(?:\x1b(?:%s|%s\x1b|\x1b(?:\[[0-9]{0,2}|O)?)?|\x1b?(?:%s))\Z)"
             % (_PART_OF_SEQUENCE, _STRING, _PART_OF_CHARACTER),
-            rb"\x1b(?:%s)" % _PART_OF_SEQUENCE,  # broken off by another byte
+            rb"\x1b(?:%s)" % _PART_OF_SEQUENCE,  # a sequence that was broken off by another byte
             rb"(?P<back_tab>\x1b\t)",  # Shift+Tab on the Linux console
             rb"\x1b?(?P<char>%s)" % _CHARACTER,  # Esc before a character is Alt, which changes nothing
             rb"(?P<escape>\x1b)",
-            rb".",
+            rb".",  # a byte that is not UTF-8
         )
     ),
     re.DOTALL,
@@ -50,31 +53,35 @@ class Scanner:
 
     def __init__(self) -> None:
         self.tail = b""
-        self._since = 0.0
-        self._known: dict[bytes, Decoded] = {}  # a game is the same few keys, and each is on the way to the screen
+        self._tail_since = 0.0
+        # A game is played with the same few keys, and each should reach the screen quickly, so they are cached.
+        self._cache: dict[bytes, Decoded] = {}
         self._win32 = Win32Reader()
         self._wrapped: Scanner | None = None  # for the bytes that arrive inside win32 records
 
     def feed(self, data: bytes, now: float) -> list[Decoded]:
+        """Take the next bytes, and return everything that they complete."""
         if self.tail:
             return self._scan(data, now)
-        if known := self._known.get(data):
-            return [known]
+        if cached := self._cache.get(data):
+            return [cached]
         events = self._scan(data, now)
-        if len(events) == 1 and len(self._known) < _MOST_KNOWN and _stands_alone(data):
-            self._known[data] = events[0]
+        if len(events) == 1 and len(self._cache) < _MOST_CACHED and _can_be_cached(data):
+            self._cache[data] = events[0]
         return events
 
     def _scan(self, data: bytes, now: float) -> list[Decoded]:
         events: list[Decoded] = []
-        continued = len(self.tail) > 1
+        continues_sequence = len(self.tail) > 1
         data = self.tail + data
         self.tail = b""
         for token in _TOKEN.finditer(data):
             if token.lastgroup == "tail":
-                if token.start() or not continued:  # or it would swallow keys for as long as they kept coming
-                    self._since = now
-                # An endless sequence keeps only its start and a mark, so that its end is still dropped with it.
+                # Only a new tail restarts the wait. Otherwise one could swallow keys for as long as they kept coming.
+                if token.start() > 0 or not continues_sequence:
+                    self._tail_since = now
+                # An endless sequence is cut down to its start and some digits that make it mean nothing.
+                # It stays a tail, so that its end is still dropped with it.
                 self.tail = token[0] if len(token[0]) <= MAX_TAIL else token[0][:3] + b"9" * 12
             elif token["final"] == b"_":
                 events += self._read_win32(token["fields"].decode(), now)
@@ -83,6 +90,7 @@ class Scanner:
         return events
 
     def _read_win32(self, fields: str, now: float) -> list[Decoded]:
+        """Decode a win32 record. If it carries bytes and no key, those are scanned as a stream of their own."""
         content = self._win32.read(fields)
         if not isinstance(content, bytes):
             return [*content]
@@ -92,18 +100,18 @@ class Scanner:
         return [event._replace(form=KeyForm.TYPED) if isinstance(event, Key) else event for event in events]
 
     def deadline(self, key_wait: float | None) -> float | None:
-        """When `expire` has something to do.
+        """Return when `expire` should next be called, or None if there is no need.
 
         A tail that may be a key by itself waits for `key_wait` seconds. With None, no tail is a key.
         """
         if not self.tail:
             return self._wrapped.deadline(key_wait) if self._wrapped else None
         if key_wait is not None and _MAYBE_A_KEY.fullmatch(self.tail):
-            return self._since + key_wait
-        return self._since + _SEQUENCE_WAIT_S
+            return self._tail_since + key_wait
+        return self._tail_since + _SEQUENCE_WAIT_S
 
     def expire(self, now: float, key_wait: float | None) -> list[Decoded]:
-        """Give up a tail that has waited long enough. Returns the presses of Esc in it."""
+        """Give up a tail that has waited long enough. Return the presses of Esc in it."""
         if not self.tail:
             return self._wrapped.expire(now, key_wait) if self._wrapped else []
         deadline = self.deadline(key_wait)
@@ -116,15 +124,16 @@ class Scanner:
         return [_ESCAPE] * len(tail)
 
 
-def _stands_alone(data: bytes) -> bool:
-    """Whether these bytes always mean the one thing."""
-    if len(data) > _LONGEST_KNOWN or data.endswith(b"_"):
+def _can_be_cached(data: bytes) -> bool:
+    """Say whether these bytes are one whole token that always means the same. A win32 record may not."""
+    if len(data) > _LONGEST_CACHED or data.endswith(b"_"):
         return False
     token = _TOKEN.match(data)
     return token is not None and token.end() == len(data) and token.lastgroup != "tail"
 
 
 def _decode(token: re.Match[bytes]) -> list[Decoded]:
+    """Return the events for one match of `_TOKEN`."""
     kind = token.lastgroup
     text = token[kind].decode(errors="ignore") if kind else ""
     if not text:

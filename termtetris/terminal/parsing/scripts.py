@@ -1,4 +1,4 @@
-"""Where the letters of non-Latin layouts are, for terminals that report a letter and not its place."""
+"""Finds where the letters of non-Latin layouts are, for terminals that report a letter and not its place."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Places:
         self._layout = ""
 
     def name_of(self, char: str) -> str:
-        """The name of the key that types `char`. A character on none of the layouts is its own name."""
+        """Return the name of the key that types `char`. A character on none of the layouts is its own name."""
         usual = _usual_form(char)
         if usual.isascii():
             return usual
@@ -60,8 +60,8 @@ def _usual_form(char: str) -> str:
     """Turn full-width and half-width forms into ordinary ones, and hiragana into katakana."""
     if char == _ARABIC_QUESTION_MARK:
         return "?"
-    if "\uff01" <= char <= "\uff9d":
+    if "\uff01" <= char <= "\uff9d":  # full-width ASCII and half-width katakana
         return unicodedata.normalize("NFKC", char)
-    if "\u3041" <= char <= "\u3096":
+    if "\u3041" <= char <= "\u3096":  # hiragana
         return chr(ord(char[0]) + _HIRAGANA_TO_KATAKANA)
     return char

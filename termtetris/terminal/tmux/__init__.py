@@ -1,1 +1,1 @@
-"""Leaving tmux for the terminal outside it, and coming back."""
+"""Leaves tmux for the terminal outside it, and comes back."""

@@ -1,4 +1,4 @@
-"""Asking tmux which client shows this pane, and whether the game can move to that client's terminal."""
+"""Asks tmux which client shows this pane, and whether the game can move to that client's terminal."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ _MULTIPLEXERS = ("tmux", "screen")
 # Terminals that report no key releases, by the start of their TERM or of the name that they gave tmux.
 _PLAIN_TERMS = ("linux", "vt", "rxvt", "putty")
 _PLAIN_PROGRAMS = ("XTerm", "VTE")
+_OFF = ("", "0", "off")  # the ways in which tmux gives an option that is off
 
 
 class CannotLeave(UserError):
@@ -83,9 +84,11 @@ def find_place() -> TmuxPlace:
     client = _find_client(server, window_id)
     if client.client_termname.startswith(_MULTIPLEXERS) or client.client_termtype.startswith(_MULTIPLEXERS):
         raise CannotLeave("this tmux runs inside another tmux or screen; start the game in the outermost one")
-    if (client.client_uid or str(os.stat(server.socket).st_uid)) != str(os.geteuid()):
+    # An old tmux does not give the client's user, so the owner of the server's socket stands in.
+    client_user = client.client_uid or str(os.stat(server.socket).st_uid)
+    if client_user != str(os.geteuid()):
         raise CannotLeave("another user attached this tmux; start the game as that user")
-    if {client.destroy_unattached, client.exit_unattached} - {"", "0", "off"}:
+    if client.destroy_unattached not in _OFF or client.exit_unattached not in _OFF:
         raise CannotLeave("detaching would end this session; turn off destroy-unattached and exit-unattached")
     return TmuxPlace(server, client, pane_id)
 
@@ -99,7 +102,8 @@ def leaving_may_help() -> bool:
 
 
 def list_clients(server: Server) -> list[Client]:
-    # The two options are spelled with hyphens.
+    """Return the terminals that are attached to the server."""
+    # tmux spells the two options with hyphens.
     names = [field.replace("_unattached", "-unattached") for field in Client._fields]
     lines = server.run("list-clients", "-F", "|".join(f"#{{{name}}}" for name in names))
     rows = [line.split("|", len(names) - 1) for line in lines]

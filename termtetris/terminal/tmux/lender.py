@@ -41,6 +41,8 @@ GIVEN_BACK = b"g"  # The game sends this to the lender.
 _TERMINAL = 0
 _ANSWER_S = 2.0
 # The kitty flags go before the alternate screen does, because that screen has flags of its own.
+# In order, this turns off synchronised output, kitty keys, win32 keys, the mouse, focus reports and paste marks.
+# It resets the style, the scrolling region, the cursor keys and the keypad, shows the cursor, and leaves the screen.
 _RESET = (
     b"\x1b[?2026l\x1b[<u\x1b[?9001l\x1b[?1000l\x1b[?1006l\x1b[?1004l\x1b[?2004l"
     b"\x1b[m\x1b[r\x1b[?1l\x1b>\x1b[?25h\x1b[?1049l"
@@ -86,8 +88,8 @@ def _ask(query: bytes, answer_pattern: bytes) -> bytes:
         tty.setraw(_TERMINAL)
         os.write(_TERMINAL, query)
         while not re.search(answer_pattern, heard):
-            left = deadline - monotonic()
-            if left <= 0 or not select.select([_TERMINAL], [], [], left)[0]:
+            seconds_left = deadline - monotonic()
+            if seconds_left <= 0 or not select.select([_TERMINAL], [], [], seconds_left)[0]:
                 break
             data = os.read(_TERMINAL, 4096)
             if not data:
@@ -99,6 +101,7 @@ def _ask(query: bytes, answer_pattern: bytes) -> bytes:
 
 
 def main(action: str, path: str, modes: str = "") -> int:
+    """Carry out "lend" or "reset", and return the exit status."""
     with suppress(OSError, termios.error):  # The link has dropped, or the game is gone.
         if action == "reset":
             reset(path, modes)

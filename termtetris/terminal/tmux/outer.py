@@ -1,4 +1,4 @@
-"""Borrowing the terminal outside tmux.
+"""Borrows the terminal outside tmux.
 
 `tmux detach-client -E` replaces the player's client with a short script. The script runs `lender.py`, which passes
 the terminal to this process over a private socket, and then it attaches again. The game itself never moves, so it keeps
@@ -72,6 +72,7 @@ def outer_terminal() -> Iterator[None]:
 
 
 def _private_folder() -> str:
+    """Make a folder for the script and the socket, which only this user can enter."""
     parent = tempfile.gettempdir()
     return tempfile.mkdtemp(prefix="leave-tmux-", dir=parent if _PLAIN_FOLDER.fullmatch(parent) else "/tmp")
 
@@ -145,6 +146,7 @@ def _following(link: socket.socket) -> Iterator[None]:
 
 @contextmanager
 def _standard_streams(terminal: int) -> Iterator[None]:
+    """Point standard input and output at `terminal` for a while."""
     sys.stdout.flush()
     with ExitStack() as undo:
         for stream in (0, 1):
@@ -157,6 +159,7 @@ def _standard_streams(terminal: int) -> Iterator[None]:
 
 @contextmanager
 def _environment(variables: dict[str, str]) -> Iterator[None]:
+    """Swap the variables that describe the pane for those of the outer terminal, for a while."""
     before = dict(os.environ)
     for name in (*lender.TERMINAL_VARIABLES, "TMUX", "TMUX_PANE"):
         os.environ.pop(name, None)

@@ -42,7 +42,7 @@ def test_the_library_is_searched_for_only_when_no_usual_name_loads(monkeypatch, 
 
     monkeypatch.setattr(ctypes, "CDLL", load)
     monkeypatch.setattr(ctypes.util, "find_library", find)
-    assert x11._load_library() == installed
+    assert x11.load_library() == installed
     assert bool(searches) == (installed == "elsewhere")
 
 
@@ -51,4 +51,4 @@ def test_the_library_is_searched_for_only_when_no_usual_name_loads(monkeypatch, 
     [("я", 0x6D1), ("і", 0x6A6), ("џ", 0x6AF), ("ω", 0x7F9), ("ז", 0xCE6), ("ئ", 0x5C6), ("ผ", 0xDBC)],
 )
 def test_letters_are_found_under_their_old_keysyms(char, keysym):
-    assert keysym in x11._keysyms(char)
+    assert keysym in x11.keysyms_of(char)
