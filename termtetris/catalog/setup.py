@@ -15,7 +15,7 @@ from termtetris.engine.field import Field
 from termtetris.engine.game import Game
 from termtetris.engine.piece_sets import PIECE_SETS, TETROMINOES, piece_names
 from termtetris.engine.profile import Profile
-from termtetris.engine.randomizers import RANDOMIZERS, Cycle
+from termtetris.engine.dealing.randomizers import RANDOMIZERS, Cycle
 from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset
 from termtetris.params import Choice, Invalid, Table, within

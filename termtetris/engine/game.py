@@ -9,7 +9,7 @@ from termtetris.engine import clearing, moves
 from termtetris.engine.block import Block, Hooks, Readout
 from termtetris.engine.buttons import BITS, CHARGED, DIRECTIONS, DROPS, HARD, HOLD, IDLE, ROTATIONS, SOFT, Input
 from termtetris.engine.cloning import clone
-from termtetris.engine.dealer import Dealer
+from termtetris.engine.dealing.dealer import Dealer
 from termtetris.engine.events import Attack, Ended, Event, Message, Split
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import Field, Row
@@ -17,7 +17,7 @@ from termtetris.engine.locking import lock_piece
 from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.pieces import Piece, Point
 from termtetris.engine.profile import Profile
-from termtetris.engine.randomizers import Randomizer
+from termtetris.engine.dealing.randomizers import Randomizer
 from termtetris.engine.rng import Rng
 from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset, Speed

@@ -6,7 +6,7 @@ from math import lcm
 from typing import NamedTuple
 
 from termtetris.engine.piece_sets import PIECE_SETS
-from termtetris.engine.randomizers import RANDOMIZERS
+from termtetris.engine.dealing.randomizers import RANDOMIZERS
 from termtetris.params import (
     DELAY,
     FLAG,

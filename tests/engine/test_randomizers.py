@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from termtetris.engine.piece_sets import PIECE_SETS
-from termtetris.engine.randomizers import RANDOMIZERS
+from termtetris.engine.dealing.randomizers import RANDOMIZERS
 from termtetris.engine.rng import Rng
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from termtetris.engine.cloning import clone
 from termtetris.engine.pieces import Piece
-from termtetris.engine.randomizers import Cycle, Randomizer
+from termtetris.engine.dealing.randomizers import Cycle, Randomizer
 from termtetris.engine.rng import Rng
 from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset
