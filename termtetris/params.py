@@ -317,6 +317,14 @@ class Record:
             values[name] = None if unset else within(key, declared.kind.parse, value)
         return values
 
+    @classmethod
+    def part_of(cls: type[R], whole: Record) -> R:
+        """Make a record from the values of another, which has all of this one's keys among its own."""
+        record = cls()
+        for name in cls.params:
+            setattr(record, name, getattr(whole, name))
+        return record
+
     def check(self) -> None:
         """Raise `Invalid` if the keys do not agree with each other, and work out what follows from them."""
 

@@ -18,6 +18,7 @@ from termtetris.engine.falling import Falling
 from termtetris.engine.game import Game
 from termtetris.engine.profile import Profile
 from termtetris.engine.ruleset import Speed
+from termtetris.engine.shortcuts import skip_delay
 from termtetris.params import (
     DELAY,
     FLAG,
@@ -172,7 +173,8 @@ def _happenings(game: Game, runs: Iterable[tuple[int, int]]) -> Iterator[tuple[E
     for frames, held in runs:
         while frames:
             if not seat.falling and held in (0, before):  # nothing is newly pressed
-                frames, before = frames - game.sit_out(held, frames), held
+                frames -= skip_delay(game, held, frames)
+                before = held
                 if not frames:
                     break
             frames -= 1

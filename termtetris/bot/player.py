@@ -30,6 +30,7 @@ class Bot:
             raise UserError(f"unknown skill {quoted(skill)}; {suggest(skill, SKILLS)}")
         self.skill = SKILLS[skill]
         self.positions = 0  # searched so far
+        self.replans = 0  # how often a piece has strayed from its plan
         self._rng = Rng(Rng(seed).next())  # not the stream that deals the pieces of a game with this seed
         self._held = 0
         self._field: Field | None = None
@@ -52,8 +53,11 @@ class Bot:
         if game.field is not self._field:
             self._field, self._bits = game.field, settled(game).bits
         situation = game.counters["pieces"], seat.spawn_at, self._bits
-        if situation != self._situation or self._strayed(game):
+        if situation != self._situation:
             self._situation = situation
+            self._start_thinking(game, self.skill.think_frames, self.skill.reaction)
+        elif self._strayed(game):
+            self.replans += 1
             self._start_thinking(game, self.skill.think_frames, self.skill.reaction)
         elif self._awaits_preview and seat.falling and not self._search and _frames_to_spare(game) > _SECOND_LOOK:
             self._start_thinking(game, _SECOND_LOOK, 0)
@@ -112,7 +116,7 @@ class Bot:
             return False
         margin = _PACE_MARGINS[min(len(game.splits), len(_PACE_MARGINS) - 1)]
         due = game.section_start + game.level % _SECTION * (game.speed.are + margin)
-        return game.clock < due and any(readout.label == "COOL by" for readout in game.readouts())
+        return game.clock < due and any(readout.key == "cool_by" for readout in game.readouts())
 
 
 def _column(falling: Falling) -> tuple[Shape, int, int]:

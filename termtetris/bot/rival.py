@@ -23,4 +23,4 @@ class Rival(Bot):
 
     def _slip(self, game: Game) -> int:
         """Each seat has its own opening, or two of one skill would play the same pieces alike to the end."""
-        return super()._slip(game) if game.counters["pieces"] >= _OPENING else game.place
+        return super()._slip(game) if game.counters["pieces"] >= _OPENING else game.player

@@ -2,22 +2,73 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from termtetris.catalog.finder import ROTATIONS
-from termtetris.catalog.modes import Mode
+from termtetris.catalog.modes import Mode, block_tables
 from termtetris.catalog.patches import blame, dotted_layer
-from termtetris.catalog.setup import make_game, make_setup
+from termtetris.catalog.setup import Setup, make_game, make_setup
+from termtetris.engine.game import Game
 from termtetris.params import Invalid
+from termtetris.rules import BLOCKS, block_class
 from termtetris.text import UserError
 
+# The counters that a block keeps only if one of its keys asks for them, and how to ask.
+_KEPT_ON_REQUEST = {
+    "attack": "say what clears send, such as attack.per_clear = [0, 1, 2, 4]",
+    "units": 'add [score] with kind = "clears" and units = "points"',
+    "dug": 'add [garbage] with kind = "holes" and some start_rows',
+}
 
-def check_mode(mode: Mode) -> None:
-    make_game(make_setup(mode))
+
+def check_mode(mode: Mode) -> list[str]:
+    """Raise `UserError` if the mode cannot be played. Otherwise return a line for each need that no block meets."""
+    setups = [make_setup(mode)]
     for name, values in mode.about.option.items():
         for value in values:
-            make_setup(mode, patches=[dotted_layer(f"option.{name}", value, "check")])
+            setups.append(make_setup(mode, patches=[dotted_layer(f"option.{name}", value, "check")]))
     for name in mode.about.rotation:
         try:
             ROTATIONS.find(name)
         except UserError as error:
             raise blame(mode.layers, Invalid(str(error), "rotation", name)) from None
-        make_setup(mode, rotation=name)
+        setups.append(make_setup(mode, rotation=name))
+    warnings = [str(blame(mode.layers, need)) for setup in setups for need in _unmet_needs(setup)]
+    return list(dict.fromkeys(warnings))
+
+
+def _unmet_needs(setup: Setup) -> Iterator[Invalid]:
+    game = make_game(setup)
+    kept = _kept_counters(game)
+    for table, block in zip(_table_of_each_block(setup), game.blocks, strict=True):
+        for name in block.required_counters():
+            if name not in kept:
+                yield Invalid(f"this needs the counter '{name}', which no block here keeps; {_remedy(name)}", table)
+
+
+def _table_of_each_block(setup: Setup) -> Iterator[str]:
+    for table in block_tables(setup.rules):
+        given = setup.rules[table]
+        for _ in given if isinstance(given, list) else [given]:
+            yield table
+
+
+def _kept_counters(game: Game) -> set[str]:
+    """Return the counters that a new game has, and those that it may get later."""
+    declared = {name for block in game.blocks for name in type(block).writes}
+    kept = game.counters.keys() | (declared - _KEPT_ON_REQUEST.keys())
+    if game.rules.gluing == "square":
+        kept.add("squares")
+    return kept
+
+
+def _remedy(counter: str) -> str:
+    if counter in _KEPT_ON_REQUEST:
+        return _KEPT_ON_REQUEST[counter]
+    if counter in BLOCKS:  # such as `score`, which other blocks only add to
+        return f"add [{counter}]"
+    for table, kinds in BLOCKS.items():
+        for kind in kinds:
+            if counter in block_class(table, kind).writes:
+                return f'add [{table}] with kind = "{kind}"' if len(kinds) > 1 else f"add [{table}]"
+    return "add the block that keeps it, or take this out"

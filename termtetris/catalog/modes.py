@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from termtetris.catalog.finder import MODES, name_of
 from termtetris.catalog.patches import Layer, merged, parse_layers
-from termtetris.catalog.plugins import added_block, added_tables
+from termtetris.catalog.plugins import acts_before, added_block, added_tables
 from termtetris.engine.block import Block
 from termtetris.engine.ruleset import Ruleset
 from termtetris.params import (
@@ -26,7 +26,7 @@ from termtetris.params import (
     within,
 )
 from termtetris.rules import BLOCKS, block_class
-from termtetris.rules.counters import COUNTERS
+from termtetris.rules.counters import CounterName
 from termtetris.text import UserError, printable, quoted, suggest
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class About(Record):
     source = param(Text(300), "", "Whose game it is, and where the rules are described.")
     practice = param(FLAG, False, "It is always practice, and its speed, queue and board can be changed in play.")
     rank_by = param(
-        ListOf(Choice("time", *COUNTERS), 1, 8),
+        ListOf(CounterName("time"), 1, 8),
         ["lines", "time"],
         "What decides the ranking, in order: counters (more is better) and `time` (less is better).",
     )
@@ -148,8 +148,17 @@ def rule_tables(layers: list[Layer]) -> Table:
 
 
 def block_tables(tables: Table) -> list[str]:
-    """The names of those that are blocks, in the order in which they act."""
-    return [name for name in BLOCKS if name in tables] + sorted(tables.keys() - BLOCKS.keys() - {"game"})
+    """Return the names of the tables that are blocks, in the order in which they act.
+
+    An installed block acts just before the built-in table that it names in `before`, or else after all of them.
+    """
+    added = sorted(tables.keys() - BLOCKS.keys() - {"game"})
+    order = []
+    for built_in in BLOCKS:
+        order += [name for name in added if acts_before(name) == built_in]
+        if built_in in tables:
+            order.append(built_in)
+    return order + [name for name in added if name not in order]
 
 
 def parse_rules(tables: Table) -> tuple[Ruleset, list[Block]]:

@@ -8,18 +8,20 @@ from typing import Any, NamedTuple
 from termtetris.catalog.files import tidy
 from termtetris.catalog.finder import MODES, MODIFIERS, ROTATIONS, name_of
 from termtetris.catalog.modes import Mode, parse_about, parse_rules, rule_tables
-from termtetris.catalog.patches import Layer, blame, merge, merged, parse_layers
+from termtetris.catalog.patches import Layer, blame, flatten, merge, merged, parse_layers
 from termtetris.engine.block import Block
 from termtetris.engine.cloning import clone
+from termtetris.engine.dealing.randomizers import RANDOMIZERS, Cycle
 from termtetris.engine.field import Field
 from termtetris.engine.game import Game
 from termtetris.engine.piece_sets import PIECE_SETS, TETROMINOES, piece_names
 from termtetris.engine.profile import Profile
-from termtetris.engine.dealing.randomizers import RANDOMIZERS, Cycle
 from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset
 from termtetris.params import Choice, Invalid, Table, within
 from termtetris.text import UserError, quoted, suggest
+
+_USUAL_ATTACK = (0, 1, 2, 4)  # for 1, 2, 3 and 4 lines
 
 _systems: dict[str, RotationSystem] = {}
 _rules: dict[str, tuple[Ruleset, list[Block]]] = {}
@@ -54,26 +56,42 @@ def make_setup(
     early = [*mode.layers, *_option_layers(mode, patches)]
     late = [layer for name in modifiers for layer in MODIFIERS.layers(MODIFIERS.find(name))]
     late += [layer._replace(table={k: v for k, v in layer.table.items() if k != "option"}) for layer in patches]
-    game = parse_layers([*early, *late], lambda table: within("game", Ruleset.parse, table.get("game") or {}))
+    ruleset = parse_layers([*early, *late], lambda table: within("game", Ruleset.parse, table.get("game") or {}))
     try:
-        path = ROTATIONS.find(game.rotation, mode.folder) if rotation is None else ROTATIONS.find(rotation)
+        path = ROTATIONS.find(ruleset.rotation, mode.folder) if rotation is None else ROTATIONS.find(rotation)
     except UserError as error:
         raise (
             error if rotation is not None else blame([*early, *late], Invalid(str(error), "game", "rotation"))
         ) from None
     system, system_table = load_rotation(path)
-    if game.half_turn == "kicks" and (0, 2) not in system.pieces["T"].kicks:
+    if ruleset.half_turn == "kicks" and (0, 2) not in system.pieces["T"].kicks:
         system_table = merge(system_table, merged(ROTATIONS.layers(ROTATIONS.find("_half-turns"))))
     for name in (name_of(path), *system.aliases):
         early += _sublayers(mode, "rotation", name)
-    layers = [*early, *([handling] if handling and game.handling == "player" else []), *late]
+    layers = [*early, *([handling] if handling and ruleset.handling == "player" else []), *late]
     parse_layers(layers, parse_about)
     setup = Setup(mode.name, mode.title, {"speed": {}} | rule_tables(layers), name_of(path), system_table, seed)
     try:
-        _build(setup)
+        game = _build(setup)
     except Invalid as fault:
         raise blame(layers, fault) from None
-    return setup
+    return _with_usual_attack(setup, game)
+
+
+def _with_usual_attack(setup: Setup, game: Game) -> Setup:
+    """Give an `[attack]` block the usual table if the mode says nowhere what a clear sends.
+
+    The table is written into the setup, and is not the key's default, so that a stored game without it plays as it did.
+    A mode with items is left alone, because it may have the block only for the garbage of its tricks.
+    """
+    rules = setup.rules
+    if "attack" not in rules or "attack" in game.counters or "items" in rules:
+        return setup
+    given = {place[:2] for place, _ in flatten(rules)}
+    needed = any("attack" in block.required_counters() for block in game.blocks)
+    if not needed or given & {("score", "attack"), ("attack", "per_clear"), ("attack", "per-clear")}:
+        return setup
+    return setup._replace(rules=merge(rules, {"attack": {"per_clear": list(_USUAL_ATTACK)}}))
 
 
 def _rotation_system(table: Table) -> RotationSystem:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import click
 
@@ -11,16 +13,26 @@ from termtetris.catalog.check import check_mode
 from termtetris.catalog.files import parse_toml, read_text
 from termtetris.catalog.finder import KEYMAPS, MODES, MODIFIERS, ROTATIONS, THEMES, FileFinder, name_of
 from termtetris.catalog.keymaps import load_keymap
-from termtetris.catalog.modes import load_mode, read_mode
+from termtetris.catalog.modes import About, block_kind, load_mode, read_mode
 from termtetris.catalog.setup import load_rotation, make_game, make_setup
 from termtetris.catalog.themes import Theme, load_theme
 from termtetris.cli import warn
-from termtetris.engine.rotation import RotationSystem
+from termtetris.engine.rotation import COLORS, RotationSystem
+from termtetris.params import Table
+from termtetris.rules import BLOCKS
 from termtetris.storage.home import check_settings
 from termtetris.storage.settings import SECTIONS
 from termtetris.text import UserError, printable
 
-_SHELVES = (MODES, THEMES, ROTATIONS, KEYMAPS, MODIFIERS)
+_FINDERS = (MODES, THEMES, ROTATIONS, KEYMAPS, MODIFIERS)
+
+
+class _Report(NamedTuple):
+    """What was found in one file. A file with only warnings can still be used."""
+
+    noun: str
+    faults: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
 @click.command()
@@ -30,30 +42,36 @@ def check(files: tuple[str, ...]) -> None:
     failed = False
     for path in files:
         try:
-            noun, faults = _check(path)
+            report = _check(path)
         except UserError as fault:
-            noun, faults = "", [str(fault)]
-        for line in faults:
+            report = _Report("file", faults=[str(fault)])
+        for line in report.faults:
             warn(line)
-        if not faults:
-            print(printable(f"{path}: a good {noun}"))
-        failed |= bool(faults)
+        for line in report.warnings:
+            warn(f"warning: {line}")
+        if report.faults:
+            failed = True
+        elif not report.warnings:
+            print(printable(f"{path}: a good {report.noun}"))
     sys.exit(failed)
 
 
-def _check(path: str) -> tuple[str, list[str]]:
-    finder = _shelf_of(path)
+def _check(path: str) -> _Report:
+    finder = _finder_for(path)
     if finder is None:
-        return "settings file", check_settings(path)
+        return _Report("settings file", faults=check_settings(path))
     explicit = path if os.sep in path else os.path.join(".", path)
+    warnings = []
     if finder is MODES:
-        check_mode(read_mode(path))
+        warnings = check_mode(read_mode(path))
     elif finder is MODIFIERS:
         _check_modifier(explicit)
     else:
         {THEMES: load_theme, ROTATIONS: load_rotation, KEYMAPS: load_keymap}[finder](explicit)
     finder.refuse_if_hidden(path)
-    return finder.noun, []
+    if finder is MODES and not parse_toml(read_text(path), path):
+        raise UserError(f'{path}: this file is empty; give it some keys, such as extends = "marathon"')
+    return _Report(finder.noun, warnings=warnings)
 
 
 def _check_modifier(path: str) -> None:
@@ -69,20 +87,38 @@ def _check_modifier(path: str) -> None:
     raise UserError(max(faults, key=faults.count))
 
 
-def _shelf_of(path: str) -> FileFinder | None:
-    """What kind of file this is, by where it lies or else by what it holds. None is the settings."""
+def _finder_for(path: str) -> FileFinder | None:
+    """Say what kind of file this is, by where it lies or else by what it holds. None stands for the settings."""
     if name_of(path) == "config":
         return None
     folder = os.path.basename(os.path.dirname(os.path.abspath(path)))
-    if shelves := [finder for finder in _SHELVES if finder.folder == folder]:
-        return shelves[0]
+    for finder in _FINDERS:
+        if finder.folder == folder:
+            return finder
     table = parse_toml(read_text(path), path)
     keys = table.keys() - {"title", "summary", "aliases", "version", "extends"}
-    if "keys" in keys and keys == {"keys"} and table.keys() & {"title", "summary", "extends"}:
+    if keys == {"keys"} and table.keys() & {"title", "summary", "extends"}:
         return KEYMAPS
     if keys & {*SECTIONS, "keys", "profile", "log", "modes"}:
         return None
+    return _finder_by_keys(table, keys)
+
+
+def _finder_by_keys(table: Table, keys: set[str]) -> FileFinder:
+    """Tell a mode, a rotation system and a theme apart. All three can have [colors], so that key counts last."""
+    telling = keys - {"colors"}
+    if telling & {*About.params, "game", *BLOCKS}:
+        return MODES
     base = str(table.get("extends", "")).strip().lower()
-    if keys & (RotationSystem.params.keys() - Theme.params.keys()) or base in ROTATIONS.names():
+    if telling & RotationSystem.params.keys():
         return ROTATIONS
-    return THEMES if keys & Theme.params.keys() or base in THEMES.names() else MODES
+    if telling & Theme.params.keys():
+        return THEMES
+    colors = table.get("colors")
+    block_keys = block_kind("colors", {}).params.keys() - set(COLORS)  # "gray" is also a colour of a theme
+    if colors is True or (isinstance(colors, dict) and colors.keys() & block_keys):
+        return MODES
+    for finder in (ROTATIONS, THEMES, MODES):
+        if base in finder.paths():
+            return finder
+    return THEMES if "colors" in keys else MODES

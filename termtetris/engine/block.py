@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from termtetris.params import Record
+from termtetris.engine.released import ReleasedBlock, ReleasedHooks
 
 if TYPE_CHECKING:
+    from termtetris.engine.attacks import Attack
     from termtetris.engine.buttons import Input
-    from termtetris.engine.events import Attack, Locked, Split
+    from termtetris.engine.events import Locked, Split
     from termtetris.engine.game import Game
     from termtetris.engine.pieces import Piece
 
 
-class Readout(NamedTuple):
-    """Something for the screen to show. A lower `order` stands higher. `{action}` in a value names that key, and a
-    mark in braces, as a label, is its glyph.
-    """
-
+class _ReadoutFields(NamedTuple):
     label: str
     value: str
     meter: float | None = None
@@ -26,16 +23,49 @@ class Readout(NamedTuple):
     aside: bool = False  # one line beside the sections, rather than a main figure
 
 
-class Block(Record):
+class Readout(_ReadoutFields):
+    """Something for the screen to show. A lower `order` stands higher.
+
+    `{action}` in a value names that key, and a mark in braces, as a label, is its glyph. The label is only for players:
+    code finds a readout by its `key`. That is not one of the tuple's items, so a readout still unpacks into five.
+    """
+
+    key = ""
+
+    def __new__(
+        cls, label: str, value: str, meter: float | None = None, order: int = 50, aside: bool = False, key: str = ""
+    ) -> Readout:
+        readout = tuple.__new__(cls, (label, value, meter, order, aside))
+        readout.key = key
+        return readout
+
+    def _replace(self, **changes: Any) -> Readout:
+        fields: dict[str, Any] = {**self._asdict(), "key": self.key, **changes}
+        return Readout(**fields)
+
+
+class Block(ReleasedBlock):
     """One rule, with declared parameters and its own state.
 
-    Keep state in immutable values (numbers, strings, tuples): a game is copied by sharing them. Blocks speak
-    to each other only through the game's counters. Only the hooks that a block defines are ever called.
+    Keep state in immutable values (numbers, strings, tuples): a game is copied by sharing them. Blocks speak to each
+    other only through the game's counters and `game.last_clear`. Only the hooks that a block defines are ever called.
     """
+
+    # The counters that it looks at and those that it changes, with "last_clear" for `game.last_clear`. Left out of
+    # `reads` are the counters that only it keeps, and those that a mode file names in one of its keys.
+    reads: ClassVar[tuple[str, ...]] = ()
+    writes: ClassVar[tuple[str, ...]] = ()
+    # For an installed block: the counters that it adds, each with its meaning, and the table that it acts before.
+    own_counters: ClassVar[Mapping[str, str]] = {}
+    before: ClassVar[str] = ""
 
     in_roll: ClassVar[bool] = False  # whether its hooks still run once the outcome is decided
     steady: ClassVar[bool] = False  # what it shows or does changes only with a counter, a piece or a whole second
-    dozing = False  # whether `on_frame` is left out for now; see `Game.doze`
+    on_frame_paused = False  # see `Game.pause_on_frame`
+
+    def required_counters(self) -> Iterable[str]:
+        """Return the counters without which it does nothing. `termtetris check` warns if no block keeps one."""
+        return ()
 
     def start(self, game: Game) -> None:
         """Before the first frame."""
@@ -81,23 +111,46 @@ class Block(Record):
         """The game is about to be over, unless a block calls `game.play_on`."""
 
     def readouts(self, game: Game) -> Iterable[Readout]:
+        """Return what the panels show for it."""
         return ()
 
+    def help_terms(self) -> dict[str, str]:
+        """Return the words that the help page explains for it. A mark in braces, as a word, stands for its glyph."""
+        return {}
 
-class Hooks:
+    def mark_tips(self, game: Game) -> dict[str, str]:
+        """Return a few words of advice for each cell mark that the player has yet to make use of."""
+        return {}
+
+    def uses_action_key(self) -> bool:
+        """Say whether the action key does anything because of it."""
+        return False
+
+    def progress_steps(self, game: Game) -> int | None:
+        """Return how far the game has come, in the steps at which its pace is compared. None leaves it to others."""
+        return None
+
+    def ending_word(self, game: Game) -> str:
+        """Return a word for how its part of the game ended, where that says more than the time does."""
+        return ""
+
+
+class Hooks(ReleasedHooks):
     """For each hook, the positions of the blocks that define it. Copies of a game share this."""
 
     def __init__(self, blocks: Sequence[Block], *, in_roll: bool = False) -> None:
-        def defining(hook: str) -> tuple[int, ...]:
+        def defining(hook: str, *, always: bool = False) -> tuple[int, ...]:
             return tuple(
                 index
                 for index, block in enumerate(blocks)
-                if getattr(type(block), hook) is not getattr(Block, hook) and (block.in_roll or not in_roll)
+                if getattr(type(block), hook) is not getattr(Block, hook) and (always or block.in_roll or not in_roll)
             )
 
-        self.frame_if_awake = defining("on_frame")
-        self.frame = tuple(index for index in self.frame_if_awake if not blocks[index].dozing)
-        self.restless = any(not block.steady and type(block).readouts is not Block.readouts for block in blocks)
+        self.frame_with_paused = defining("on_frame")
+        self.frame = tuple(index for index in self.frame_with_paused if not blocks[index].on_frame_paused)
+        self.readouts_change_each_frame = any(
+            not block.steady and type(block).readouts is not Block.readouts for block in blocks
+        )
         self.attack = defining("on_attack")
         self.input = defining("on_input")
         self.deal = defining("on_deal")
@@ -105,8 +158,9 @@ class Hooks:
         self.full = defining("on_full")
         self.clear = defining("on_clear")
         self.active = defining("on_active")
-        self.meddles = any(not blocks[index].steady for index in self.active)  # it may move the piece
+        self.may_move_piece = any(not blocks[index].steady for index in self.active)
         self.spawn = defining("on_spawn")
         self.lock = defining("on_lock")
         self.split = defining("on_split")
         self.end = defining("on_end")
+        self.progress = defining("progress_steps", always=True)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from termtetris.engine.attacks import Attack
 from termtetris.engine.falling import Falling
-from termtetris.engine.field import Row
 from termtetris.engine.pieces import Piece
 from termtetris.engine.ruleset import Speed
 
 REASONS = ("cleared", "topped_out", "torikan", "time_up", "failed")
+NO_TWIST, MINI_TWIST, FULL_TWIST = range(3)
 
 
 class Spawned(NamedTuple):
@@ -30,6 +31,18 @@ class Locked(NamedTuple):
     chain: int = 0  # 0 as the piece lands, and one more each time that cells fall onto full rows
 
 
+class Clear(NamedTuple):
+    """What the score block made of a lock, whether or not it cleared lines. It is kept as `game.last_clear`."""
+
+    twist: int = NO_TWIST
+    combo: int = 0  # the clears that came before it in an unbroken run
+    is_back_to_back: bool = False  # it is a tetris or a twist with lines, and so was the clear before it
+    attack: int = 0  # what it added to the counter `attack`
+
+
+PLAIN_LOCK = Clear()
+
+
 class Chained(NamedTuple):
     """Cells that fell after a clear have completed more rows. Blocks are told by another `Locked`."""
 
@@ -47,16 +60,6 @@ class Message(NamedTuple):
     text: str
     tone: str = "plain"  # or "good", "bad"
     cue: str = ""  # what it sounds like, if not like its tone
-
-
-class Attack(NamedTuple):
-    """Something for another player's blocks. `place` is whom it is for, and once it has arrived whom it is from."""
-
-    kind: str
-    amount: int = 0
-    rows: tuple[Row, ...] = ()
-    name: str = ""
-    place: int | None = None  # None leaves it to the match
 
 
 class Ended(NamedTuple):

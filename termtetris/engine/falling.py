@@ -5,19 +5,20 @@ from __future__ import annotations
 from termtetris.engine.buttons import CCW, CW, ROTATIONS
 from termtetris.engine.field import Field
 from termtetris.engine.pieces import Piece, Point
+from termtetris.engine.released import ReleasedFalling
 from termtetris.engine.rotation import RotationSystem, Turn, pushes, rotate
 
 _PLAIN_TURNS = {CW: 1, CCW: 3}
 
 
-class Falling:
+class Falling(ReleasedFalling):
     """A piece at (x, y). `landing` is the y at which it would rest, so it rests when the two are equal."""
 
     def __init__(self, piece: Piece, x: int, y: int, frame: int, state: int = 0) -> None:
         self.piece, self.state, self.shape = piece, state, piece.shapes[state]
         self.x, self.y, self.landing = x, y, y
         self.entered = frame
-        self.store = 0  # gravity gathered towards the next row
+        self.gravity_progress = 0  # gravity gathered towards the next row
         self.lock_timer = 0
         self.shifts = self.rotations = self.floor_kicks = 0
         self.resets: int | None = None  # since touching down on its lowest row so far

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from termtetris.engine import clearing, moves
+from termtetris.engine.attacks import Attack
 from termtetris.engine.block import Block, Hooks, Readout
-from termtetris.engine.buttons import BITS, CHARGED, DIRECTIONS, DROPS, HARD, HOLD, IDLE, ROTATIONS, SOFT, Input
+from termtetris.engine.buttons import BITS, DIRECTIONS, DROPS, HARD, HOLD, IDLE, ROTATIONS, SOFT, Input
 from termtetris.engine.cloning import clone
 from termtetris.engine.dealing.dealer import Dealer
-from termtetris.engine.events import Attack, Ended, Event, Message, Split
+from termtetris.engine.dealing.randomizers import Randomizer
+from termtetris.engine.events import PLAIN_LOCK, Ended, Event, Message, Split
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import Field, Row
 from termtetris.engine.locking import lock_piece
+from termtetris.engine.overlays import Blast, Overlays
+from termtetris.engine.physics import Physics
 from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.pieces import Piece, Point
 from termtetris.engine.profile import Profile
-from termtetris.engine.dealing.randomizers import Randomizer
+from termtetris.engine.released import ReleasedGame, key_for
 from termtetris.engine.rng import Rng
 from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset, Speed
@@ -25,38 +28,20 @@ from termtetris.engine.seat import ACTIVE, SETTLING, Phase, Seat
 from termtetris.engine.spawning import fill_queue, play_with_hold, wait
 from termtetris.params import Table
 
+__all__ = ["Blast", "Game"]
+
 _STICK = DIRECTIONS | SOFT | DROPS
 
 
-class Aim(NamedTuple):
-    """Columns that the player is taking aim at, in the well of the player at `place`."""
-
-    place: int
-    columns: range
-
-
-class Blast(NamedTuple):
-    """For the screen: on which frame each place is reached, the field as it was, and when the blast is over."""
-
-    reaches: Mapping[Point, int]
-    before: Field
-    until: int
-
-
-class Game:
+class Game(ReleasedGame):
     """One game. The first piece appears on frame 0; the frames of the countdown are negative."""
 
     # What few modes set. Most games are quicker to step and to copy without them.
     wiring: Mapping[int, int] = {}  # what a button does, where that is not what its name says
     early_das = True  # whether DAS charges between pieces
     keeps: Mapping[str, object] = {}  # for the next game's profile; replaced, never changed
-    veil = ""  # a trick on the eye: "x-ray", "wave", "dark", "spin", "press" or "curtain:ROWS"
-    aim: Aim | None = None
-    target: tuple[Point, ...] = ()  # cells that the piece in play is meant for
-    marked_rows: tuple[int, ...] = ()  # where lines are wanted
-    prompt: tuple[str, ...] = ()  # a question to the player, written across the well
-    fireworks: tuple[int, ...] = ()  # the frames on which the latest ones rose
-    blast: Blast | None = None  # the latest
+    overlays = Overlays()
+    last_clear = PLAIN_LOCK  # what the score block made of the latest lock
 
     def __init__(
         self,
@@ -74,7 +59,7 @@ class Game:
         self.rules, self.system, self.field, self.seed = rules, system.under(rules), field, seed
         self.blocks = tuple(blocks)
         self.profile = profile or Profile.parse({})
-        self.place = place  # in a match, from 0
+        self.player = place  # which player of a match this is, from 0
         self.seat = Seat()
         self.dealer = Dealer(self.system, randomizer, seed)
         self.frame = -countdown - 1  # the last frame run
@@ -90,11 +75,13 @@ class Game:
         self.blocked_out: Falling | None = None  # the piece that had no room
         self.hooks = Hooks(self.blocks)
         self.events: tuple[Event, ...] = ()  # of the latest frame
-        self._clock_held = True  # until the next piece appears
+        self.clock_held = True  # until the next piece appears
         self._streams: dict[str, Rng] = {}  # replaced, never changed
-        self.rates = (1, 0, 0)  # see `Speed.rates`
-        self.set_speed(Speed())
+        self.speed = Speed()
+        self.physics = Physics(rules, self.system, self.speed, self.speed.rates())
         for block in self.blocks:
+            for name in type(block).own_counters:
+                self.counters.setdefault(name, 0)
             block.start(self)
         fill_queue(self)
         if rules.hold and rules.starts_holding:
@@ -118,7 +105,8 @@ class Game:
 
     @property
     def soft_locks(self) -> bool:
-        return self.system.soft_locks if self.rules.soft_drop == "rotation" else self.rules.soft_drop == "locks"
+        """Whether a soft drop locks a resting piece."""
+        return self.physics.soft_locks
 
     @property
     def has_initial_actions(self) -> bool:
@@ -130,14 +118,48 @@ class Game:
         return self.counters.get("level", 0)
 
     @property
-    def restless(self) -> bool:
+    def readouts_change_each_frame(self) -> bool:
         """Whether a readout may change on any frame. In a credit roll, one does."""
-        return self.hooks.restless or self.outcome is not None
+        return self.hooks.readouts_change_each_frame or self.outcome is not None
+
+    # What the blocks have to say to the screen.
 
     def readouts(self) -> list[Readout]:
-        """Of several with one label and place, such as torikans, only the first block's."""
-        found = {(r.label, r.aside): r for block in reversed(self.blocks) for r in block.readouts(self)}
+        """Return the readouts in order. Of several with one key and place, such as torikans, the first counts."""
+        found = {}
+        for block in reversed(self.blocks):
+            for readout in block.readouts(self):
+                key = readout.key or key_for(readout.label)
+                found[key, readout.aside] = readout
         return sorted(found.values(), key=lambda readout: readout.order)
+
+    def help_terms(self) -> dict[str, str]:
+        """Return the words that this mode's blocks want explained, with their meanings."""
+        return {term: meaning for block in self.blocks for term, meaning in block.help_terms().items()}
+
+    def mark_tips(self) -> dict[str, str]:
+        """Return advice on the cell marks that the player has yet to make use of, by mark."""
+        return {mark: tip for block in self.blocks for mark, tip in block.mark_tips(self).items()}
+
+    def uses_action_key(self) -> bool:
+        """Say whether the action key does anything. An installed block may show that only by naming it in a readout."""
+        declared = any(block.uses_action_key() for block in self.blocks)
+        return declared or any("{action}" in readout.value for readout in self.readouts())
+
+    def progress_steps(self) -> int:
+        """Return how far the game has come, as the last block that measures it says, or else in lines."""
+        for index in reversed(self.hooks.progress):
+            steps = self.blocks[index].progress_steps(self)
+            if steps is not None:
+                return steps
+        return self.counters["lines"]
+
+    def ending_word(self) -> str:
+        """Return a block's word for how the game ended, such as "survived". It is empty if none has one."""
+        for block in self.blocks:
+            if word := block.ending_word(self):
+                return word
+        return ""
 
     def step(self, frame_input: Input = IDLE, attacks: Sequence[Attack] = ()) -> tuple[Event, ...]:
         """Advance exactly one frame, and return what happened on it."""
@@ -145,11 +167,11 @@ class Game:
             return ()
         self.events, self.input = (), frame_input
         self.frame += 1
-        if self.outcome is None and not self._clock_held:
+        if self.outcome is None and not self.clock_held:
             self.clock += 1
         hooks, seat = self.hooks, self.seat
         if attacks or hooks.input or not self.rules.diagonals:
-            frame_input = self._meddle(frame_input, attacks)
+            frame_input = self._prepare_input(frame_input, attacks)
         if frame_input is IDLE:
             steps = seat.direction = 0
         else:
@@ -172,46 +194,20 @@ class Game:
             self._finish()
         return self.events
 
-    def glimpse(self, frame_input: Input) -> Game | None:
-        """The next frame, good only to be drawn, if all that it does is move the piece. It spares a whole copy."""
-        hooks, seat = self.hooks, self.seat
-        if seat.saved or frame_input.pressed & HOLD or hooks.frame or hooks.input or not self.rules.diagonals:
-            return None
-        twin = clone(self)
-        twin.seat = seat = seat.copy()
-        twin.frame += 1
-        twin.clock += self.outcome is None and not self._clock_held
-        steps = seat.charge(frame_input, self.speed, self.rules.last_direction_wins)
-        return twin if seat.falling and not moves.play(twin, seat.falling, frame_input, steps) else None
-
-    def frames_aloft(self) -> int | None:
-        """How many frames without input leave the piece hanging where it is. None if only playing them can tell."""
-        seat, falling, (row, fall, _) = self.seat, self.seat.falling, self.rates
-        if not falling or falling.y == falling.landing or not fall or self.hooks.frame or self.hooks.meddles:
-            return None
-        return None if seat.saved or self.rules.total_delay else (row - 1 - falling.store) // fall
-
-    def sit_out(self, held: int, most: int) -> int:
-        """Run at once as many of `most` frames with these buttons held as would only count down a delay."""
-        seat, hooks = self.seat, self.hooks
-        if seat.falling or hooks.frame or hooks.input or seat.rising or self.over or seat.phase is SETTLING:
-            return 0
-        frames = (seat.clear_at if seat.clearing else seat.spawn_at) - self.frame - 1
-        frames = most if most < frames else frames
-        if frames <= 0 or (held and held & (DIRECTIONS | CHARGED) != seat.direction) or not self.rules.diagonals:
-            return 0
-        seat.direction = seat.direction if held else 0
-        self.frame += frames
-        self.clock += frames * (self.outcome is None and not self._clock_held)
-        seat.das_frames += frames if seat.direction else 0
-        return frames
-
     # Commands, for blocks.
 
     def set_speed(self, speed: Speed) -> None:
-        row, self.speed, self.rates = self.rates[0], speed, speed.rates()
-        if self.seat.falling:
-            self.seat.falling.store = self.seat.falling.store * self.rates[0] // row
+        """Change gravity and the delays. The piece in play keeps the part of a row that it has fallen."""
+        old_row = self.physics.row
+        self.speed = speed
+        self.physics = Physics(self.rules, self.system, speed, speed.rates())
+        if falling := self.seat.falling:
+            falling.gravity_progress = falling.gravity_progress * self.physics.row // old_row
+
+    def update_physics(self) -> None:
+        """Bring `physics` into line with new rules or delays. Only `set_speed` changes gravity."""
+        old = self.physics
+        self.physics = Physics(self.rules, self.system, self.speed, (old.row, old.fall, old.soft_fall))
 
     def set_field(self, field: Field) -> None:
         """The piece in play climbs out of any cells that have come in its way."""
@@ -226,16 +222,34 @@ class Game:
         self.seat.queue = tuple(pieces)
         fill_queue(self)
 
+    def insert_piece(self, piece: Piece) -> None:
+        """Put a piece at the front of the queue."""
+        self.seat.queue = (piece, *self.seat.queue)
+
+    def replace_piece(self, index: int, piece: Piece) -> None:
+        """Put a piece in place of one in the queue. The next piece is number 0."""
+        queue = self.seat.queue
+        self.seat.queue = (*queue[:index], piece, *queue[index + 1 :])
+
+    def set_held(self, piece: Piece | None) -> None:
+        """Put a piece into the hold box, or empty it."""
+        self.seat.held = piece
+
+    def forbid_hold(self) -> None:
+        """Refuse any hold until a piece has locked."""
+        self.seat.hold_used = True
+
     def put_in_play(self, falling: Falling) -> None:
         falling.deep = self.field if self.rules.deep_drop else None
         falling.find_landing(self.field)
         self.seat.falling, self.seat.phase = falling, ACTIVE
-        self._clock_held = False
+        self.clock_held = False
 
     def patch(self, changes: Table, base: Ruleset | None = None) -> None:
         """Change keys of the [game] table: of the present one, or of an earlier `base`."""
         self.rules = rules = clone(base or self.rules)
         vars(rules).update(changes)
+        self.update_physics()
         if base or changes.keys() & {"big", "big_step", "mono"}:
             seat = self.seat
             seat.held, seat.queue = seat.held and self._remade(seat.held), tuple(map(self._remade, seat.queue))
@@ -263,11 +277,24 @@ class Game:
         self.field, self.over, self.outcome, self.blocked_out = field, False, None, None
 
     def send(self, attack: Attack) -> None:
-        """One for this player arrives at once: over a network, its place among the others' would depend on the lag."""
-        if attack.place == self.place:
-            self._receive(attack)
+        """Send an attack to its target.
+
+        One for this player arrives at once, because over a network its order among the others would depend on the lag.
+        """
+        target = attack.sender if attack.target is None else attack.target
+        if target == self.player:
+            self._receive(Attack(attack.payload, sender=self.player))
         else:
-            self.events += (attack,)
+            self.events += (Attack(attack.payload, target),)
+
+    def add_garbage(self, rows: Sequence[Row]) -> None:
+        """Add rows to those that rise before the next piece, one on each frame."""
+        self.seat.rising += tuple(rows)
+
+    def take_back_garbage(self, count: int) -> None:
+        """Remove the last `count` of the rows that are about to rise."""
+        if count:
+            self.seat.rising = self.seat.rising[:-count]
 
     def raise_row(self, row: Row) -> None:
         overflows = self.field.rows[-1] and self.rules.push_out
@@ -278,31 +305,65 @@ class Game:
     def blow_up(self, delays: Mapping[Point, int], frames: int) -> None:
         """Empty these places at once. The blast is seen to reach each after its delay, and to last `frames` more."""
         reaches = {point: self.frame + delay for point, delay in delays.items()}
-        self.blast = Blast(reaches, self.field, max(reaches.values(), default=self.frame) + frames)
+        until = max(reaches.values(), default=self.frame) + frames
+        self.overlays = self.overlays._replace(blast=Blast(reaches, self.field, until))
         self.field = self.field.edited(dict.fromkeys(delays))
 
     def loosen(self, gravity: str) -> None:
         """From `on_lock`, in place of the clear: once the blast is over, cells fall under this clear gravity."""
-        seat = self.seat
-        seat.clearing, seat.loose, seat.phase = (), clearing.groups(self.field, gravity), SETTLING
-        seat.clear_at = self.blast.until if self.blast else self.frame
+        self.seat.clearing = ()
+        self.start_settling(clearing.groups(self.field, gravity))
+        if blast := self.overlays.blast:
+            self.schedule_clear(blast.until)
 
-    def doze(self, block: Block, dozing: bool = True) -> None:
-        """A block with nothing to do on most frames spares the game its `on_frame`, until it wakes."""
-        block.dozing, self.hooks = dozing, clone(self.hooks)
-        self.hooks.frame = tuple(index for index in self.hooks.frame_if_awake if not self.blocks[index].dozing)
+    def start_settling(self, groups: Sequence[clearing.Group]) -> None:
+        """Let these groups of cells fall from the next frame on, a row at a time. The next piece waits for them."""
+        self.seat.loose = tuple(groups)
+        self.seat.phase = SETTLING
+        self.seat.clear_at = self.frame
+
+    def stop_settling(self) -> None:
+        """Leave every group of cells that is still falling where it is."""
+        self.seat.loose = ()
+
+    def schedule_clear(self, frame: int) -> None:
+        """Set the frame on which the full rows vanish."""
+        self.seat.clear_at = frame
+
+    def schedule_spawn(self, frame: int) -> None:
+        """Set the first frame on which the next piece can enter."""
+        self.seat.spawn_at = frame
+
+    def skip_das_charge(self) -> None:
+        """From `on_input`: keep this frame from counting towards DAS."""
+        self.seat.das_frames -= 1  # the frame's charge puts it back
+
+    def pause_on_frame(self, block: Block, paused: bool = True) -> None:
+        """Leave out the block's `on_frame`, or with `paused` false call it again. Its other hooks still run."""
+        block.on_frame_paused = paused
+        hooks = self.hooks = clone(self.hooks)
+        hooks.frame = tuple(index for index in hooks.frame_with_paused if not self.blocks[index].on_frame_paused)
 
     def hold_clock(self) -> None:
         """Stop the clock until the next piece appears."""
-        self._clock_held = True
+        self.clock_held = True
+
+    def start_countdown(self, frames: int) -> None:
+        """Take away the piece in play, and stop the clock for a countdown of this many frames."""
+        seat = self.seat
+        seat.falling = None
+        seat.hold_used = False
+        seat.phase = Phase.COUNTDOWN
+        seat.spawn_at = self.frame + frames
+        self.hold_clock()
 
     def start_afresh(self, field: Field, countdown: int, pieces: Sequence[str] = ()) -> None:
-        """A new field, an empty hold box and the pieces from their start, after a countdown."""
-        seat = self.seat
-        seat.falling, seat.held, seat.queue, seat.clearing = None, None, (), ()
-        seat.hold_used = False
-        seat.phase, seat.spawn_at = Phase.COUNTDOWN, self.frame + countdown
-        self.field, self._clock_held = field, True
+        """Start again after a countdown, with a new field, an empty hold box and the pieces from their start."""
+        self.start_countdown(countdown)
+        self.field = field
+        self.seat.held = None
+        self.seat.queue = ()
+        self.seat.clearing = ()
         self.dealer.start_over(pieces)
         fill_queue(self)
 
@@ -348,7 +409,7 @@ class Game:
 
     # Parts of a frame. The others are in `spawning`, `moves` and `locking`.
 
-    def _meddle(self, frame_input: Input, attacks: Sequence[Attack]) -> Input:
+    def _prepare_input(self, frame_input: Input, attacks: Sequence[Attack]) -> Input:
         for attack in attacks:
             self._receive(attack)
         for index in self.hooks.input:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from termtetris.engine import clearing
-from termtetris.engine.events import Chained, Cleared, Locked
+from termtetris.engine.events import PLAIN_LOCK, Chained, Cleared, Locked
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import Cell
 from termtetris.engine.seat import ENTRY, Phase
@@ -56,6 +56,7 @@ def _find_rows(game: Game, falling: Falling, before: dict[str, int], chain: int)
     all_clear = bool(rows) and len(rows) + field.rows.count(0) == len(field.rows)
     all_clear = all_clear and not (field.marked("hard") or field.marked("pebble") or game.hooks.full)
     seat.last_lock = lock = Locked(falling, rows, -(-len(rows) // falling.piece.step), all_clear, before, speed, chain)
+    game.last_clear = PLAIN_LOCK  # until a score block says more
     game.events += (Chained(lock.lines, chain) if chain else lock,)
     counters["lines"] += lock.lines
     counters["tetrises"] += lock.lines >= 4

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import lcm
 from typing import NamedTuple
 
-from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.dealing.randomizers import RANDOMIZERS
+from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.params import (
     DELAY,
     FLAG,

@@ -9,6 +9,7 @@ from termtetris.engine.buttons import DIRECTIONS, DROPS, HOLD, ROTATIONS, SOFT, 
 from termtetris.engine.events import Spawned
 from termtetris.engine.falling import Falling
 from termtetris.engine.locking import lock_piece, remove_rows, settle
+from termtetris.engine.physics import fall
 from termtetris.engine.pieces import Piece
 from termtetris.engine.seat import ENTRY, SETTLING, Phase
 
@@ -106,7 +107,7 @@ def _enter(game: Game, piece: Piece, held: int, steps: int = 0, *, replacing: Fa
         falling.descend(1)
     if steps:
         falling.shift(game.field, system, steps)
-    moves.gravity(game, falling, held & SOFT & ~seat.guarded)
+    fall(falling, game.physics, held & SOFT & ~seat.guarded, game.frame)
 
 
 def play_with_hold(game: Game, falling: Falling, frame_input: Input, steps: int) -> None:

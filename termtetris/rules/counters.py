@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING, TypeVar
 
 from termtetris.params import COUNT, Choice, Kind, Number, TableOf
+
+if TYPE_CHECKING:
+    from termtetris.engine.events import Locked
+    from termtetris.engine.game import Game
 
 T = TypeVar("T")
 
@@ -71,15 +75,48 @@ COUNTERS = {
 TIMES = ("time", "grade_time")  # in a ranking, less of these is better
 
 
+# Functions that list further counters. The catalog adds one for those of installed blocks. It is slow, so it is called
+# only for a name that is not built in.
+COUNTER_SOURCES: list[Callable[[], Collection[str]]] = []
+
+
+def _added_counters() -> list[str]:
+    return [name for source in COUNTER_SOURCES for name in source()]
+
+
+class CounterName(Choice):
+    """The name of a counter, built in or installed, or one of some other `words`."""
+
+    def __init__(self, *words: str) -> None:
+        super().__init__(*words, *COUNTERS)
+
+    def parse(self, value: object) -> str:
+        if value in self.choices:
+            return super().parse(value)
+        return Choice(*self.choices, *_added_counters()).parse(value)
+
+
+class CounterTable(TableOf[T]):
+    """A table whose keys are counters, built in or installed."""
+
+    def __init__(self, item: Kind[T]) -> None:
+        super().__init__(item, COUNTERS)
+
+    def parse(self, value: object) -> dict[str, T]:
+        if isinstance(value, dict) and not value.keys() <= COUNTERS.keys():
+            return TableOf(self.item, [*COUNTERS, *_added_counters()]).parse(value)
+        return super().parse(value)
+
+
 class Sum(Kind[dict[str, int]]):
     allows = 'a counter such as "level", or counters with weights such as { level = 1, cools = 100 }'
 
     def parse(self, value: object) -> dict[str, int]:
         if isinstance(value, str):
-            return {Choice(*COUNTERS).parse(value): 1}
+            return {CounterName().parse(value): 1}
         if not isinstance(value, dict):
             raise self.refuse(value)
-        return TableOf(Number(-9999, 9999), COUNTERS).parse(value)
+        return CounterTable(Number(-9999, 9999)).parse(value)
 
 
 class _Bounds(Kind[range]):
@@ -91,7 +128,7 @@ class _Bounds(Kind[range]):
         return range(COUNT.parse(value), 1 << 62)
 
 
-NEEDS = TableOf(_Bounds(), COUNTERS)
+NEEDS = CounterTable(_Bounds())
 
 
 def total(weights: Mapping[str, int], counters: Mapping[str, int]) -> int:
@@ -104,6 +141,11 @@ def total(weights: Mapping[str, int], counters: Mapping[str, int]) -> int:
 
 def reached(needs: Mapping[str, range], counters: Mapping[str, int]) -> bool:
     return all(counters.get(name, 0) in bounds for name, bounds in needs.items())
+
+
+def gained(game: Game, lock: Locked, name: str) -> int:
+    """Return what a counter has gained from this lock so far. Only the blocks that act earlier have had their turn."""
+    return game.counters.get(name, 0) - lock.counters.get(name, 0)
 
 
 def entry(values: tuple[T, ...], index: int) -> T:

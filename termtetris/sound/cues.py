@@ -47,5 +47,5 @@ def cues(before: SoundState, events: Iterable[Event], game: Game) -> Iterator[st
         yield "go"
     if after.sections > before.sections or after.level > before.level:
         yield "level"
-    if after.grade > before.grade and any(readout.label == "Grade" for readout in game.readouts()):
+    if after.grade > before.grade and any(readout.key == "grade" for readout in game.readouts()):
         yield "grade"

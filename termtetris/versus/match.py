@@ -25,7 +25,7 @@ class Lineup(NamedTuple):
     @classmethod
     def of(cls, setups: Sequence[Setup], names: Sequence[str], rank_by: Sequence[str]) -> Lineup:
         seed = setups[0].seed
-        placed = (setup._replace(place=place, seed=seed, countdown=COUNTDOWN) for place, setup in enumerate(setups))
+        placed = (setup._replace(place=player, seed=seed, countdown=COUNTDOWN) for player, setup in enumerate(setups))
         return cls(tuple(placed), tuple(names), tuple(rank_by))
 
     def reseeded(self, stream: str) -> Lineup:
@@ -57,7 +57,7 @@ class Match:
 
     def wins(self) -> list[int]:
         verdicts = [played.winners() or () for played in (*self.past, self.round)]
-        return [sum(place in verdict for verdict in verdicts) for place in range(len(self.lineup.names))]
+        return [sum(player in verdict for verdict in verdicts) for player in range(len(self.lineup.names))]
 
     def winners(self) -> tuple[int, ...] | None:
         """None while it goes on. A drawn round counts as played, so that a match has an end."""
@@ -69,14 +69,14 @@ class Match:
             return verdict if max(wins) >= self.rules.wins else ()
         return sole_best(dict(enumerate(wins)))
 
-    def verdict(self, place: int) -> str | None:
+    def verdict(self, player: int) -> str | None:
         """How it ended for this player."""
         if (winners := self.winners()) is None:
             return None
-        return "won" if place in winners else "lost" if winners or self.rules.shares == "well" else "drawn"
+        return "won" if player in winners else "lost" if winners or self.rules.shares == "well" else "drawn"
 
-    def counters(self, place: int) -> dict[str, int]:
+    def counters(self, player: int) -> dict[str, int]:
         """This player's counters, with those that add up taken over all the rounds."""
-        games = [played.games[place] for played in (*self.past, self.round)]
+        games = [played.games[player] for played in (*self.past, self.round)]
         totals = {name: sum(game.counters[name] for game in games) for name in _TOTALS if name in games[-1].counters}
-        return games[-1].counters | totals | {"won": int(self.verdict(place) == "won"), "rounds": self.wins()[place]}
+        return games[-1].counters | totals | {"won": int(self.verdict(player) == "won"), "rounds": self.wins()[player]}

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from termtetris.catalog.setup import Setup, make_game
+from termtetris.engine.attacks import Attack
 from termtetris.engine.buttons import Input
 from termtetris.engine.cloning import clone
-from termtetris.engine.events import Attack, Event
+from termtetris.engine.events import Event
 from termtetris.engine.game import Game
 
 _SHARED_COUNTERS = ("lines", "tetrises", "level", "score")
@@ -29,7 +30,7 @@ class Round:
         if shares == "well":
             for game in self.games:
                 width = game.field.width
-                game.system.lane = (2 * game.place + 1) * width // (2 * len(setups)) - width // 2
+                game.system.lane = (2 * game.player + 1) * width // (2 * len(setups)) - width // 2
 
     def copy(self) -> Round:
         twin = clone(self)
@@ -38,37 +39,44 @@ class Round:
         twin.ends, twin._targets = self.ends.copy(), self._targets.copy()
         return twin
 
-    def due(self, place: int) -> int:
+    def due(self, player: int) -> int:
         """How many attacks this player can take with the next input."""
-        return sum([sent < self.positions[place] for sent, _ in self.inboxes[place]])
+        return sum([sent < self.positions[player] for sent, _ in self.inboxes[player]])
 
-    def step(self, place: int, frame_input: Input, take: int = 0) -> tuple[Event, ...]:
-        game, position, inbox = self.games[place], self.positions[place], self.inboxes[place]
-        self.positions[place] += 1
+    def step(self, player: int, frame_input: Input, take: int = 0) -> tuple[Event, ...]:
+        game, position, inbox = self.games[player], self.positions[player], self.inboxes[player]
+        self.positions[player] += 1
         if self.shares == "well" and any(other.seat.is_clearing for other in self.games if other is not game):
             return ()  # or both would clear the same rows
-        self.inboxes[place] = inbox[take:]
+        self.inboxes[player] = inbox[take:]
         events = game.step(frame_input, [attack for _, attack in inbox[:take]])
         if attacks := [event for event in events if isinstance(event, Attack)]:
-            foe = self._next_foe(place) if any(attack.place is None for attack in attacks) else None
-            for attack in attacks:
-                if (target := foe if attack.place is None else attack.place) is not None:
-                    self.inboxes[target] += ((position, attack._replace(place=place)),)
+            self._deliver(attacks, player, position)
         if self.shares != "nothing":
             self._share(game)
-        if game.outcome and self.ends[place] is None:
-            self.ends[place] = position
+        if game.outcome and self.ends[player] is None:
+            self.ends[player] = position
         return events
 
-    def _next_foe(self, place: int) -> int | None:
+    def _deliver(self, attacks: Sequence[Attack], sender: int, position: int) -> None:
+        """Put one frame's attacks into their inboxes. Those without a target all go to the same opponent."""
+        foe = None
+        if any(attack.target is None for attack in attacks):
+            foe = self._next_foe(sender)
+        for attack in attacks:
+            target = foe if attack.target is None else attack.target
+            if target is not None:
+                self.inboxes[target] += ((position, Attack(attack.payload, sender=sender)),)
+
+    def _next_foe(self, player: int) -> int | None:
         """The others who are left take turns. Of two, it is the other, even if out: machines hear of that late."""
         count = len(self.games)
         if count == 2:
-            return 1 - place
+            return 1 - player
         for turn in range(1, count + 1):
-            target = (self._targets[place] + turn) % count
-            if target != place and self.ends[target] is None:
-                self._targets[place] = target
+            target = (self._targets[player] + turn) % count
+            if target != player and self.ends[target] is None:
+                self._targets[player] = target
                 return target
         return None
 
@@ -85,25 +93,25 @@ class Round:
 
     def winners(self) -> tuple[int, ...] | None:
         """None until every game has been played up to the moment that decides it. A draw has no winners."""
-        places = range(len(self.games))
+        players = range(len(self.games))
         for moment in sorted({end for end in self.ends if end is not None}):
             if any(end is None and position <= moment for end, position in zip(self.ends, self.positions, strict=True)):
                 return None
             outcomes = [
-                self.games[place].outcome if end is not None and end <= moment else None
-                for place, end in enumerate(self.ends)
+                self.games[player].outcome if end is not None and end <= moment else None
+                for player, end in enumerate(self.ends)
             ]
-            cleared = tuple(place for place in places if outcomes[place] == "cleared")
-            left = tuple(place for place in places if outcomes[place] in (None, "time_up"))
+            cleared = tuple(player for player in players if outcomes[player] == "cleared")
+            left = tuple(player for player in players if outcomes[player] in (None, "time_up"))
             if self.shares == "well":
-                return tuple(places) if cleared else ()
+                return tuple(players) if cleared else ()
             if cleared or len(left) <= 1:
                 return (cleared or left) if len(cleared) <= 1 else ()
             if None not in outcomes:
-                return sole_best({place: self.games[place].counters.get(self._decided_by, 0) for place in left})
+                return sole_best({player: self.games[player].counters.get(self._decided_by, 0) for player in left})
         return None
 
 
 def sole_best(figures: dict[int, int]) -> tuple[int, ...]:
-    best = tuple(place for place, figure in figures.items() if figure == max(figures.values()))
+    best = tuple(player for player, figure in figures.items() if figure == max(figures.values()))
     return best if len(best) == 1 else ()

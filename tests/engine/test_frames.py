@@ -7,6 +7,8 @@ import pytest
 from termtetris import Input, buttons
 from termtetris.engine.buttons import LEFT, SOFT, button_names
 from termtetris.engine.events import Ended, Locked
+from termtetris.engine.shortcuts import frames_until_fall
+from termtetris.rules.progress.speed import SpeedCurve
 from termtetris.sim import simulate
 from tests.support.games import game_of, hold, inputs_of, left_edge, until_piece
 
@@ -121,13 +123,13 @@ def test_a_glimpse_shows_the_piece_where_the_step_puts_it_and_changes_nothing(mo
 
 def test_20g_holds_through_spliced_speed_tables():
     game = game_of("hebo-mission-basic", modifiers=["20g"])
-    [speed] = [block for block in game.blocks if hasattr(block, "later")]
+    [speed] = [block for block in game.blocks if isinstance(block, SpeedCurve)]
     assert speed.gravity.values == ((20, 1),)
 
 
-def test_frames_aloft_end_on_the_frame_before_the_piece_falls():
+def test_the_frames_until_a_fall_end_on_the_frame_before_the_piece_falls():
     game = game_of("master")  # 4/256 G is a row in 64 frames, and the first of them is the spawn's
     game.step()
     top = game.seat.falling.y
-    assert game.frames_aloft() == 62
+    assert frames_until_fall(game) == 62
     assert [game.step() or game.seat.falling.y for _ in range(63)] == [top] * 62 + [top - 1]

@@ -13,6 +13,7 @@ from termtetris.engine.buttons import CCW, CW, HARD, LEFT, NAMES, RIGHT
 from termtetris.engine.events import Cleared, Locked
 from termtetris.params import Choice, Flag
 from termtetris.play.solo import Run
+from termtetris.rules.stack.garbage import Holes
 from termtetris.storage.replays import Replay, parse_replay
 from termtetris.storage.results import outcome_of
 from tests.support.games import setup_of
@@ -84,7 +85,7 @@ def step_and_count(run, frame_input):
 
 
 def garbage_made(game):
-    return sum(getattr(block, "made", 0) for block in game.blocks)
+    return sum(block.made for block in game.blocks if isinstance(block, Holes))
 
 
 @pytest.mark.parametrize("seed", range(GAMES))

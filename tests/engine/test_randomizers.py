@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.dealing.randomizers import RANDOMIZERS
+from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.rng import Rng
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from termtetris import Input, buttons
 from termtetris.bot.player import Bot
-from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.dealing.randomizers import RANDOMIZERS
+from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.rng import Rng
 from tests.support.games import clear, game_of, hold, said, until_piece
 from tests.support.lives import top_out

@@ -20,7 +20,7 @@ def paid(game):
     """The score once the queue has run dry and its encore is over, in a copy that plays no more pieces."""
     game = game.copy()
     game.seat.falling, game.seat.spawn_at = None, game.frame + 9999
-    while not game.fireworks or game.frame - game.fireworks[-1] < 20:
+    while not game.overlays.fireworks or game.frame - game.overlays.fireworks[-1] < 20:
         game.step()
     return game.counters["score"]
 

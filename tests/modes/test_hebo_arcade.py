@@ -7,6 +7,7 @@ import pytest
 
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import GARBAGE
+from termtetris.rules.grading.pace_cools import PaceCools
 from termtetris.text import UserError
 from tests.support.games import clear, game_of, hold, reach, said, until_piece
 
@@ -141,7 +142,7 @@ def section(game, pace, tetrises=0):
     for _ in range(tetrises):
         events += clear(game, 4)
     events += until_piece(game)
-    next(block for block in game.blocks if hasattr(block, "targets")).frames = pace * 98
+    next(block for block in game.blocks if isinstance(block, PaceCools)).frames = pace * 98
     game.counters["level"] = floor + 98
     return said(events + clear(game, 2))
 

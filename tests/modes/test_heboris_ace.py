@@ -77,30 +77,30 @@ def test_the_curtain_rises_ever_more_slowly_to_nineteen_rows(level, first, more)
     until_piece(game)
     for rows in range(19):
         hold(game, first + more * rows - 1)
-        assert game.veil == (f"curtain:{rows}" if rows else "")
+        assert game.overlays.curtain_rows == rows
         assert said(game.step()) == ["CURTAIN RISING"] * (not rows)
     hold(game, 700)
-    assert game.veil == "curtain:19"
+    assert game.overlays.curtain_rows == 19
 
 
 def test_hell_has_no_curtain_before_level_6_and_bones_in_its_place_from_16():
     game = game_of("hebo-ace200-hell", {"levels.start_at": 5, "speed.lock": 999})
     hold(game, 100)
-    assert game.veil == ""
+    assert game.overlays.curtain_rows == 0
     game.counters["lines"] = 139
     clear(game, 1)
     hold(game, 100)
-    assert (game.veil, game.seat.queue[-1].mark) == ("curtain:2", "")
+    assert (game.overlays.curtain_rows, game.seat.queue[-1].mark) == (2, "")
     game.counters["lines"] = 149
     clear(game, 1)
     until_piece(game)
-    assert (game.veil, game.seat.queue[-1].mark) == ("", "bone")
+    assert (game.overlays.curtain_rows, game.seat.queue[-1].mark) == (0, "bone")
 
 
 def test_the_curtain_hides_the_stack_until_the_game_is_over():
     sets = {"levels.start_at": 8, "speed.lock": 999, "time_limit.time": 110}
     desk = Desk().play(setup_of("hebo-ace200-hell", sets, field=("#.........",) * 3, pieces="O"))
-    desk.until(lambda: desk.game.veil == "curtain:2")
+    desk.until(lambda: desk.game.overlays.curtain_rows == 2)
     desk.frames(7)
     assert ({y for x, y in well_cells(desk.text()) if x == 0}, len(well_cells(desk.text(), ["░░"]))) == ({2}, 16)
     assert "2 of 19 rows" in desk.text()
@@ -112,7 +112,7 @@ def test_the_curtain_hides_the_stack_until_the_game_is_over():
 def test_hell_x_has_vanishing_bones_and_no_curtain():
     game = game_of("hebo-ace200-hellx", {"levels.start_at": 8})
     hold(game, 60)
-    assert (game.veil, game.seat.queue[0].mark) == ("", "bone")
+    assert (game.overlays.curtain_rows, game.seat.queue[0].mark) == (0, "bone")
     assert [game.rules.vanish.at(level) for level in (5, 6, 15, 16, 19, 20)] == [None, 150, 150, 120, 120, 60]
 
 

@@ -27,8 +27,8 @@ def state(played):
                 game.field.grid,
                 game.counters,
                 game.seat.falling and game.seat.falling.cells,
-                game.veil,
-                game.aim,
+                game.overlays.veil,
+                game.overlays.aim,
                 game.frame,
             )
             for game in played.games

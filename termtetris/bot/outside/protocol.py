@@ -111,7 +111,7 @@ def start_message(game: Game, known: Position) -> Message:
         "hold": known.hold,
         "queue": known.queue,
         "combo": score.run if score else 0,
-        "back_to_back": bool(score and score.ready),
+        "back_to_back": bool(score and score.back_to_back_ready),
         "board": board + [[None] * WIDTH] * (HEIGHT - len(board)),
     }
 

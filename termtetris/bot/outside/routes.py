@@ -10,11 +10,12 @@ from termtetris.bot.search.reach import Reach, landed
 from termtetris.bot.skills import SKILLS
 from termtetris.engine.buttons import HARD, SOFT
 from termtetris.engine.cloning import clone
+from termtetris.engine.events import NO_TWIST
 from termtetris.engine.falling import Falling
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Piece
 from termtetris.rules.buttons.controls import rewired
-from termtetris.rules.scoring.twists import NONE, twist
+from termtetris.rules.scoring.twists import twist
 
 _HANDS = SKILLS["perfect"]  # so that no move is called impossible for want of speed
 
@@ -38,7 +39,7 @@ class _SpinReach(Reach):
 
     def _spin(self, falling: Falling) -> int:
         if falling.y != falling.landing:
-            return NONE
+            return NO_TWIST
         return twist(self._motion.field, falling, "guideline" if falling.piece.name == "T" else "immobile")
 
     def _beside_overhang(self, falling: Falling) -> bool:

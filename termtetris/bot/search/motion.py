@@ -5,16 +5,15 @@ from __future__ import annotations
 from functools import lru_cache
 
 from termtetris.bot.wiring import buttons_for
-from termtetris.engine.buttons import CCW, CW, FLIP, RIGHT, ROTATIONS, SOFT, SONIC, Input, quarter_turns
+from termtetris.engine.buttons import CCW, CW, FLIP, RIGHT, ROTATIONS, SOFT, Input, quarter_turns
 from termtetris.engine.cloning import clone
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import Field
 from termtetris.engine.game import Game
+from termtetris.engine.physics import fall, fall_and_lock
 from termtetris.engine.pieces import STRIDE, Piece
 from termtetris.engine.ruleset import Speed
 from termtetris.engine.seat import Phase, Seat
-
-_NEVER = 1 << 29
 
 
 class Step:
@@ -41,10 +40,8 @@ def settled(game: Game) -> Field:
 
 def forced_at(game: Game) -> int:
     """The frame on which a total delay drops and locks the piece; far off if there is none."""
-    seat, total_delay = game.seat, game.rules.total_delay
-    return (seat.spawned_at if seat.falling else seat.spawn_at) + (
-        total_delay.at(game.level) if total_delay else _NEVER
-    )
+    seat = game.seat
+    return game.physics.forced_at(seat.spawned_at if seat.falling else seat.spawn_at, game.level)
 
 
 @lru_cache(maxsize=32)
@@ -60,8 +57,9 @@ class Motion:
 
     def __init__(self, game: Game) -> None:
         self.field, self.system, self.rules, self.speed = settled(game), game.system, game.rules, game.speed
-        self.row, self.fall, self.soft_fall = game.rates
-        self.drop_button, self.soft_locks, self.forced_at = game.drop_button, game.soft_locks, forced_at(game)
+        self.physics = game.physics
+        self.drop_button = game.drop_button
+        self.forced_at = forced_at(game)
         counting_down = game.seat.phase is Phase.COUNTDOWN
         self.irs = game.system.irs and game.rules.rotates and game.has_initial_actions
         self.ihs = game.has_initial_actions and not (counting_down and game.rules.ready_hold)
@@ -80,43 +78,28 @@ class Motion:
             return None
         falling.find_landing(self.field)
         falling.descend(self.system.spawn_step)
-        self._gravity(falling, 0)
+        fall(falling, self.physics, 0, frame)
         return Step(falling, frame, held, before)
 
     def after(self, step: Step, held: int = 0, shift: int = 0) -> Step:
         """The next active frame. `shift` is what DAS offers on it."""
         self.positions += 1
         falling, field, system = clone(step.falling), self.field, self.system
-        rested, reset = falling.y == falling.landing, False
+        frame = step.frame + 1
+        pressed = held & ~step.held
+        rested = falling.y == falling.landing
+        reset = False
         if shift and system.shift_first:
             reset = falling.shift(field, system, shift)
         if (held & ROTATIONS or falling.retry) and self.rules.rotates:
-            reset |= falling.press_turn(field, system, held, held & ~step.held)
+            reset |= falling.press_turn(field, system, held, pressed)
         if shift and not system.shift_first:
             reset |= falling.shift(field, system, shift)
-        falling.run_lock_timer(system, rested=rested, reset=reset, fell=self._gravity(falling, held) > 0)
-        locked = step.frame + 1 >= self.forced_at or (
-            falling.y == falling.landing
-            and (
-                falling.lock_timer >= self.speed.lock
-                or (bool(held & SOFT) and self.soft_locks)
-                or falling.out_of_moves(system)
-            )
-        )
-        return Step(falling, step.frame + 1, held, step, locked)
+        locks = fall_and_lock(falling, self.physics, held, pressed, frame, rested, reset)
+        return Step(falling, frame, held, step, locks or frame >= self.forced_at)
 
     def wait(self, step: Step, frames: int) -> Step:
         """With no button held; cut short if the piece locks."""
         while frames > 0 and not step.locked:
             step, frames = self.after(step), frames - 1
         return step
-
-    def _gravity(self, falling: Falling, held: int) -> int:
-        if falling.y == falling.landing:
-            falling.store = 0
-            return 0
-        if held & SONIC:
-            falling.store = 0
-            return falling.descend(falling.y - falling.landing)
-        rows, falling.store = divmod(falling.store + (self.soft_fall if held & SOFT else self.fall), self.row)
-        return rows and falling.descend(rows)

@@ -56,7 +56,7 @@ class Search:
         )
         self._hold = hold and rules.hold
         self._hold_now = self._hold and not (seat.falling and seat.hold_used)
-        self._heavy = motion.fall * skill.tap_frames >= motion.row
+        self._heavy = motion.physics.fall * skill.tap_frames >= motion.physics.row
         self._jewels = _jewels(motion.field)
         self._judge = Evaluator(rules.width, rules.height, self._taste())
         self._work = self._think()

@@ -146,9 +146,10 @@ class Reach:
     def _lower(self, step: Step, y: int) -> None:
         """Soft drop to this row, letting go for the last of the way if it would lock the piece."""
         motion, falling, last = self._motion, step.falling, step.frame + _LONGEST_FALL
+        physics = motion.physics
         while falling.y > y and step.frame < last and not step.locked:
-            would_land = falling.store + motion.soft_fall >= (falling.y - falling.landing) * motion.row
-            step = motion.after(step, 0 if would_land and motion.soft_locks else motion.soft)
+            would_land = falling.gravity_progress + physics.soft_fall >= (falling.y - falling.landing) * physics.row
+            step = motion.after(step, 0 if would_land and physics.soft_locks else motion.soft)
             falling = step.falling
         self._offer(step)
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from termtetris.engine.cloning import clone
-from termtetris.engine.pieces import Piece
 from termtetris.engine.dealing.randomizers import Cycle, Randomizer
+from termtetris.engine.pieces import Piece
 from termtetris.engine.rng import Rng
 from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset

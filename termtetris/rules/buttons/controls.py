@@ -24,6 +24,8 @@ def rewired(buttons: int, wiring: Mapping[int, int]) -> int:
 class Controls(Block):
     """Rewires the buttons. The key hints, the help and the bot follow."""
 
+    reads = ()
+    writes = ()
     in_roll = True
 
     turns = param(Choice(*_ONE_WAY), "both", "With `ccw` or `cw`, every rotation button turns that way, and none 180.")
@@ -42,6 +44,6 @@ class Controls(Block):
         if frame_input is IDLE:
             return IDLE
         if not (self.early_das or game.seat.falling):
-            game.seat.das_frames -= 1  # which this frame's charge puts back
+            game.skip_das_charge()
         held, pressed, shift, drop = frame_input
         return Input(rewired(held, game.wiring), rewired(pressed, game.wiring), shift, drop * (SOFT not in game.wiring))

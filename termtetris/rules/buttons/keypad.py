@@ -15,6 +15,9 @@ class Keypad(Block):
     action button.
     """
 
+    reads = ()
+    writes = ()
+
     turn_delay = optional(Number(1, 9999), "Frames that a rotation button is held before it repeats.")
     turn_repeat = param(Number(1, 9999), 6, "Frames between those repeats.")
     limits_taps = param(FLAG, False, "A tap that comes sooner than the key would repeat waits until then.")
@@ -63,9 +66,14 @@ class Keypad(Block):
         falling = game.seat.falling
         if not falling or not game.field.fits(falling.shape, falling.x + way * falling.piece.step, falling.y - 1):
             return False
-        falling.x, falling.y, falling.store = falling.x + way * falling.piece.step, falling.y - 1, 0
+        falling.x += way * falling.piece.step
+        falling.y -= 1
+        falling.gravity_progress = 0
         falling.find_landing(game.field)
         return True
 
+    def uses_action_key(self) -> bool:
+        return True
+
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Diagonal", "{action}, then move", order=60, aside=True)
+        yield Readout("Diagonal", "{action}, then move", order=60, aside=True, key="diagonal")

@@ -24,6 +24,9 @@ def _name(piece: Piece, place: Place) -> str:
 class Drill(Block):
     """Each piece has a target, to be reached with the fewest keys. One that fails is tried again, and comes back."""
 
+    reads = ("pieces", "last_clear")
+    writes = ("clean", "best_streak")
+
     pieces = param(Number(1, 9999), 50, "The pieces in a game, further tries included.")
     gap = param(Number(0, 99), 3, "New targets that are played before a missed one comes back.")
 
@@ -54,25 +57,26 @@ class Drill(Block):
             self._forget(game, self.wanted)
         place = places[self.target]
         shape = piece.shapes[place.state]
-        self.route, game.target = routes[place], shape.at(place.column - shape.left, -shape.bottom)
+        self.route = routes[place]
+        game.overlays = game.overlays._replace(target=shape.at(place.column - shape.left, -shape.bottom))
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         if lock.chain:
             return
         self.judge = clone(self.judge)
         faults = self.judge.faults(game, lock)
-        if set(lock.falling.cells) != set(game.target):
+        if set(lock.falling.cells) != set(game.overlays.target):
             self._fail(game, "MISSED", "wrong place")
         elif faults:
             self._fail(game, "FAULT", f"{faults} extra key{'s' * (faults > 1)}")
         else:
             self._pass(game)
-        game.target = ()
+        game.overlays = game.overlays._replace(target=())
         game.set_field(game.field.wiped())
         if game.counters["pieces"] >= self.pieces:
             game.end("cleared")
         elif self.wanted:
-            game.seat.queue = (game.dealer.piece(self.wanted.partition(" ")[0], game.rules), *game.seat.queue)
+            game.insert_piece(game.dealer.piece(self.wanted.partition(" ")[0], game.rules))
 
     def _fail(self, game: Game, word: str, failure: str) -> None:
         game.say(word, "bad")
@@ -97,14 +101,14 @@ class Drill(Block):
         self.missed, game.keeps = missed, {**game.keeps, "missed": list(missed)}
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Clean", str(game.counters["clean"]), order=10)
+        yield Readout("Clean", str(game.counters["clean"]), order=10, key="clean")
         if game.over:
-            yield Readout("Best streak", str(game.counters["best_streak"]), order=15)
+            yield Readout("Best streak", str(game.counters["best_streak"]), order=15, key="best_streak")
             return
-        yield towards("Pieces", game.counters["pieces"], self.pieces, order=15)
-        yield Readout("Streak", str(self.streak), order=50, aside=True)
-        yield Readout("Missed", f"{len(self.missed)} to come", order=51, aside=True)
+        yield towards("Pieces", game.counters["pieces"], self.pieces, order=15, key="pieces")
+        yield Readout("Streak", str(self.streak), order=50, aside=True, key="streak")
+        yield Readout("Missed", f"{len(self.missed)} to come", order=51, aside=True, key="missed")
         if self.failure:
-            yield Readout("Again", self.failure, order=52, aside=True)
+            yield Readout("Again", self.failure, order=52, aside=True, key="again")
             for number, words in enumerate([*(KEYS[key] for key in self.route), "drop"], 1):
-                yield Readout(f"Key {number}", words, order=52 + number, aside=True)
+                yield Readout(f"Key {number}", words, order=52 + number, aside=True, key=f"key_{number}")

@@ -50,7 +50,7 @@ class FinesseJudge:
         self._count(game, falling)
         self._entered = None
         route = self.routes(game, falling.piece).get(place_of(falling))
-        twist = game.counters.get("twists") != lock.counters.get("twists")
+        twist = game.last_clear.twist
         if route is None or twist or self._is_covered(falling) or not self._is_open(game, lock, route):
             return None
         return max(self._presses - len(route), 0)

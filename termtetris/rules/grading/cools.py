@@ -28,6 +28,8 @@ class Timing(NamedTuple):
 class SectionCools(Block):
     """A fast section earns a COOL, which counts when the section ends. A slow one is a REGRET and loses it."""
 
+    reads = ("level",)
+    writes = ("cools", "regrets")
     steady = True
 
     by = param(Sum(), "level", "What the two tables follow, as it stands during the section.")
@@ -43,6 +45,9 @@ class SectionCools(Block):
         "A limit of the last COOL time plus `slack`: `instead` of the table's after a COOL, or `also` in any case.",
     )
     slack = param(TIME, "2s", "See `chain`.")
+
+    def required_counters(self) -> tuple[str, ...]:
+        return ("level",)
 
     def start(self, game: Game) -> None:
         game.counters.update(cools=0, regrets=0)
@@ -107,13 +112,22 @@ class SectionCools(Block):
             return self.past
         return (*self.past, Timing(game.section, self._late(self.time), finished=False))
 
+    def help_terms(self) -> dict[str, str]:
+        return {"COOL": "A fast section: a grade up, and more speed. REGRET is a slow one."}
+
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.outcome is not None or self.floor is None:
             return
         if self.limit is not None and self.time is None:
-            yield Readout("COOL by", f"{clock(self.limit, 1)} at {self.floor + self.timed_at}", order=60, aside=True)
+            yield Readout(
+                "COOL by",
+                f"{clock(self.limit, 1)} at {self.floor + self.timed_at}",
+                order=60,
+                aside=True,
+                key="cool_by",
+            )
         elif self.limit is not None and self.time is not None:
             margin = f"{'made' if self.earned else 'missed'} by {abs(self.limit - self.time) / FPS:.1f}s"
-            yield Readout("COOL", margin, order=60, aside=True)
+            yield Readout("COOL", margin, order=60, aside=True, key="cool")
         if self.slow is not None:
-            yield Readout("REGRET", f"after {clock(self.slow, 0)}", order=61, aside=True)
+            yield Readout("REGRET", f"after {clock(self.slow, 0)}", order=61, aside=True, key="regret")

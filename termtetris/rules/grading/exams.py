@@ -14,6 +14,9 @@ from termtetris.rules.grading.grades import Grade
 class ExaminedGrade(Grade):
     """A grade that the profile qualifies for in exams. The last of its names is given only by one, or after one."""
 
+    reads = ("grade_points",)
+    writes = ("grade", "grade_time", "exam")
+
     chance = param(Number(1, 100), 3, "One game in this many is an exam, when one is due.")
     history = param(Number(1, 100), 7, "The results that are kept. No promotion is due before there are so many.")
     target_place = param(
@@ -67,6 +70,6 @@ class ExaminedGrade(Grade):
         yield from super().readouts(game)
         if self.exam:
             verdict = f", {'passed' if self.passed else 'failed'}" if game.over else ""
-            yield Readout(f"{self.exam} exam", self.names[self.target] + verdict, order=5)
+            yield Readout(f"{self.exam} exam", self.names[self.target] + verdict, order=5, key="exam")
         if game.over and game.profile.standard:
-            yield Readout("Qualified", self.names[self.qualified], order=12)
+            yield Readout("Qualified", self.names[self.qualified], order=12, key="qualified")

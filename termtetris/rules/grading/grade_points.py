@@ -22,7 +22,7 @@ from termtetris.params import (
     required,
     within,
 )
-from termtetris.rules.counters import Sum, entry, total
+from termtetris.rules.counters import Sum, entry, gained, total
 
 POINTS_PER_GRADE = 100
 
@@ -37,6 +37,8 @@ class InternalGrade(Record):
 class DecayingPoints(Block):
     """Clears earn points and time takes them away. At 100 points the internal grade rises by one."""
 
+    reads = ("level", "regrets")
+    writes = ("internal_grade", "grade_points", "boosts")
     steady = True
 
     grades = required(ListOf(Nested(InternalGrade), 1), "The internal grades. The last row's is the highest.")
@@ -85,7 +87,7 @@ class DecayingPoints(Block):
             self._promote(game, min(counters["internal_grade"] + 1, self.grades[-1].from_))
         self.combo_size += lock.lines > 1
         if self.demotes_after and len(game.splits) > self.splits:
-            regretted = counters.get("regrets", 0) > lock.counters.get("regrets", 0)
+            regretted = gained(game, lock, "regrets") > 0
             if regretted and counters["internal_grade"] - self.grade_at_split >= self.demotes_after:
                 self._demote(game)
             self.splits, self.grade_at_split = len(game.splits), counters["internal_grade"]
@@ -98,6 +100,9 @@ class DecayingPoints(Block):
 
 class RisingPoints(Block):
     """Points pile up towards ever higher thresholds. They decay faster at a higher grade, but a grade is never lost."""
+
+    reads = ("level", "boosts")
+    writes = ("points", "grade_points", "boosts")
 
     thresholds = required(ListOf(COUNT, 1), "The points for grade 1, 2, 3 and so on.")
     by = param(Sum(), "level", "What `points` follows, after the clear.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import ClassVar
 
 from termtetris.engine.block import Block, Readout
 from termtetris.engine.events import Locked
@@ -24,6 +25,8 @@ class Award(Record):
 class Grade(Block):
     """The grade that the player is given: a sum of counters, looked up in a list of names."""
 
+    reads = ("grade_points",)
+    writes: ClassVar[tuple[str, ...]] = ("grade", "grade_time")
     in_roll = steady = True
 
     names = required(ListOf(NAME, 1), "The grades, lowest first. An empty name is no grade.")
@@ -80,20 +83,22 @@ class Grade(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         counters = game.counters
         if game.over and self.mastering_time:
-            yield Readout("Mastering time", clock(counters["grade_time"]), order=13)
+            yield Readout("Mastering time", clock(counters["grade_time"]), order=13, key="mastering_time")
         if self.hidden and not game.over:
             return
         meter = counters["grade_points"] / 100 if "grade_points" in counters else None
         if self.thresholds and counters["grade"] + 1 < len(self.thresholds) and game.outcome is None:
             low, high = self.thresholds[counters["grade"] : counters["grade"] + 2]
             meter = (total(self.by, counters) - low) / (high - low)
-            yield Readout("Next", f"{self.names[counters['grade'] + 1]} at {high:,}", order=55, aside=True)
-        yield Readout("Grade", game.labels["grade"] or "none", None if game.outcome else meter, order=10)
+            yield Readout("Next", f"{self.names[counters['grade'] + 1]} at {high:,}", order=55, aside=True, key="next")
+        yield Readout("Grade", game.labels["grade"] or "none", None if game.outcome else meter, order=10, key="grade")
 
 
 class SecretGrade(Block):
     """Topping out over a `>` of holes earns a grade of its own, one step for each row of the pattern."""
 
+    reads = ()
+    writes = ()
     in_roll = steady = True
 
     names = required(ListOf(NAME, 1), "The grades for 1, 2, 3 ... rows.")
@@ -106,7 +111,7 @@ class SecretGrade(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if "secret_grade" in game.labels:
-            yield Readout("Secret grade", game.labels["secret_grade"], order=11)
+            yield Readout("Secret grade", game.labels["secret_grade"], order=11, key="secret_grade")
 
 
 def zigzag_rows(field: Field) -> int:

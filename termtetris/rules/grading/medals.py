@@ -18,6 +18,8 @@ _THREE = ListOf(COUNT, 3, 3)
 class Medals(Block):
     """Awards for style, each with what it takes for bronze, silver and gold. A medal never drops."""
 
+    reads = ("level", "tetrises")
+    writes = ()
     steady = True
 
     ac = optional(_THREE, "All clears.")
@@ -80,4 +82,4 @@ class Medals(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if self.won:
-            yield Readout("Medals", " ".join(name + "*" * rank for name, rank in self.won), order=45)
+            yield Readout("Medals", " ".join(name + "*" * rank for name, rank in self.won), order=45, key="medals")

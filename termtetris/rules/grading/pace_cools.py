@@ -23,6 +23,9 @@ class PaceCools(SectionTetrises):
     hundred did, and at first that is a repeat. Each COOL and each hundred adds a boost, but a REGRET takes one.
     """
 
+    reads = ("level", "tetrises")
+    writes = ("cools", "regrets", "boosts", "skips", "rushed")
+
     targets = required(
         ListOf(COUNT, 1),
         "The pace has to be under these. Each hundred moves on by the rank, 0 to 2: a pace COOL raises that, "
@@ -37,6 +40,9 @@ class PaceCools(SectionTetrises):
         [99_999],
         "The level that sets `rushed`. Until then, a pace COOL moves on in this list and a REGRET moves back.",
     )
+
+    def required_counters(self) -> tuple[str, ...]:
+        return ("level",)
 
     def start(self, game: Game) -> None:
         game.counters.update(cools=0, regrets=0, boosts=0, skips=0, rushed=0)
@@ -111,6 +117,9 @@ class PaceCools(SectionTetrises):
     def _rush(self, game: Game) -> None:
         game.counters["rushed"] |= game.level >= self.rush_at[self.rush_index]
 
+    def help_terms(self) -> dict[str, str]:
+        return {"COOL": "A fast section: a grade up, and more speed. REGRET is a slow one."}
+
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.outcome is not None:
             return
@@ -118,11 +127,13 @@ class PaceCools(SectionTetrises):
         made, needed = self.tetrises_made(game), self.tetrises.at(self.floor)
         missed = game.level - self.floor >= self.tetrises_below
         tetrises = "missed" if missed else f"{made} of {needed} by {self.floor + self.tetrises_below - 1}"
-        yield Readout("Tetrises", "COOL" if self.skilled else tetrises, order=59, aside=True)
-        yield Readout("Pace", "COOL" if self.quick else f"{pace} frames/level", order=60, aside=True)
+        yield Readout("Tetrises", "COOL" if self.skilled else tetrises, order=59, aside=True, key="tetrises")
+        yield Readout("Pace", "COOL" if self.quick else f"{pace} frames/level", order=60, aside=True, key="pace")
         if not self.quick:
-            yield Readout("COOL", f"under {self.target} at {self.floor + self.timed_from}", order=61, aside=True)
-            yield Readout("REGRET", f"over {self.slow}", order=62, aside=True)
+            yield Readout(
+                "COOL", f"under {self.target} at {self.floor + self.timed_from}", order=61, aside=True, key="cool"
+            )
+            yield Readout("REGRET", f"over {self.slow}", order=62, aside=True, key="regret")
 
 
 def _cool(game: Game, words: str) -> None:

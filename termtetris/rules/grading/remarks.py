@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from termtetris.engine.block import Block
-from termtetris.engine.events import Locked
+from termtetris.engine.events import NO_TWIST, Locked
 from termtetris.engine.field import cover
 from termtetris.engine.game import Game
 from termtetris.params import FLAG, NAME, TIME, ListOf, Number, optional, param, required
 from termtetris.rules.counters import entry
 from termtetris.rules.progress.levels import SECTION
-from termtetris.rules.scoring.twists import NONE, twist
+from termtetris.rules.scoring.twists import twist
 
 _RUN = Number(1, 99)
 
 
 class Remarks(Block):
     """Praise for tetrises and T-spins, and blame for holes. None of it changes the grade."""
+
+    reads = ("level",)
+    writes = ()
 
     tetrises = param(ListOf(_RUN), [], "For each section, the tetrises wholly inside it that earn a COOL, each time.")
     tetris_run = optional(_RUN, "Tetrises by consecutive pieces that earn a COOL.")
@@ -28,7 +31,7 @@ class Remarks(Block):
         self.section = self.section_tetrises = self.tetris_streak = self.t_spin_streak = 0
         self.due: tuple[int, ...] = ()
         self.messy = False
-        game.doze(self)
+        game.pause_on_frame(self)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         if lock.lines:
@@ -44,7 +47,7 @@ class Remarks(Block):
     def _praise(self, game: Game, lock: Locked) -> None:
         tetris = lock.lines >= 4
         self._count_tetrises(game, lock, tetris)
-        t_spin = not lock.chain and twist(game.field, lock.falling, "corners") != NONE
+        t_spin = not lock.chain and twist(game.field, lock.falling, "corners") != NO_TWIST
         self.tetris_streak = self.tetris_streak + 1 if tetris else 0
         self.t_spin_streak = self.t_spin_streak + 1 if t_spin else 0
         cools = (
@@ -54,7 +57,7 @@ class Remarks(Block):
         )
         if cools:
             self.due += (game.frame + self.delay,) * cools
-            game.doze(self, False)
+            game.pause_on_frame(self, False)
 
     def _count_tetrises(self, game: Game, lock: Locked, tetris: bool) -> None:
         section = game.level // SECTION
@@ -69,12 +72,14 @@ class Remarks(Block):
         while self.due and self.due[0] <= game.frame:
             self.due = self.due[1:]
             game.say("COOL!!", "good")
-            game.doze(self, not self.due)
+            game.pause_on_frame(self, not self.due)
 
 
 class Cheers(Block):
     """Words for a clear."""
 
+    reads = ()
+    writes = ()
     in_roll = True
 
     words = required(ListOf(NAME, 1), "For clearing 1, 2, 3 and 4 lines. An empty one says nothing.")

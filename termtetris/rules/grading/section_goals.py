@@ -28,7 +28,13 @@ class SectionTetrises(Block):
 class TetrisGate(SectionTetrises):
     """A section without enough tetrises has to be played again."""
 
+    reads = ("level", "tetrises", "sections")
+    writes = ("level", "first_tries", "sections")
+
     tetrises = param(Curve(COUNT), 1, "How many a section needs, by its level.")
+
+    def required_counters(self) -> tuple[str, ...]:
+        return ("level",)
 
     def start(self, game: Game) -> None:
         super().start(game)
@@ -49,7 +55,9 @@ class TetrisGate(SectionTetrises):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if (needed := self.tetrises.at(self.floor)) and game.outcome is None:
-            yield Readout("Tetrises", f"{self.tetrises_made(game)} of {needed} needed", order=60, aside=True)
+            yield Readout(
+                "Tetrises", f"{self.tetrises_made(game)} of {needed} needed", order=60, aside=True, key="tetrises"
+            )
 
 
 class Standard(Record):
@@ -63,6 +71,9 @@ class Standard(Record):
 
 class Standards(SectionTetrises):
     """Counts the sections that were fast enough and had enough tetrises."""
+
+    reads = ("level", "tetrises")
+    writes = ("standards",)
 
     rows = required(ListOf(Nested(Standard), 1), "The standards.")
 
@@ -84,6 +95,9 @@ class Standards(SectionTetrises):
 class DelayLevel(Block):
     """A second level for the delays to follow, so that a fast player meets them sooner."""
 
+    reads = ("level", "cools")
+    writes = ("delay_level",)
+
     per_cool = param(COUNT, 100, "What a section COOL adds.")
     per_section = param(Curve(COUNT), 0, "What any finished section adds, by the level that it reaches.")
     most = param(COUNT, 99_999, "Where it stops.")
@@ -98,4 +112,4 @@ class DelayLevel(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
-            yield Readout("Delays", f"of level {game.counters['delay_level']}", order=66, aside=True)
+            yield Readout("Delays", f"of level {game.counters['delay_level']}", order=66, aside=True, key="delays")

@@ -17,6 +17,9 @@ _COUNT = Number(1, 9999)
 class Rhythm(Block):
     """The level is pieces a minute. Each piece banks a beat, and time drains the bank. At nothing, it locks."""
 
+    reads = ("level",)
+    writes = ("level",)
+
     start_at = param(Number(1, _MINUTE), 60, "The level at the start.")
     step = param(COUNT, 10, "What it rises by.")
     beats = param(_COUNT, 64, "Beats of time between rises.")
@@ -43,11 +46,14 @@ class Rhythm(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         meter = None if game.over else self.banked / (self.bank * _MINUTE)
-        yield Readout("Level", f"{game.level}/min", meter, order=19)
+        yield Readout("Level", f"{game.level}/min", meter, order=19, key="level")
 
 
 class Beat(Block):
     """Each piece has exactly one beat: an early lock waits it out, and at its end the piece is dropped and locked."""
+
+    reads = ("level", "pieces")
+    writes = ("level",)
 
     frames = param(_COUNT, 60, "The length of the first beats.")
     pieces = param(_COUNT, 6, "Pieces for each level. A level takes a frame off the beat, down to one.")
@@ -72,5 +78,5 @@ class Beat(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         left = None if game.over else min((self.ends_at - game.frame) / self.length, 1) if game.frame >= 0 else 1
-        yield Readout("Pieces", str(game.counters["pieces"]), order=18)
-        yield Readout("Beat", f"{self.length} frame{'s' * (self.length > 1)}", left, order=19)
+        yield Readout("Pieces", str(game.counters["pieces"]), order=18, key="pieces")
+        yield Readout("Beat", f"{self.length} frame{'s' * (self.length > 1)}", left, order=19, key="beat")

@@ -35,6 +35,8 @@ _LINES = ("none", "green", "orange")
 class CreditRoll(Block):
     """The clock and the level stop, and the player tries to last. Of several rolls, the first one earned is played."""
 
+    reads = ()
+    writes = ("roll", "earned_roll", "roll_grades", "line")
     in_roll = steady = True
 
     title = param(NAME, "Credit roll", "Its name on screen.")
@@ -63,7 +65,7 @@ class CreditRoll(Block):
         self.wiping_since: int | None = None
         self.prepared = False
         self.hundredths = self.lines = 0
-        game.doze(self, not self.at_once)
+        game.pause_on_frame(self, not self.at_once)
 
     def on_end(self, game: Game) -> None:
         counters = game.counters
@@ -74,7 +76,7 @@ class CreditRoll(Block):
             self._give_line(game, 1)
             wipe_frames = self.wipe * self.wipe_frames * game.rules.height
             game.play_on(max(self.pause, game.seat.clear_at - game.frame + wipe_frames + 1))
-            game.doze(self, False)
+            game.pause_on_frame(self, False)
             game.say(self.title, "good")
             self.ends_at = game.seat.spawn_at + self.length
 
@@ -119,12 +121,20 @@ class CreditRoll(Block):
         if not self.all_or_nothing or game.counters["roll"] == 2:
             game.counters["roll_grades"] = self.hundredths // 100
 
+    def help_terms(self) -> dict[str, str]:
+        return {"Roll": "Bonus play after the last level."}
+
+    def ending_word(self, game: Game) -> str:
+        if self.ends_at is None:
+            return ""
+        return "survived" if game.counters["roll"] == 2 else "over"
+
     def readouts(self, game: Game) -> Iterator[Readout]:
         if self.ends_at is None:
             return
         left = min(self.ends_at - game.frame, self.length)
         if game.over:
-            yield Readout(self.title, f"fell with {clock(left, 0)} left" if left else "survived", order=15)
-            yield Readout("Line", game.labels["line"], order=16)
+            yield Readout(self.title, f"fell with {clock(left, 0)} left" if left else "survived", order=15, key="roll")
+            yield Readout("Line", game.labels["line"], order=16, key="line")
         else:
-            yield Readout(self.title, clock(left, 0), left / max(self.length, 1), order=15)
+            yield Readout(self.title, clock(left, 0), left / max(self.length, 1), order=15, key="roll")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from termtetris.engine.block import Block, Readout
 from termtetris.engine.buttons import CHARGED
@@ -20,13 +20,18 @@ def in_chain(game: Game) -> bool:
     return game.seat.is_clearing and game.rules.clear_gravity != "naive"
 
 
-def towards(label: str, count: int, goal: int | None, *, order: int) -> Readout:
-    return Readout(label, f"{count} / {goal}", count / goal, order) if goal else Readout(label, str(count), None, order)
+def towards(label: str, count: int, goal: int | None, *, order: int, key: str) -> Readout:
+    """Return a readout of a count, with a meter if it has a goal."""
+    if goal:
+        return Readout(label, f"{count} / {goal}", count / goal, order, key=key)
+    return Readout(label, str(count), None, order, key=key)
 
 
 class Lines(Block):
     """Clearing a number of lines wins the game."""
 
+    reads = ("lines", "roll")
+    writes = ("lines",)
     in_roll = steady = True
 
     goal = param(OrOff(_LINES), 40, "How many; false for no end.")
@@ -67,13 +72,19 @@ class Lines(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         lines = game.counters["lines"]
-        yield towards("Lines", lines, self.goal, order=20)
+        yield towards("Lines", lines, self.goal, order=20, key="lines")
 
 
 class Finish(Block):
     """The game is cleared when its counters reach a mark."""
 
+    reads = ()
+    writes = ()
+
     needs = required(NEEDS, "What the counters have to be.")
+
+    def required_counters(self) -> Iterable[str]:
+        return [name for name, bounds in self.needs.items() if 0 not in bounds]
 
     def on_frame(self, game: Game) -> None:
         if game.frame >= 0 and reached(self.needs, game.counters) and not in_chain(game):
@@ -82,11 +93,14 @@ class Finish(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.outcome is None:
             marks = (f"{name.replace('_', ' ')} {bounds.start}" for name, bounds in self.needs.items())
-            yield Readout("Ends at", ", ".join(marks), order=70, aside=True)
+            yield Readout("Ends at", ", ".join(marks), order=70, aside=True, key="ends_at")
 
 
 class TimeLimit(Block):
     """The game ends when the time runs out."""
+
+    reads = ("level",)
+    writes = ()
 
     time = required(Curve(TIME), "How long, by the level.")
     per = param(
@@ -116,11 +130,14 @@ class TimeLimit(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.outcome is None:
             left = self._left(game)
-            yield Readout("Time left", clock(left, 1), left / max(self._full(game), 1), order=25)
+            yield Readout("Time left", clock(left, 1), left / max(self._full(game), 1), order=25, key="time_left")
 
 
 class KeyLimit(Block):
     """The game ends with so many presses. The last one also drops and locks the piece."""
+
+    reads = ()
+    writes = ("presses",)
 
     presses = param(Number(1, 9999), 300, "How many.")
 
@@ -137,12 +154,14 @@ class KeyLimit(Block):
             game.end("cleared")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield towards("Keys", game.counters["presses"], self.presses, order=19)
+        yield towards("Keys", game.counters["presses"], self.presses, order=19, key="keys")
 
 
 class Rates(Block):
     """Shows pieces per second, keys per piece and lines per minute."""
 
+    reads = ("pieces", "lines")
+    writes = ()
     steady = True
 
     def start(self, game: Game) -> None:
@@ -158,6 +177,6 @@ class Rates(Block):
             # As of the last lock or whole second, so that the figures stand still long enough to read.
             pieces, lines, frames = game.counters["pieces"], game.counters["lines"], max(game.clock // FPS * FPS, FPS)
             frames = max(frames, min(game.seat.locked_at, game.clock))
-            yield Readout("Pieces", f"{pieces}, {pieces * FPS / frames:.2f}/s", order=54, aside=True)
-            yield Readout("Keys", f"{self.spent / max(pieces, 1):.2f} a piece", order=55, aside=True)
-            yield Readout("Lines", f"{lines * 60 * FPS / frames:.1f}/min", order=56, aside=True)
+            yield Readout("Pieces", f"{pieces}, {pieces * FPS / frames:.2f}/s", order=54, aside=True, key="pieces")
+            yield Readout("Keys", f"{self.spent / max(pieces, 1):.2f} a piece", order=55, aside=True, key="keys")
+            yield Readout("Lines", f"{lines * 60 * FPS / frames:.1f}/min", order=56, aside=True, key="lines")

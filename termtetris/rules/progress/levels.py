@@ -15,11 +15,14 @@ from termtetris.text import clock
 SECTION = 100
 LEVEL = Number(0, 99_999)
 _ENDLESS = 1 << 40
+_PACE_STEP = 10  # levels
 
 
 class Sections(Block):
     """Each piece and each line raises the level. Only a clear gets past a section's last level, or to the goal."""
 
+    reads = ("level", "goal")
+    writes = ("level", "sections", "goal", "stopped")
     steady = True
 
     goal = param(OrOff(Number(1, 99_999)), 999, "The level that clears the game; false for no end.")
@@ -91,14 +94,24 @@ class Sections(Block):
             counters["stopped"] = 1
             game.end("torikan")
 
+    def help_terms(self) -> dict[str, str]:
+        return {"Stop": "At level 99, 199 and so on, only a line clear raises the level."}
+
+    def progress_steps(self, game: Game) -> int:
+        return game.level // _PACE_STEP
+
     def readouts(self, game: Game) -> Iterator[Readout]:
         floor, ceiling = self._bounds(game, game.level - (game.outcome == "torikan"))
-        yield Readout("Level", f"{game.level} / {ceiling}", (game.level - floor) / (ceiling - floor), order=20)
+        yield Readout(
+            "Level", f"{game.level} / {ceiling}", (game.level - floor) / (ceiling - floor), order=20, key="level"
+        )
 
 
 class LineLevels(Block):
     """The level rises with every so many lines."""
 
+    reads = ("lines", "level")
+    writes = ("level",)
     steady = True
 
     per = param(Number(1, 999), 10, "Lines for each level.")
@@ -119,12 +132,14 @@ class LineLevels(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         to_go = (game.level + 1 - self.first) * self.per - game.counters["lines"]
         meter = None if game.over or game.level == self.last else max(1 - to_go / self.per, 0)
-        yield Readout("Level", str(game.level), meter, order=19)
+        yield Readout("Level", str(game.level), meter, order=19, key="level")
 
 
 class Torikan(Block):
     """A checkpoint against the clock: a player who reaches it too late is stopped. An exam has none."""
 
+    reads = ("level", "goal", "exam")
+    writes = ("level", "goal", "skipped", "stopped")
     steady = True
 
     level = required(LEVEL, "The level, a multiple of 100.")
@@ -139,6 +154,9 @@ class Torikan(Block):
         for key in ("goal", "skip_to"):
             if (getattr(self, key) or _ENDLESS) <= self.level:
                 raise Invalid(f"this has to lie ahead; use more than {self.level}", key)
+
+    def required_counters(self) -> tuple[str, ...]:
+        return ("level",)
 
     def start(self, game: Game) -> None:
         self.ahead = game.level < self.level
@@ -160,18 +178,27 @@ class Torikan(Block):
             counters.update(level=self.level, stopped=1)
             game.end("torikan")
 
+    def help_terms(self) -> dict[str, str]:
+        return {"Torikan": "Get there late and the game ends."}
+
     def readouts(self, game: Game) -> Iterator[Readout]:
         reachable = game.level < self.level <= (game.counters.get("goal") or _ENDLESS)
         if self.ahead and reachable and game.outcome is None and not game.counters.get("exam"):
-            yield Readout("Torikan", f"{clock(self.time, 0)} at {self.level}", order=70, aside=True)
+            yield Readout("Torikan", f"{clock(self.time, 0)} at {self.level}", order=70, aside=True, key="torikan")
 
 
 class Checkpoint(Block):
     """A test on the lock that reaches a level, after it is scored. Passing is counted; failing stops nothing."""
 
+    reads = ("level",)
+    writes = ("checkpoints",)
+
     level = required(LEVEL, "The level.")
     under = required(TIME, "The clock has to be under this.")
     needs = param(NEEDS, {}, "What the counters have to be.")
+
+    def required_counters(self) -> tuple[str, ...]:
+        return ("level",)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         if lock.counters.get("level", 0) < self.level <= game.level:

@@ -15,6 +15,9 @@ from termtetris.rules.progress.levels import LEVEL
 class Lives(Block):
     """A top-out costs a life and empties the well. The last one ends the game."""
 
+    reads = ()
+    writes = ("lives",)
+
     count = required(Number(1, 99), "How many there are.")
     pause = param(TIME, 60, "From a top-out to the next piece.")
 
@@ -31,11 +34,14 @@ class Lives(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         lives = game.counters["lives"]
         perfect = game.outcome == "cleared" and lives == self.count
-        yield Readout("Lives", "PERFECT!" if perfect else str(lives), order=21)
+        yield Readout("Lives", "PERFECT!" if perfect else str(lives), order=21, key="lives")
 
 
 class Stock(Block):
     """Each piece comes out of a stock, which clears refill. When it is empty the game is lost."""
+
+    reads = ("pieces",)
+    writes = ("stock",)
 
     pieces = required(Number(1, 9999), "The stock at the start.")
     per_clear = param(ListOf(COUNT, 1), [0], "Pieces won for 1, 2, 3 and more lines.")
@@ -52,14 +58,20 @@ class Stock(Block):
             game.end("failed")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Pieces left", str(game.counters["stock"]), order=14)
+        yield Readout("Pieces left", str(game.counters["stock"]), order=14, key="pieces_left")
 
 
 class Reserve(Block):
     """Tetrises build up a stock, which later pays for smaller clears."""
 
+    reads = ("level",)
+    writes = ("stock",)
+
     spent_from = required(LEVEL, "From this level a tetris adds nothing, and each smaller clear takes one.")
     needed_from = required(LEVEL, "From this level the game ends when none is left.")
+
+    def required_counters(self) -> tuple[str, ...]:
+        return ("level",)
 
     def start(self, game: Game) -> None:
         game.counters["stock"] = 0
@@ -77,7 +89,7 @@ class Reserve(Block):
             game.end("failed")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Stock", str(game.counters["stock"]), order=21)
+        yield Readout("Stock", str(game.counters["stock"]), order=21, key="stock")
         if not game.over:
             label, effect = ("Tetris", "stock +1") if game.level < self.spent_from else ("1-3 rows", "stock -1")
-            yield Readout(label, effect, order=60, aside=True)
+            yield Readout(label, effect, order=60, aside=True, key="stock_change")

@@ -15,6 +15,9 @@ from termtetris.text import clock
 class Pacer(Block):
     """Each segment ends with a signal, and each level with another. Extra lines are not carried over."""
 
+    reads = ("level",)
+    writes = ("level", "segments")
+
     lines = param(Number(1, 99), 3, "Lines needed in each segment.")
     strikes = param(Number(1, 99), 2, "Segments failed in a row that end the game.")
     distance = required(Number(100, 99_999), "A segment lasts this many frames divided by its level's speed.")
@@ -59,10 +62,12 @@ class Pacer(Block):
         self.due += self._length(game)
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Level", str(game.level), order=20)
-        yield Readout("Segments", str(game.counters["segments"]), order=21)
+        yield Readout("Level", str(game.level), order=20, key="level")
+        yield Readout("Segments", str(game.counters["segments"]), order=21, key="segments")
         if game.outcome is None:
             left = self.due - game.clock * self.unit
-            yield Readout("Lines", f"{self.made} / {self.lines}", self.made / self.lines, order=10)
-            yield Readout("Next signal", clock(left // self.unit, 1), left / self._length(game), order=11)
-            yield Readout("Strikes", f"{self.failed} of {self.strikes}", order=60, aside=True)
+            yield Readout("Lines", f"{self.made} / {self.lines}", self.made / self.lines, order=10, key="lines")
+            yield Readout(
+                "Next signal", clock(left // self.unit, 1), left / self._length(game), order=11, key="next_signal"
+            )
+            yield Readout("Strikes", f"{self.failed} of {self.strikes}", order=60, aside=True, key="strikes")

@@ -19,6 +19,9 @@ _LEVEL = Number(1, 999)
 class Meter(Block):
     """Pieces and clears fill a meter, and a full one raises the level."""
 
+    reads = ("level",)
+    writes = ("level",)
+
     start_at = param(LEVEL, 0, "The level at which the game starts.")
     last = param(LEVEL, 99_999, "Where it stops.")
     quota = required(Curve(Number(1, 99_999)), "What fills the meter, by the level.")
@@ -45,20 +48,30 @@ class Meter(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         rising = not game.over and game.level < self.last
         quota = self.quota.at(game.level)
-        yield Readout("Level", str(game.level), self.filled / quota if rising and quota > 1 else None, order=19)
+        yield Readout(
+            "Level", str(game.level), self.filled / quota if rising and quota > 1 else None, order=19, key="level"
+        )
         if rising and self.timer:
             left = self.timer.at(game.level) + self.since - game.clock
-            yield Readout("Level up", f"in {clock(left, 0)}" if left > 0 else "next piece", order=60, aside=True)
+            yield Readout(
+                "Level up", f"in {clock(left, 0)}" if left > 0 else "next piece", order=60, aside=True, key="level_up"
+            )
 
 
 class VariableGoal(Block):
     """Each level asks for more units than the last, and better clears earn more: see `units` under [score]."""
+
+    reads = ("level", "units")
+    writes = ("level",)
 
     per_level = param(_LEVEL, 5, "Level n takes n times this many units.")
     start_at = param(_LEVEL, 1, "The level at which the game starts.")
     last = param(_LEVEL, 15, "Finishing this level clears the game.")
     endless = param(FLAG, False, "The last level never ends.")
     carries = param(FLAG, False, "What is left over counts towards the next level.")
+
+    def required_counters(self) -> tuple[str, ...]:
+        return ("units",)
 
     def start(self, game: Game) -> None:
         game.counters["level"] = min(self.start_at, self.last)
@@ -84,7 +97,9 @@ class VariableGoal(Block):
         self.on_frame(game)  # with no entry delay, the piece comes first
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Level", str(game.level) if self.endless else f"{game.level} / {self.last}", order=18)
+        yield Readout(
+            "Level", str(game.level) if self.endless else f"{game.level} / {self.last}", order=18, key="level"
+        )
         if game.outcome is None and not (self.endless and game.level == self.last):
             to_go = max(self._to_go(game), 0)
-            yield Readout("Goal", f"{to_go} to go", 1 - to_go / self._goal(game), order=19)
+            yield Readout("Goal", f"{to_go} to go", 1 - to_go / self._goal(game), order=19, key="goal")

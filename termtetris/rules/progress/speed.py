@@ -65,6 +65,8 @@ def _check_rows(delays: tuple[DelayRow, ...]) -> None:
 class SpeedCurve(Block):
     """How fast the game is. A delay's own key replaces its column of `delays`; one given nowhere is TGM1's."""
 
+    reads = ()
+    writes = ()
     steady = True
 
     by = param(Sum(), "level", "What the tables follow.")
@@ -175,7 +177,7 @@ class SpeedCurve(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
-            yield Readout("Speed", gravity_text(game.speed.gravity), order=65, aside=True)
+            yield Readout("Speed", gravity_text(game.speed.gravity), order=65, aside=True, key="speed")
 
 
 def gravity_text(gravity: Ratio) -> str:

@@ -18,6 +18,8 @@ _POSITIVE = Number(1, 99_999)
 class Fireworks(Block):
     """A clear earns the product of its factors, rounded down. Fireworks queue, and score as they rise."""
 
+    reads = ("level", "roll")
+    writes = ("score",)
     in_roll = True
 
     lines = required(_FACTORS, "The factors for 1, 2, 3 and 4 lines.")
@@ -113,7 +115,7 @@ class Fireworks(Block):
             game.counters["score"] += self.survival + self.queued + self.queued_extra
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Fireworks", str(game.counters["score"]), order=10)
+        yield Readout("Fireworks", str(game.counters["score"]), order=10, key="fireworks")
 
 
 class ComboFireworks(Block):
@@ -121,6 +123,8 @@ class ComboFireworks(Block):
     earned, plus the combo's clears of two or more lines. They score at once.
     """
 
+    reads = ("level", "roll")
+    writes = ("score",)
     in_roll = True
 
     t_spin = param(_FACTOR, 1, "A T that was turned last adds its lines to what is carried, and multiplies that.")
@@ -171,10 +175,10 @@ class ComboFireworks(Block):
             game.counters["score"] += self.survival
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Fireworks", str(game.counters["score"]), order=10)
+        yield Readout("Fireworks", str(game.counters["score"]), order=10, key="fireworks")
         if self.carried and not game.over:
-            yield Readout("Combo", f"carries {self.carried}", order=60, aside=True)
+            yield Readout("Combo", f"carries {self.carried}", order=60, aside=True, key="combo")
 
 
 def _launch(game: Game) -> None:
-    game.fireworks = (*game.fireworks[-3:], game.frame)
+    game.overlays = game.overlays._replace(fireworks=(*game.overlays.fireworks[-3:], game.frame))

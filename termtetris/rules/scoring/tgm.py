@@ -16,6 +16,8 @@ _FACTOR = Number(0, 100)
 class TgmScore(Block):
     """A clear pays ((level + lines) / 4 + drop points) × lines × combo × bravo, and then the bonuses."""
 
+    reads = ("level",)
+    writes = ("score",)
     steady = True
 
     soft_frames = param(_FACTOR, 1, "The weight of each active frame with soft drop held.")
@@ -64,6 +66,6 @@ class TgmScore(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.over or not self.hidden:
-            yield Readout("Score", f"{game.counters['score']:,}", order=40)
+            yield Readout("Score", f"{game.counters['score']:,}", order=40, key="score")
         if self.per_second and game.outcome in (None, "cleared"):
-            yield Readout("Bonus", f"{self._time_bonus(game):,} for time", order=64, aside=True)
+            yield Readout("Bonus", f"{self._time_bonus(game):,} for time", order=64, aside=True, key="bonus")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from termtetris.engine.events import FULL_TWIST, MINI_TWIST, NO_TWIST
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import Field
 
 DETECTIONS = ("guideline", "immobile", "corners", "corners-no-kick", "off")
-NONE, MINI, FULL = range(3)
 
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
@@ -17,17 +17,17 @@ def twist(field: Field, falling: Falling, detection: str) -> int:
     """Under the Guideline a twist is a mini by its front corners; otherwise it is one if it kicked."""
     turn = falling.last_turn
     if turn is None or detection == "off":
-        return NONE
-    by_kick = MINI if turn.dx or turn.dy else FULL
+        return NO_TWIST
+    by_kick = MINI_TWIST if turn.dx or turn.dy else FULL_TWIST
     if detection == "immobile":
-        return by_kick if _is_stuck(field, falling) else NONE
+        return by_kick if _is_stuck(field, falling) else NO_TWIST
     if falling.piece.name != "T":
-        return NONE
+        return NO_TWIST
     corners, in_front = _corners(field, falling)
-    if corners < 3 or (detection == "corners-no-kick" and by_kick == MINI):
-        return NONE
+    if corners < 3 or (detection == "corners-no-kick" and by_kick == MINI_TWIST):
+        return NO_TWIST
     if detection == "guideline":
-        return FULL if in_front == 2 or (turn.test == _LAST_KICK and turn.quarters != 2) else MINI
+        return FULL_TWIST if in_front == 2 or (turn.test == _LAST_KICK and turn.quarters != 2) else MINI_TWIST
     return by_kick
 
 

@@ -47,6 +47,9 @@ class Bombs(Block):
     row, and `|` brings an I. A row that is left empty closes up.
     """
 
+    reads = ("pieces", "stock", "pit")
+    writes = ("pieces", "stock", "pit")
+
     sizes = param(
         ListOf(ListOf(Number(1, 4), 2, 2), 1),
         [[2, 1], [2, 2], [4, 2], [4, 3]],
@@ -88,9 +91,9 @@ class Bombs(Block):
         elif mark == "bomb_piece":
             index = next((n for n, piece in enumerate(seat.queue) if piece.mark != BOMB), 0)
             armed = seat.queue[index]._replace(color="red", mark=BOMB, faces=())
-            seat.queue = (*seat.queue[:index], armed, *seat.queue[index + 1 :])
+            game.replace_piece(index, armed)
         elif mark == "stick":
-            seat.queue = (game.dealer.piece("I", game.rules), *seat.queue)
+            game.insert_piece(game.dealer.piece("I", game.rules))
         elif mark == "box":  # but for the place of the bomb itself
             game.field = field.with_cells([point for point in above if not field.filled(*point)], GARBAGE)
         elif mark == "bubble":
@@ -113,9 +116,10 @@ class Bombs(Block):
             self.rest = tuple((x, y - sum(row < lowest for row in rows)) for x, y in self.rest)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        seat, rest, self.rest = game.seat, self.rest, ()
+        rest = self.rest
+        self.rest = ()
         if rest and lock.rows:  # they cannot hang in the air through a clear
-            seat.queue = (cluster(rest), *seat.queue)
+            game.insert_piece(cluster(rest))
         elif rest:
             piece = cluster(rest)
             shape = piece.shapes[0]
@@ -125,12 +129,12 @@ class Bombs(Block):
             game.put_in_play(Falling(piece, x, y, game.frame))
         if lock.lines:
             columns, rows = entry(self.sizes, lock.lines - 1)
-            seat.queue = (cluster(tuple((x, y) for x in range(columns) for y in range(rows))), *seat.queue)
+            game.insert_piece(cluster(tuple((x, y) for x in range(columns) for y in range(rows))))
             game.say(f"{columns * rows} BOMBS", "good", "cheer")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         marks = {cell.mark for cell in game.field.cells().values()}
-        yield Readout("A line", "wins bombs", order=61, aside=True)
+        yield Readout("A line", "wins bombs", order=61, aside=True, key="a_line")
         for order, (mark, meaning) in enumerate(POWER_UPS.items(), 70):
             if mark in marks:
-                yield Readout(f"{{{mark}}}", meaning, order=order, aside=True)
+                yield Readout(f"{{{mark}}}", meaning, order=order, aside=True, key=mark)

@@ -28,6 +28,9 @@ class Colors(Block):
     In a text board `?` is wild and `-` grey.
     """
 
+    reads = ()
+    writes = ("score",)
+
     turns = param(Number(1, 99), 4, "Turns in one direction that change a piece's colour.")
     wild = param(Number(0, 100), 0, "How many pieces in 100 are wild.")
     gray = param(Number(0, 100), 0, "How many are grey.")
@@ -99,7 +102,12 @@ class Colors(Block):
         if not game.over:
             left = self.turns - abs(self.run) * bool(falling)
             fixed = falling and falling.piece.mark not in COLORS
-            yield Readout("New colour", "not this piece" if fixed else f"in {left} turn{'s' * (left != 1)}", order=22)
-        yield Readout("Aim", "one-colour line", order=61, aside=True)
-        yield Readout("{wild}", "any colour", order=62, aside=True)
-        yield Readout("{pebble}", "outlasts lines", order=63, aside=True)
+            yield Readout(
+                "New colour",
+                "not this piece" if fixed else f"in {left} turn{'s' * (left != 1)}",
+                order=22,
+                key="new_colour",
+            )
+        yield Readout("Aim", "one-colour line", order=61, aside=True, key="aim")
+        yield Readout("{wild}", "any colour", order=62, aside=True, key="wild")
+        yield Readout("{pebble}", "outlasts lines", order=63, aside=True, key="pebble")

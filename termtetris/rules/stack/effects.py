@@ -16,6 +16,9 @@ _EVERY = Number(1, 999)
 class Effects(Block):
     """Tricks played on the field and the piece. A stage can have its own."""
 
+    reads = ()
+    writes = ("effect_pieces",)
+
     mirror_every = optional(_EVERY, "The field is mirrored after every so many pieces.")
     x_ray_every = optional(
         _EVERY, "During every so-manyth piece, only a sweeping column of the stack and its jewels show."
@@ -24,14 +27,17 @@ class Effects(Block):
     wave = param(FLAG, False, "A wave of darkness runs over the stack.")
 
     def start(self, game: Game) -> None:
-        game.veil = "wave" * self.wave
+        game.overlays = game.overlays._replace(veil="wave" if self.wave else "")
         game.counters["effect_pieces"] = 0
 
     def _due(self, game: Game, every: int | None) -> bool:
         return every is not None and (game.counters["effect_pieces"] + 1) % every == 0
 
     def on_spawn(self, game: Game) -> None:
-        game.veil = "x-ray" if self._due(game, self.x_ray_every) else "wave" * self.wave
+        veil = "wave" if self.wave else ""
+        if self._due(game, self.x_ray_every):
+            veil = "x-ray"
+        game.overlays = game.overlays._replace(veil=veil)
 
     def on_active(self, game: Game) -> None:
         falling = game.seat.falling
@@ -49,6 +55,9 @@ class Effects(Block):
 class Curtain(Block):
     """A curtain rises over the stack from the floor, a row at a time. It stands still during a clear."""
 
+    reads = ("level",)
+    writes = ("curtain",)
+
     wait = required(Curve(OrOff(TIME)), "How long until it covers the next row, by the level. False takes it away.")
     wait_per_row = param(Curve(TIME), 0, "What each row that is covered already adds to that.")
     most = param(Number(1, 40), 19, "The rows at which it stops.")
@@ -58,7 +67,7 @@ class Curtain(Block):
 
     def _cover(self, game: Game, rows: int) -> None:
         game.counters["curtain"], self.waited = rows, 0
-        game.veil = f"curtain:{rows}" if rows else ""
+        game.overlays = game.overlays._replace(curtain_rows=rows)
 
     def on_frame(self, game: Game) -> None:
         wait, rows = self.wait.at(game.level), game.counters["curtain"]
@@ -74,4 +83,4 @@ class Curtain(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if (rows := game.counters["curtain"]) and not game.over:
-            yield Readout("Curtain", f"{rows} of {self.most} rows", order=62, aside=True)
+            yield Readout("Curtain", f"{rows} of {self.most} rows", order=62, aside=True, key="curtain")

@@ -34,6 +34,9 @@ _NEW_HOLE = 65  # in 256
 class CopiedGarbage(Block):
     """Pieces add up, and at the quota a row rises: a copy of the bottom one, or the next of a cycle."""
 
+    reads = ("level",)
+    writes = ()
+
     quota = required(Curve(OrOff(Number(1, 999))), "The count at which a row rises, by the level.")
     spread = param(Number(0, 999), 0, "Each row's quota is higher by a random number up to this.")
     clears = param(
@@ -76,7 +79,7 @@ class CopiedGarbage(Block):
         else:
             row = tuple(old and cell for old in (field.without_rows(full) if full else field).grid[0])
         if full:  # it waits until they have gone
-            game.seat.rising += (row,)
+            game.add_garbage([row])
         else:
             game.set_field(field.raised(row))
         self.risen += 1
@@ -85,11 +88,16 @@ class CopiedGarbage(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         if (quota := self.quota.at(game.level)) and game.outcome is None:
             left = quota + self.extra - self.count
-            yield Readout("Garbage", f"in {left} pieces" if left > 1 else "in 1 piece", order=62, aside=True)
+            yield Readout(
+                "Garbage", f"in {left} pieces" if left > 1 else "in 1 piece", order=62, aside=True, key="garbage"
+            )
 
 
 class Holes(Block):
     """Rows with one hole each: at the start, from a pretend opponent, or as the price of a plain clear."""
+
+    reads = ("pieces", "last_clear")
+    writes = ("dug",)
 
     start_rows = param(Number(-40, 40), 0, "Rows at the start. Below 0, that many fewer than the well's height.")
     pattern = param(
@@ -133,7 +141,7 @@ class Holes(Block):
         return tuple(None if x == hole else GARBAGE for x in range(width))
 
     def _send(self, game: Game, rows: int) -> None:
-        game.seat.rising += tuple(self._row(game) for _ in range(rows))
+        game.add_garbage([self._row(game) for _ in range(rows)])
 
     def _before_stick(self, game: Game) -> None:
         self._send(game, self.per_stick)
@@ -160,22 +168,25 @@ class Holes(Block):
         """A chain counts as one clear, so a later step can take back what an earlier one cost."""
         if not lock.chain:
             self.piece_lines = self.owed = 0
-            self.twisted = game.counters.get("twists", 0) > lock.counters.get("twists", 0)
+            self.twisted = bool(game.last_clear.twist)
         self.piece_lines += lock.lines
         owed = 0 if self.twisted or self.piece_lines >= 4 else self.piece_lines
         if owed < self.owed:
-            game.seat.rising = game.seat.rising[: -self.owed]
+            game.take_back_garbage(self.owed)
         self._send(game, owed - self.owed)
         self.owed = owed
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         dug = game.counters.get("dug")
         if dug is not None:
-            yield towards("Dug", dug, self.total, order=15)
+            yield towards("Dug", dug, self.total, order=15, key="dug")
 
 
 class Pranks(Holes):
     """After a few pieces the rules turn against the player, and each I is announced by garbage or a shuffle."""
+
+    reads = Holes.reads
+    writes = Holes.writes
 
     changes = param(CHANGES, {}, "Keys of [game] that change at lock number `from_piece`.")
     gravity = optional(Gravity(), "The least gravity from then on.")

@@ -19,6 +19,9 @@ class Pit(Block):
     Once the floor reaches the line the well is emptied, which wins a stage with `empty`. The queue goes on to the next.
     """
 
+    reads = ("stage", "pit")
+    writes = ("pit", "score")
+
     above = param(Number(4, 40), 14, "Rows above the centre line. The well's height has to allow for the pit too.")
     low_bonus = param(COUNT, 0, "Points for each of those rows that is empty when the pit is done.")
 
@@ -35,6 +38,7 @@ class Pit(Block):
 
     def _set_depth(self, game: Game, depth: int) -> None:
         self.depth = game.counters["pit"] = depth
+        game.overlays = game.overlays._replace(pit_rows=depth)
         game.rules = clone(game.rules)  # `patch` would deal, and this can run in the middle of a deal
         game.rules.height = min(depth + self.above, self.tallest)
 
@@ -43,7 +47,10 @@ class Pit(Block):
         if game.dealer.dealt == 1 and game.seat.phase is Phase.COUNTDOWN:
             self._dig(game)
             if self.carried:
-                game.seat.queue, piece, self.carried = self.carried[:-1], self.carried[-1], ()
+                *earlier, piece = self.carried
+                self.carried = ()
+                for carried in reversed(earlier):
+                    game.insert_piece(carried)
         return piece
 
     def on_lock(self, game: Game, lock: Locked) -> None:
@@ -69,4 +76,4 @@ class Pit(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
-            yield Readout("To clear", f"{self.depth} dotted row{'s' * (self.depth != 1)}", order=11)
+            yield Readout("To clear", f"{self.depth} dotted row{'s' * (self.depth != 1)}", order=11, key="to_clear")

@@ -49,6 +49,9 @@ class Sparks(Block):
     the next blast. In a text board `@` is a spark and `&` a quarter of a big one.
     """
 
+    reads = ("stock",)
+    writes = ("stock",)
+
     arms = required(
         ListOf(_ARMS, 1), "[sideways, up and down]: how far a blast reaches with 1, 2, 3 and more full rows."
     )
@@ -112,5 +115,5 @@ class Sparks(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         across, up = entry(self.arms, len(game.field.full_rows()))
-        yield Readout("{small_spark}", "fill its row", order=61, aside=True)
-        yield Readout("Blast", f"{2 * across + 1} wide, {2 * up + 1} high", order=62, aside=True)
+        yield Readout("{small_spark}", "fill its row", order=61, aside=True, key="small_spark")
+        yield Readout("Blast", f"{2 * across + 1} wide, {2 * up + 1} high", order=62, aside=True, key="blast")

@@ -21,6 +21,9 @@ _PERCENT = Number(0, 100)
 class Paint(Block):
     """Pieces are dealt in random colours."""
 
+    reads = ()
+    writes = ()
+
     colors = optional(
         ListOf(Choice(*COLORS), 1), "Each piece gets one of these. When off, it keeps the rotation system's."
     )
@@ -50,6 +53,9 @@ class Splitting(Block):
     Garbage stays where it is. It goes with `clear_gravity = "color"`, which does the same after a clear.
     """
 
+    reads = ()
+    writes = ()
+
     bursts_at = optional(Number(2, 999), "A group of this many cells vanishes.")
 
     def on_lock(self, game: Game, lock: Locked) -> None:
@@ -62,12 +68,13 @@ class Splitting(Block):
 
     def _loosen(self, game: Game, groups: Iterable[Group]) -> None:
         """Of these groups, those that can fall are set falling. Once none can, the large ones burst."""
-        seat = game.seat
-        seat.loose = _falling(game.field, groups)
-        if not seat.loose and not game.field.full_rows() and self._burst(game):
-            seat.loose = _falling(game.field, clearing.groups(game.field, "color"))
-        if seat.loose:
-            seat.phase, seat.clear_at = Phase.SETTLING, game.frame  # there are no rows to wait for
+        loose = _falling(game.field, groups)
+        if not loose and not game.field.full_rows() and self._burst(game):
+            loose = _falling(game.field, clearing.groups(game.field, "color"))
+        if loose:
+            game.start_settling(loose)
+        else:
+            game.stop_settling()
 
     def _burst(self, game: Game) -> bool:
         if self.bursts_at is None:
@@ -81,9 +88,9 @@ class Splitting(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
-            yield Readout("Colours", "split and stick", order=61, aside=True)
+            yield Readout("Colours", "split and stick", order=61, aside=True, key="colours")
             if self.bursts_at:
-                yield Readout("Bursts", f"{self.bursts_at} of a colour", order=62, aside=True)
+                yield Readout("Bursts", f"{self.bursts_at} of a colour", order=62, aside=True, key="bursts")
 
 
 def _free(field: Field, groups: Iterable[Group]) -> list[Group]:

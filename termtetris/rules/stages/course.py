@@ -44,6 +44,9 @@ class Extra(Record):
 class Stages(Block):
     """The field, the hold box and the pieces start afresh with each stage."""
 
+    reads = ("level", "pieces", "lives", "next_stage")
+    writes = ("stage", "stages", "next_stage", "last_stage", "level", "stock", "effect_pieces")
+
     main = required(
         ListOf(Nested(Stage), 1), "The stages. One that runs out of time or pieces, or is skipped, is failed."
     )
@@ -218,7 +221,7 @@ class Stages(Block):
         if game.field is not self.judged:  # another block may have changed it
             self._judge(game)
         self._ration(game)
-        if not self._is_finished(game) and game.seat.phase is not Phase.COUNTDOWN and not game.prompt:
+        if not self._is_finished(game) and game.seat.phase is not Phase.COUNTDOWN and not game.overlays.prompt:
             self._watch_limits(game)
         seen_out = not game.seat.is_clearing and game.frame >= self.shown_until
         if self._is_finished(game) and not game.over and (seen_out or game.seat.phase is Phase.COUNTDOWN):
@@ -253,29 +256,37 @@ class Stages(Block):
     def _may_skip(self) -> bool:
         return self.is_main and self.skip_cost is not None and self.index < self.skip_up_to
 
+    def uses_action_key(self) -> bool:
+        return self.skip_cost is not None
+
+    def progress_steps(self, game: Game) -> int:
+        return game.counters["stage"] - 1
+
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.over or game.outcome:
-            yield Readout(f"{self.noun}s", f"{game.counters['stages']} cleared, reached {game.section}", order=10)
+            yield Readout(
+                f"{self.noun}s", f"{game.counters['stages']} cleared, reached {game.section}", order=10, key="stage"
+            )
             return
-        yield Readout(self.noun, f"{game.section} {self.stage.title}", order=10)
+        yield Readout(self.noun, f"{game.section} {self.stage.title}", order=10, key="stage")
         goals = self.stage.still_to_do(self._stack(game), self.made)
-        yield Readout("To clear", ", ".join(goals[:2]), order=11)
+        yield Readout("To clear", ", ".join(goals[:2]), order=11, key="to_clear")
         if goals[2:]:
-            yield Readout("And", ", ".join(goals[2:]), order=12)
+            yield Readout("And", ", ".join(goals[2:]), order=12, key="and")
         if self.stage.names:
-            yield Readout("Pieces left", str(self._pieces_left(game)), order=14)
+            yield Readout("Pieces left", str(self._pieces_left(game)), order=14, key="pieces_left")
         yield from self._clocks(game)
 
     def _clocks(self, game: Game) -> Iterator[Readout]:
         if self.time is not None:
-            yield Readout("Time left", clock(max(self.runs_out - game.clock, 0), 1), order=25)
+            yield Readout("Time left", clock(max(self.runs_out - game.clock, 0), 1), order=25, key="time_left")
         if (limit := self._limit()) is not None:
             left = max(limit - game.clock + game.section_start, 0)
             if self.time is None:
-                yield Readout("Time left", clock(left, 1), left / max(limit, 1), order=25)
+                yield Readout("Time left", clock(left, 1), left / max(limit, 1), order=25, key="time_left")
             else:
-                yield Readout(self.noun, f"{clock(left, 0)} left", order=59, aside=True)
+                yield Readout(self.noun, f"{clock(left, 0)} left", order=59, aside=True, key="stage_time")
         if self._may_skip():
             cost = f", -{clock(self.skip_cost, 0)}" if self.skip_cost else ""
             how = f"{'hold' if self.skip_hold > 1 else 'press'} {{action}}{cost}"
-            yield Readout("Again" if self.failure == "again" else "Skip", how, order=60, aside=True)
+            yield Readout("Again" if self.failure == "again" else "Skip", how, order=60, aside=True, key="skip")

@@ -25,8 +25,19 @@ def _seconds(frames: int) -> int:
     return -(-frames // FPS)
 
 
+def _ask(game: Game, *lines: str) -> None:
+    game.overlays = game.overlays._replace(prompt=lines)
+
+
+def _stop_asking(game: Game) -> None:
+    game.overlays = game.overlays._replace(prompt=())
+
+
 class Branches(Block):
     """After a cleared stage the player picks the next, with left and right, and sees each before choosing."""
+
+    reads = ("stage", "stages", "last_stage")
+    writes = ("next_stage",)
 
     steps = required(ListOf(STAGE, 1, 4), "How many stages on each choice is. The first is the default.")
     stops = param(ListOf(STAGE), [], "Stages that no choice jumps over. The last stage is one too.")
@@ -51,19 +62,26 @@ class Branches(Block):
             return
         pressed = game.input.pressed
         self.countdown = self.countdown or game.seat.spawn_at - game.frame
-        game.seat.spawn_at = game.frame + self.countdown + 1
+        game.schedule_spawn(game.frame + self.countdown + 1)
         self.picked = (self.picked + bool(pressed & RIGHT) - bool(pressed & LEFT)) % len(self.choices)
         stage, self.left = self.choices[self.picked], self.left - 1
         if stage != game.counters["stage"]:
             game.counters["next_stage"] = stage
         row = "".join(f"[{choice}]" if choice == stage else f" {choice} " for choice in self.choices)
-        game.prompt = ("PICK A STAGE", row, "left, right: look", f"{{action}}: start ({_seconds(self.left)})")
+        _ask(game, "PICK A STAGE", row, "left, right: look", f"{{action}}: start ({_seconds(self.left)})")
         if pressed & (ACTION | DROPS) or self.left <= 0:
-            self.choices = game.prompt = ()
+            self.choices = ()
+            _stop_asking(game)
+
+    def uses_action_key(self) -> bool:
+        return True
 
 
 class Continues(Block):
     """After a top-out, the action button starts the stage again, for a part of the score."""
+
+    reads = ("stage", "lives", "score")
+    writes = ("continues", "score", "next_stage")
 
     cost = param(Number(0, 100), 50, "The percentage of the score that it takes.")
     time = param(TIME, "6s", "How long the offer stands.")
@@ -81,7 +99,7 @@ class Continues(Block):
             game.revive(game.field, 2)
             game.hold_clock()
         else:
-            game.prompt = ()
+            _stop_asking(game)
 
     def on_frame(self, game: Game) -> None:
         if self.until is None:
@@ -89,7 +107,8 @@ class Continues(Block):
         counters = game.counters
         game.stop(2)
         if game.input.pressed & ACTION:
-            self.until, game.prompt = None, ()
+            self.until = None
+            _stop_asking(game)
             if "score" in counters:
                 counters["score"] = counters["score"] * (100 - self.cost) // 100
             counters.update(continues=counters["continues"] + 1, next_stage=counters["stage"])
@@ -100,15 +119,21 @@ class Continues(Block):
             game.end("topped_out")
         else:
             price = (f"for {self.cost}% of score",) if self.cost and "score" in counters else ()
-            game.prompt = (f"CONTINUE? {_seconds(self.until - game.frame)}", "press {action}", *price)
+            _ask(game, f"CONTINUE? {_seconds(self.until - game.frame)}", "press {action}", *price)
+
+    def uses_action_key(self) -> bool:
+        return True
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.counters["continues"]:
-            yield Readout("Continues", str(game.counters["continues"]), order=45, aside=not game.over)
+            yield Readout("Continues", str(game.counters["continues"]), order=45, aside=not game.over, key="continues")
 
 
 class Relief(Block):
     """The level falls when a stage or a section ends."""
+
+    reads = ("level",)
+    writes = ("level",)
 
     levels = param(LEVEL, 1, "By how much.")
     most = param(LEVEL, 99_999, "The highest that it can be afterwards.")

@@ -8,7 +8,6 @@ from termtetris.engine.block import Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.field import Field
 from termtetris.engine.game import Game
-from termtetris.engine.seat import Phase
 from termtetris.params import Choice, Invalid, ListOf, Nested, Number, Record, optional, param, required, within
 from termtetris.rules.stages.course import Stages
 from termtetris.rules.stages.stage import CLEARS, Board, Stage, one_of
@@ -58,8 +57,15 @@ class Mission(Stage):
         return super().left_to_do(stack, made) | {"more fields": len(self.then) - made.get("fields", 0)}
 
 
+def _mark_rows(game: Game, rows: tuple[int, ...]) -> None:
+    game.overlays = game.overlays._replace(marked_rows=rows)
+
+
 class Missions(Stages):
     """The stack, the hold box and the queue stay from one to the next. Only a `field` replaces the stack."""
+
+    reads = Stages.reads
+    writes = Stages.writes
 
     main = required(ListOf(Nested(Mission), 1), "The missions.")
     extra = param(ListOf(Nested(Mission)), [], "Missions after those, with no `stage_time` and no skipping.")
@@ -83,29 +89,28 @@ class Missions(Stages):
             raise Invalid(f"the well has {game.rules.height} rows; use at most that", "marks", "heights")
 
     def _set_out(self, game: Game, countdown: int) -> None:
-        field, seat, mission = game.field, game.seat, self.mission
+        field = game.field
+        mission = self.mission
         if mission.field or self.scatter.at(self.index + 1):
             game.field = self._field(game)
         else:
             game.field = field.without_rows(range(max(field.top - self.removing, 0), field.top))
-        seat.falling, seat.hold_used = None, False
-        seat.phase, seat.spawn_at = Phase.COUNTDOWN, game.frame + countdown
-        game.hold_clock()
-        game.marked_rows = mission.marks.deal(game, 0) if mission.marks else ()
+        game.start_countdown(countdown)
+        _mark_rows(game, mission.marks.deal(game, 0) if mission.marks else ())
         self.removing = mission.removes
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         self.last_lines = min(lock.lines, len(CLEARS))
-        if hit := set(game.marked_rows).intersection(lock.rows):
+        if hit := set(game.overlays.marked_rows).intersection(lock.rows):
             self._count(marks=len(hit))
-            game.marked_rows = tuple(row for row in game.marked_rows if row not in hit)
+            _mark_rows(game, tuple(row for row in game.overlays.marked_rows if row not in hit))
         super().on_lock(game, lock)
 
     def _judge(self, game: Game) -> None:
         mission, shown = self.mission, self.made.get("fields", 0)
         if not (game.seat.is_clearing or self._is_finished(game)):
-            if mission.marks and not game.marked_rows:
-                game.marked_rows = mission.marks.deal(game, self.made.get("marks", 0))
+            if mission.marks and not game.overlays.marked_rows:
+                _mark_rows(game, mission.marks.deal(game, self.made.get("marks", 0)))
             if shown < len(mission.then) and not game.field.marked("jewel"):
                 game.set_field(game.field.drawn(mission.then[shown], game.system.palette))
                 self._count(fields=1)
@@ -122,4 +127,4 @@ class Missions(Stages):
     def readouts(self, game: Game) -> Iterator[Readout]:
         yield from super().readouts(game)
         if self.mission.finish and game.outcome is None:
-            yield Readout("To go on", f"end with a {one_of(self.mission.finish)}", order=13)
+            yield Readout("To go on", f"end with a {one_of(self.mission.finish)}", order=13, key="to_go_on")

@@ -17,5 +17,7 @@ def ration(game: Game, length: int) -> None:
     """Between pieces: the held piece is the last of a list, and the last piece cannot go into the box."""
     seat = game.seat
     if seat.queue[0].mark == PAST_THE_END and seat.held:
-        seat.queue, seat.held = (seat.held, *seat.queue[1:]), None
-    seat.hold_used = seat.hold_used or pieces_left(game, length) <= 1
+        game.replace_piece(0, seat.held)
+        game.set_held(None)
+    if pieces_left(game, length) <= 1:
+        game.forbid_hold()

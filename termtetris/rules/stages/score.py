@@ -8,12 +8,15 @@ from termtetris.engine.block import Block, Readout
 from termtetris.engine.events import Locked, Split
 from termtetris.engine.game import Game
 from termtetris.params import COUNT, FLAG, Number, param, required
+from termtetris.rules.counters import gained
 from termtetris.rules.stages.extras import STAGE, need_stages
 
 
 class StageScore(Block):
     """Each stage has a bonus, which runs down while a piece is in play and is paid when the stage is cleared."""
 
+    reads = ("stage", "stages", "roll")
+    writes = ("score",)
     in_roll = True
 
     bonus = required(COUNT, "The bonus of the first stages.")
@@ -46,32 +49,41 @@ class StageScore(Block):
             game.counters["score"] += self.roll + self.roll_per_stage * self.cleared
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Score", f"{game.counters['score']:,}", order=40)
+        yield Readout("Score", f"{game.counters['score']:,}", order=40, key="score")
         if game.outcome is None:
-            yield Readout("Bonus", f"{self._bonus(game):,}", order=41)
+            yield Readout("Bonus", f"{self._bonus(game):,}", order=41, key="bonus")
 
 
 class StockBonus(Block):
     """The piece that clears a stage scores for the pieces still in the stock."""
 
+    reads = ("stages", "stock")
+    writes = ("score",)
+
     per_piece = param(COUNT, 1, "Points for each.")
+
+    def required_counters(self) -> tuple[str, ...]:
+        return ("stock",)
 
     def start(self, game: Game) -> None:
         game.counters.setdefault("score", 0)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         counters = game.counters
-        if counters.get("stages") != lock.counters.get("stages"):
+        if gained(game, lock, "stages"):
             points = self.per_piece * counters.get("stock", 0)
             counters["score"] += points
             game.say(f"PIECES LEFT +{points:,}", "good")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Score", f"{game.counters['score']:,}", order=40)
+        yield Readout("Score", f"{game.counters['score']:,}", order=40, key="score")
 
 
 class Tally(Block):
     """Points join the score only when a stage, a life or the game ends."""
+
+    reads = ("score", "lives")
+    writes = ("score",)
 
     def start(self, game: Game) -> None:
         self.credited = self.owed = 0
@@ -96,7 +108,7 @@ class Tally(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
-            yield Readout("Points", "at stage end", order=58, aside=True)
+            yield Readout("Points", "at stage end", order=58, aside=True, key="points")
 
 
 def _stint(game: Game) -> tuple[int, int | None]:

@@ -2,22 +2,85 @@
 
 from __future__ import annotations
 
-from termtetris.engine.block import Block
-from termtetris.engine.events import Attack, Locked
+from collections.abc import Iterable, Iterator
+
+from termtetris.engine.attacks import Attack, Garbage, SpeedUp
+from termtetris.engine.block import Block, Readout
+from termtetris.engine.events import Locked
 from termtetris.engine.field import GARBAGE, Row
 from termtetris.engine.game import Game
-from termtetris.params import DELAY, FLAG, Choice, Curve, Gravity, Number, optional, param
+from termtetris.params import COUNT, DELAY, FLAG, Choice, Curve, Gravity, ListOf, Number, optional, param
+from termtetris.rules.counters import entry, gained
+from termtetris.rules.scoring.attack_table import sent_readout
 
 _ROWS = Number(1, 999)
 
 
-def earned(game: Game, lock: Locked, counter: str = "attack") -> int:
-    """What this lock has added to a counter."""
-    return game.counters.get(counter, 0) - lock.counters.get(counter, 0)
+class AttackBlock(Block):
+    """The base of the `[attack]` blocks. Whatever the counter `attack` gains is sent to an opponent.
+
+    What it has gained by the time of this block's `on_lock` goes out as that lock's attack. What a block adds later
+    goes out at the end of the frame.
+    """
+
+    per_clear = optional(
+        ListOf(COUNT, 1),
+        "What 1, 2, 3 and more lines send, on top of the score's `attack` tables. "
+        "A mode with no such tables and no [items] gets 0, 1, 2 and 4.",
+    )
+
+    incoming_means = ""  # for the help page
+
+    def required_counters(self) -> Iterable[str]:
+        return ("attack",)
+
+    def start(self, game: Game) -> None:
+        if self.per_clear:
+            game.counters.setdefault("attack", 0)
+        self.dealt_with = 0  # how much of the counter has been sent, or used up in another way
+
+    def send(self, game: Game, units: int) -> None:
+        """Send this many units of the counter."""
+        raise NotImplementedError
+
+    def take_unsent(self, game: Game) -> int:
+        """Return what the counter has gained since this was last called."""
+        total = game.counters.get("attack", 0)
+        units = max(total - self.dealt_with, 0)
+        self.dealt_with = total
+        return units
+
+    def take_attack_of(self, game: Game, lock: Locked) -> int:
+        """Return what this lock is to send."""
+        if self.per_clear and lock.lines:
+            game.counters["attack"] += entry(self.per_clear, lock.lines - 1)
+        return self.take_unsent(game)
+
+    def on_frame(self, game: Game) -> None:
+        if game.counters.get("attack", 0) != self.dealt_with and (units := self.take_unsent(game)):
+            self.send(game, units)
+
+    def set_incoming(self, game: Game, count: int) -> None:
+        """Note how much of what opponents have sent is still to come."""
+        game.counters["incoming"] = count
+        if count != game.overlays.incoming:
+            game.overlays = game.overlays._replace(incoming=count)
+
+    def help_terms(self) -> dict[str, str]:
+        return {"Bar": f"Left of a well: {self.incoming_means}."}
+
+    def readouts(self, game: Game) -> Iterator[Readout]:
+        if self.per_clear:
+            yield sent_readout(game)
 
 
-class Rows(Block):
+class Rows(AttackBlock):
     """Garbage: as many rows as the score's `attack` tables give, or the cleared rows themselves."""
+
+    reads = ("attack", "items", "absorbing")
+    writes = ("attack", "incoming")
+    incoming_means = "the garbage that is about to rise"
+    steady = True
 
     copies_from = optional(
         _ROWS, "A clear of this many rows sends them, upside down and without the piece; an all clear twice."
@@ -36,7 +99,11 @@ class Rows(Block):
     )
     pause = param(DELAY, 0, "Frames between that and the next piece.")
 
+    def required_counters(self) -> Iterable[str]:
+        return () if self.copies_from else ("attack",)
+
     def start(self, game: Game) -> None:
+        super().start(game)
         self.hole: int | None = None
         self.attacks = self.risen = self.last_risen = 0
         self.last_chance = -1  # the latest frame on which rows could rise before a piece
@@ -45,27 +112,36 @@ class Rows(Block):
     def _keep(self, game: Game, waiting: tuple[Row | int, ...]) -> None:
         """A row that has yet to get its hole stands as the number of its attack."""
         self.waiting = waiting
-        game.counters["incoming"] = len(waiting)
+        self.set_incoming(game, len(waiting))
 
     def on_attack(self, game: Game, attack: Attack) -> None:
-        if attack.kind == "rows":
+        garbage = attack.payload
+        if isinstance(garbage, Garbage):
             self.attacks += 1
-            rows = attack.rows or (self.attacks,) * min(attack.amount, self.most_waiting)
+            rows = garbage.rows or (self.attacks,) * min(garbage.height, self.most_waiting)
             self._keep(game, (*self.waiting, *rows)[: self.most_waiting])
 
-    def on_lock(self, game: Game, lock: Locked) -> None:
-        rows = self._copies(game, lock) if self.copies_from else ()
-        count = 0 if earned(game, lock, "items") else len(rows) if self.copies_from else earned(game, lock)
-        cancelled = min(count, len(self.waiting)) if self.cancels else 0
+    def send(self, game: Game, units: int, rows: tuple[Row, ...] = ()) -> None:
+        """Send the rows that are left after cancelling. With `rows`, they are those very rows."""
+        cancelled = min(units, len(self.waiting)) if self.cancels else 0
         self._keep(game, self.waiting[cancelled:])
-        if count > cancelled:
-            game.send(Attack("rows", count - cancelled, rows[cancelled:]))
+        if units > cancelled:
+            game.send(Attack(Garbage(units - cancelled, rows[cancelled:])))
+
+    def on_lock(self, game: Game, lock: Locked) -> None:
+        units = self.take_attack_of(game, lock)
+        rows: tuple[Row, ...] = ()
+        if self.copies_from:
+            rows = self._copies(game, lock)
+            units = len(rows)
+        if not gained(game, lock, "items"):  # a clear that fires an item sends nothing else
+            self.send(game, units, rows)
         if not lock.chain:
             self.risen = self.most_rising if lock.lines and self.blocks else 0
         while self.rise_frames is None and self._may_rise():
             if game.counters.get("absorbing") and game.seat.clearing:
                 break
-            game.seat.rising += self._next_row(game)
+            game.add_garbage(self._next_row(game))
 
     def _copies(self, game: Game, lock: Locked) -> tuple[Row, ...]:
         if lock.lines < (self.copies_from or 0):
@@ -76,6 +152,7 @@ class Rows(Block):
         return tuple(tuple(None if (x, y) in piece else GARBAGE for x in columns) for y in rows) * (1 + lock.all_clear)
 
     def on_frame(self, game: Game) -> None:
+        super().on_frame(game)
         seat = game.seat
         if not self.rise_frames or seat.is_clearing:
             return
@@ -113,22 +190,28 @@ class Rows(Block):
         return (tuple(None if x == self.hole else GARBAGE for x in range(width)),)
 
 
-class Haste(Block):
+class Haste(AttackBlock):
     """Each unit of the score's `attack` speeds up one of the opponent's pieces."""
+
+    reads = ("attack",)
+    writes = ("attack", "incoming", "haste")
+    incoming_means = "the pieces that will come fast"
+    steady = True
 
     most = param(_ROWS, 20, "Pieces that can be owed at once.")
     gravity = param(Curve(Gravity()), "1G", "How fast they fall, by the units of the biggest attack among them.")
 
     def start(self, game: Game) -> None:
+        super().start(game)
         game.counters.update(incoming=0, haste=0)
         self.hastened = False  # the piece in play
         self.usual = self.imposed = game.speed
 
     def on_attack(self, game: Game, attack: Attack) -> None:
-        if attack.kind == "haste":
+        if isinstance(attack.payload, SpeedUp):
             counters = game.counters
-            counters["incoming"] = min(counters["incoming"] + attack.amount, self.most)
-            counters["haste"] = max(counters["haste"], attack.amount)
+            self.set_incoming(game, min(counters["incoming"] + attack.payload.pieces, self.most))
+            counters["haste"] = max(counters["haste"], attack.payload.pieces)
             game.say("SPEED UP", "bad")
 
     def on_spawn(self, game: Game) -> None:
@@ -144,10 +227,14 @@ class Haste(Block):
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         counters = game.counters
-        counters["incoming"] -= self.hastened
+        if self.hastened:
+            self.set_incoming(game, counters["incoming"] - 1)
         self.hastened = False
         if not counters["incoming"]:
             counters["haste"] = 0
         self._set_speed(game)
-        if units := earned(game, lock):
-            game.send(Attack("haste", units))
+        if units := self.take_attack_of(game, lock):
+            self.send(game, units)
+
+    def send(self, game: Game, units: int) -> None:
+        game.send(Attack(SpeedUp(units)))

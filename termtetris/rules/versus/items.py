@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from termtetris.engine.attacks import Attack, ItemActing, Stun, TrickGift
 from termtetris.engine.block import Readout
 from termtetris.engine.buttons import ACTION
-from termtetris.engine.events import Attack, Locked
+from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Face, Piece
 from termtetris.params import (
@@ -31,6 +32,9 @@ _ITEM = "item:"
 
 class Items(Tricks):
     """When the gauge is full, the next piece is an item. Clearing a row with part of it fires it."""
+
+    reads = ("level",)
+    writes = ("items", "orbs", "absorbing", "reversed")
 
     gauge = param(Number(1, 999), 20, "Pieces that fill the gauge. They do not count while the player's own item acts.")
     per_line = param(Number(0, 99), 0, "What a cleared line adds to it.")
@@ -62,8 +66,7 @@ class Items(Tricks):
 
     def _give(self, game: Game, name: str) -> None:
         self.filled, self.latest = -1, name  # the item's own entry leaves the gauge empty
-        queue = game.seat.queue
-        game.seat.queue = (queue[0]._replace(mark=_ITEM + name), *queue[1:])
+        game.replace_piece(0, game.seat.queue[0]._replace(mark=_ITEM + name))
 
     def _draw(self, game: Game) -> str:
         weights = {name: trick.weight for name, trick in self.tricks.items() if trick.weight}
@@ -91,8 +94,8 @@ class Items(Tricks):
             self.latest = ""
 
     def on_attack(self, game: Game, attack: Attack) -> None:
-        if attack.kind == "acting":
-            self.acting = self.acting | {attack.place} if attack.amount else self.acting - {attack.place}
+        if isinstance(attack.payload, ItemActing):
+            self.acting = self.acting | {attack.sender} if attack.payload.acting else self.acting - {attack.sender}
         super().on_attack(game, attack)
         self._forget_lost(game)
 
@@ -116,8 +119,14 @@ class Items(Tricks):
     def _report(self, game: Game, casters: frozenset[int]) -> None:
         """Only the player that an item is done to knows when it is over."""
         changed, self.under = casters ^ self.under, casters
-        for place in sorted(changed):
-            game.send(Attack("acting", int(place in casters), place=place))
+        for player in sorted(changed):
+            game.send(Attack(ItemActing(player in casters), target=player))
+
+    def help_terms(self) -> dict[str, str]:
+        return {"{item}": "An item piece. Clear a row with part of it to fire what ITEM names."} | super().help_terms()
+
+    def mark_tips(self, game: Game) -> dict[str, str]:
+        return {} if game.counters["items"] else {"item": "item: clear it"}
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         yield from super().readouts(game)
@@ -125,15 +134,18 @@ class Items(Tricks):
             return
         name = self.tricks[self.latest].title if self.latest else "none"
         if not self.at_levels:
-            yield Readout("Item", name, 1.0 if self.filled < 0 else self.filled / self.gauge, order=12)
+            yield Readout("Item", name, 1.0 if self.filled < 0 else self.filled / self.gauge, order=12, key="item")
         elif self.latest:
-            yield Readout("Item", f"{name}: clear it", order=12)
+            yield Readout("Item", f"{name}: clear it", order=12, key="item")
         elif self.due:
-            yield Readout("Item", f"{self.tricks[self.due[0][1]].title} at {self.due[0][0]}", order=12)
+            yield Readout("Item", f"{self.tricks[self.due[0][1]].title} at {self.due[0][0]}", order=12, key="item")
 
 
 class Powers(Tricks):
     """Some pieces carry an orb, and clearing it collects it. The action key spends them on a character's power."""
+
+    reads = ()
+    writes = ("orbs", "absorbing", "reversed")
 
     characters = required(TableOf(ListOf(NAME, 1, 9)), "For each character, the tricks that 1, 2, 3 and more orbs buy.")
     first = required(NAME, "The first player's character.")
@@ -150,7 +162,7 @@ class Powers(Tricks):
 
     def start(self, game: Game) -> None:
         super().start(game)
-        character = (self.others if game.place else None) or self.first
+        character = (self.others if game.player else None) or self.first
         self.powers = [name.lower() for name in self.characters[character.lower()]]
         game.counters["orbs"] = 0
         game.labels["character"] = character.capitalize()
@@ -169,30 +181,43 @@ class Powers(Tricks):
         return self.powers[orbs - 1] if orbs else None
 
     def on_frame(self, game: Game) -> None:
-        if game.input.pressed & ACTION and game.seat.falling and not game.aim and (power := self._power(game)):
+        pressed = game.input.pressed & ACTION
+        if pressed and game.seat.falling and not game.overlays.aim and (power := self._power(game)):
             game.counters["orbs"] = 0
             halt(game, self.stop)
-            game.send(Attack("stop", self.foe_stop))
-            if thief := self.spells.get("intercept"):
-                self._set_spells(game, {does: spell for does, spell in self.spells.items() if does != "intercept"})
+            game.send(Attack(Stun(self.foe_stop)))
+            if thief := self.active_tricks.get("intercept"):
+                self._set_active_tricks(
+                    game, {does: active for does, active in self.active_tricks.items() if does != "intercept"}
+                )
                 game.say("POWER TAKEN", "bad")
-                game.send(Attack("gift", name=power, place=thief.caster))
+                game.send(Attack(TrickGift(power), target=thief.caster))
             else:
                 self.use(game, power)
         super().on_frame(game)
         game.counters["orbs"] = min(game.counters["orbs"], len(self.powers))
 
     def on_attack(self, game: Game, attack: Attack) -> None:
-        if attack.kind == "stop":
-            halt(game, attack.amount)
-        elif attack.kind == "gift":
-            self.use(game, attack.name)
+        if isinstance(attack.payload, Stun):
+            halt(game, attack.payload.frames)
+        elif isinstance(attack.payload, TrickGift):
+            self.use(game, attack.payload.trick)
         else:
             super().on_attack(game, attack)
+
+    def help_terms(self) -> dict[str, str]:
+        orb = "An orb. Clear it to keep it; the action key spends all on the power that ORBS names."
+        return {"{orb}": orb} | super().help_terms()
+
+    def mark_tips(self, game: Game) -> dict[str, str]:
+        return {} if game.counters["orbs"] else {"orb": "orb: clear it"}
+
+    def uses_action_key(self) -> bool:
+        return True
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         yield from super().readouts(game)
         power, orbs = self._power(game), game.counters["orbs"]
         if not game.over:
             text = f"{orbs} {self.tricks[power].title} {{action}}" if power else "0"
-            yield Readout("Orbs", text, orbs / len(self.powers), order=12)
+            yield Readout("Orbs", text, orbs / len(self.powers), order=12, key="orbs")

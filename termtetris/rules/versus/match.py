@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from termtetris.engine.attacks import Attack, RivalBeaten
 from termtetris.engine.block import Block, Readout
-from termtetris.engine.events import Attack, Locked
+from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
 from termtetris.params import COUNT, DELAY, NAME, Choice, Curve, Invalid, Number, optional, param, required
-from termtetris.rules.counters import COUNTERS
+from termtetris.rules.counters import CounterName
 from termtetris.rules.progress.goals import towards
 
 MOST_PLAYERS = 4
@@ -18,12 +19,15 @@ _NEXT_RIVAL_FRAMES = 90
 class MatchRules(Block):
     """Several players. A round goes to the first who clears the game, or else to the last one left."""
 
+    reads = ()
+    writes = ()
+
     players = param(Number(2, MOST_PLAYERS), 2, "How many play, unless they choose otherwise.")
     fewest = param(Number(2, MOST_PLAYERS), 2, "How many it needs.")
     most = param(Number(2, MOST_PLAYERS), MOST_PLAYERS, "How many it takes.")
     wins = param(Number(1, 9), 1, "Rounds that win the match.")
     at_time_up = param(
-        Choice("rank", "draw", *COUNTERS), "rank", "What decides when time runs out. `rank` is the first of `rank_by`."
+        CounterName("rank", "draw"), "rank", "What decides when time runs out. `rank` is the first of `rank_by`."
     )
     shares = param(
         Choice("nothing", "queue", "well"),
@@ -36,9 +40,22 @@ class MatchRules(Block):
         if not self.fewest <= self.players <= self.most:
             raise Invalid(f"this has to lie between `fewest` and `most`; use {self.fewest} to {self.most}", "players")
 
+    def help_terms(self) -> dict[str, str]:
+        terms = {}
+        if self.shares == "queue":
+            terms["Next"] = "One queue for all: whoever is ready first takes the piece."
+        elif self.shares == "well":
+            terms["Well"] = "You win or lose together. Your pieces pass through each other."
+        if self.wins > 1:
+            terms["Rounds"] = f"The first to win {self.wins} has the match."
+        return terms
+
 
 class Ladder(Block):
     """The second player is one rival after another: each top-out of theirs raises the level and wipes their well."""
+
+    reads = ("level", "score")
+    writes = ("level", "score")
 
     rivals = param(Number(1, 999), 20, "Beating this many clears the game.")
     bonus = param(COUNT, 0, "Points for beating one, times the level.")
@@ -49,19 +66,20 @@ class Ladder(Block):
         game.counters["level"] = 1
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        if game.place:
-            seat = game.seat
-            seat.clear_at = game.frame + (self.clear_delay.at(game.level) if self.clear_delay and lock.rows else 0)
-            seat.spawn_at = max(seat.spawned_at + self.pace.at(game.level) - game.frame, 0) + seat.clear_at
+        if game.player:
+            clear_frames = self.clear_delay.at(game.level) if self.clear_delay and lock.rows else 0
+            due = max(game.seat.spawned_at + self.pace.at(game.level), game.frame)
+            game.schedule_clear(game.frame + clear_frames)
+            game.schedule_spawn(due + clear_frames)
 
     def on_end(self, game: Game) -> None:
-        if game.place and game.outcome == "topped_out":
+        if game.player and game.outcome == "topped_out":
             game.revive(game.field.wiped(), _NEXT_RIVAL_FRAMES)
-            game.send(Attack("beaten", place=0))
+            game.send(Attack(RivalBeaten(), target=0))
             game.counters["level"] = min(game.level + 1, self.rivals)
 
     def on_attack(self, game: Game, attack: Attack) -> None:
-        if attack.kind != "beaten":
+        if not isinstance(attack.payload, RivalBeaten):
             return
         game.counters["score"] = game.counters.get("score", 0) + self.bonus * game.level
         if game.level == self.rivals:
@@ -71,4 +89,4 @@ class Ladder(Block):
             game.say(f"RIVAL {game.level}", "good", "level")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield towards("Rival", game.level, self.rivals, order=10)
+        yield towards("Rival", game.level, self.rivals, order=10, key="rival")

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from termtetris.engine.block import Block, Readout
-from termtetris.engine.events import Attack, Locked
+from termtetris.engine.attacks import Attack, ExtraPieces
+from termtetris.engine.block import Readout
+from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Piece, Shape
 from termtetris.params import Curve, Kind, ListOf, Number, param, required
-from termtetris.rules.versus.attacks import earned
+from termtetris.rules.versus.attacks import AttackBlock
 
 _WIDEST = 8
 _SIGNS = {"sent": "#", "returned": "?", "huge": "!"}
@@ -35,11 +36,15 @@ class DrawnShape(Kind[tuple[Shape, ...]]):
         return tuple(shapes)
 
 
-class Volleys(Block):
+class Volleys(AttackBlock):
     """Each unit of the score's `attack` puts a piece into the opponent's queue, behind the next one.
 
     Each cleared line sends one such piece back. They kick as T does.
     """
+
+    reads = ("attack", "level")
+    writes = ("attack", "incoming", "returned")
+    incoming_means = "the pieces that were sent. In QUEUE, # and ? go back if you clear, and ! does not"
 
     sent = required(ListOf(DrawnShape(), 1), "The pieces that an attack picks from.")
     returned = param(ListOf(DrawnShape()), [], "What a piece becomes when it is sent back once, twice and more.")
@@ -50,6 +55,7 @@ class Volleys(Block):
     extra = param(Curve(Number(0, 99)), 0, "Pieces added to each attack, by the level.")
 
     def start(self, game: Game) -> None:
+        super().start(game)
         game.counters.update(incoming=0, returned=0)
         self.names: dict[str, list[str]] = {kind: [] for kind in _SIGNS}  # neither changes after this
         self.kinds: dict[str, str] = {}
@@ -71,14 +77,17 @@ class Volleys(Block):
 
     def _keep(self, game: Game, queue: Sequence[Piece]) -> None:
         game.set_queue(queue)
-        game.counters["incoming"] = len(self._places(queue, *_SIGNS))
+        self.set_incoming(game, len(self._places(queue, *_SIGNS)))
 
     def on_attack(self, game: Game, attack: Attack) -> None:
-        names = [attack.name] if attack.name in self.kinds else self.names["sent"]
-        if attack.kind != "pieces" or not names:
+        arriving = attack.payload
+        if not isinstance(arriving, ExtraPieces):
             return
-        queue, news = list(game.seat.queue), "SENT BACK" if attack.name else "INCOMING"
-        for _ in range(attack.amount):
+        names = [arriving.name] if arriving.name in self.kinds else self.names["sent"]
+        if not names:
+            return
+        queue, news = list(game.seat.queue), "SENT BACK" if arriving.name else "INCOMING"
+        for _ in range(arriving.pieces):
             taken = self._places(queue, *_SIGNS)
             if len(taken) < self.most:
                 queue.insert(max(taken, default=0) + 1, self._piece(game, names))
@@ -93,10 +102,12 @@ class Volleys(Block):
     def on_lock(self, game: Game, lock: Locked) -> None:
         if lock.lines and self.names["returned"]:
             self._return(game, lock.lines)
-        if count := earned(game, lock):
-            extra = self.extra.at(game.level)
-            game.counters["attack"] += extra
-            game.send(Attack("pieces", count + extra))
+        if units := self.take_attack_of(game, lock):
+            game.counters["attack"] += self.extra.at(game.level)
+            self.send(game, units + self.take_unsent(game))
+
+    def send(self, game: Game, units: int) -> None:
+        game.send(Attack(ExtraPieces(units)))
 
     def _return(self, game: Game, most: int) -> None:
         queue = game.seat.queue
@@ -105,15 +116,16 @@ class Volleys(Block):
             game.counters["returned"] += len(going)
             game.say("COUNTER", "good")
             for name, alike in groupby(self._grown(queue[index].name) for index in going):
-                game.send(Attack("pieces", len(list(alike)), name=name))
+                game.send(Attack(ExtraPieces(len(list(alike)), name)))
 
     def _grown(self, name: str) -> str:
         sizes = self.names["returned"]
         return sizes[min(sizes.index(name) + 1, len(sizes) - 1) if name in sizes else 0]
 
     def readouts(self, game: Game) -> Iterator[Readout]:
+        yield from super().readouts(game)
         kinds = [self.kinds[piece.name] for piece in game.seat.queue if piece.name in self.kinds]
         if not game.over:
             advice = " clear to counter" * bool(self.returned and set(kinds) - {"huge"})
             signs = "".join(_SIGNS[kind] for kind in kinds).ljust(self.most, ".")
-            yield Readout("Queue", signs + advice, order=16)
+            yield Readout("Queue", signs + advice, order=16, key="queue")

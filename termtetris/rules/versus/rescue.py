@@ -8,7 +8,7 @@ from termtetris.engine.block import Block, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
 from termtetris.params import Number, param
-from termtetris.rules.versus.attacks import earned
+from termtetris.rules.counters import gained
 from termtetris.rules.versus.field_edits import levelled
 
 
@@ -17,6 +17,9 @@ class Rescue(Block):
 
     Every cell falls, the lowest column is emptied, and all above the meter's height goes.
     """
+
+    reads = ("returned",)
+    writes = ()
 
     height = param(Number(1, 40), 4, "The meter's first height: the singles that fill it, and the rows that stay.")
     grows = param(Number(0, 40), 2, "What each use adds to that, and what an all clear takes off again.")
@@ -28,7 +31,7 @@ class Rescue(Block):
     def on_lock(self, game: Game, lock: Locked) -> None:
         if self.filled >= self.size and not lock.chain:
             self.due = True
-        elif lock.lines == 1 and not earned(game, lock, "returned"):
+        elif lock.lines == 1 and not gained(game, lock, "returned"):
             self.filled += 1
         if lock.all_clear:
             self.size = max(self.size - self.grows, self.height)
@@ -48,4 +51,4 @@ class Rescue(Block):
         if not game.over:
             left = self.size - self.filled
             value = f"{left} single{'s' * (left > 1)}" if left > 0 else "ready"
-            yield Readout("Rescue", value, min(self.filled / self.size, 1), order=14)
+            yield Readout("Rescue", value, min(self.filled / self.size, 1), order=14, key="rescue")

@@ -11,10 +11,22 @@ from tests.support.games import game_of, hold, said, until_piece
 from tests.support.outside import Guest
 from tests.support.tbp_bot import FACINGS, PICTURES, cells, move
 
+PATIENCE = 60  # seconds. Only a test that would otherwise hang comes near this.
+
+
+def attempts(waiting_for):
+    """Yield until the caller stops asking, and fail if that takes too long."""
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        yield
+    pytest.fail(f"gave up waiting for {waiting_for}")
+
 
 def play(bot, game, pieces):
     events = []
-    while game.counters["pieces"] < pieces and not game.over:
+    for _ in attempts(f"{pieces} pieces"):
+        if game.counters["pieces"] >= pieces or game.over:
+            break
         buttons = bot.take(game)
         if bot.waiting:
             time.sleep(0.002)
@@ -24,7 +36,10 @@ def play(bot, game, pieces):
 
 
 def hint(bot, game):
-    while (found := bot.think(game)) is None and bot.waiting:
+    for _ in attempts("a hint"):
+        found = bot.think(game)
+        if found is not None or not bot.waiting:
+            break
         time.sleep(0.002)
     return found and set(found)
 
@@ -124,7 +139,9 @@ def test_a_hint_follows_play_undo_and_edits(home):
 def test_an_answer_about_an_older_board_is_not_shown(home):
     guest, game = Guest(home), game_with("I", ["######...."])
     with OutsideBot(guest.command, pause=0.05) as bot:
-        while "start" not in guest.kinds():
+        for _ in attempts("the bot to be told the board"):
+            if "start" in guest.kinds():
+                break
             bot.think(game)
         time.sleep(0.06)
         bot.think(game)

@@ -5,7 +5,7 @@ from termtetris.bot.review.analysis import review
 from termtetris.bot.review.time_split import DELAYS, LEVEL_STOP, MOVING, THINKING
 from termtetris.bot.review.turns import Turns
 from termtetris.play.solo import Run
-from termtetris.rules.grading.cools import Timing
+from termtetris.rules.grading.cools import SectionCools, Timing
 from tests.support.games import game_of, reach, setup_of
 from tests.support.reviews import bot_plays, findings_of, replay_of, scripted, with_misdrop
 
@@ -78,7 +78,7 @@ def test_with_no_entry_delay_a_drop_is_not_the_next_pieces_first_key():
 
 def test_cool_margins():
     game = game_of(countdown=0)
-    [cools] = [block for block in game.blocks if hasattr(block, "timings")]
+    [cools] = [block for block in game.blocks if isinstance(block, SectionCools)]
     for level, seconds in [(70, 50), (100, 60), (170, 113), (200, 130), (270, 170), (300, 210), (370, 256)]:
         reach(game, level, at=seconds * 60)
     assert cools.timings(game) == (

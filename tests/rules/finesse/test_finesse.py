@@ -136,7 +136,7 @@ def test_at_20g_an_open_route_is_judged():
 def test_the_drill_passes_a_target_reached_with_no_key_to_spare_and_keeps_any_other_for_later():
     def after(*keys):
         run = run_of("O", mode="finesse", seed=1)
-        columns = min(run.game.target)[0] - min(run.game.seat.falling.cells)[0]
+        columns = min(run.game.overlays.target)[0] - min(run.game.seat.falling.cells)[0]
         route = {-4: ["left+"], -3: ["left+", "right"], 3: ["right+", "left"], 4: ["right+"]}.get(columns)
         play(run, *keys, *(route or ["right" if columns > 0 else "left"] * abs(columns)), "hard")
         return run.game.counters["clean"], len(run.game.keeps["missed"]), run.game.field.top

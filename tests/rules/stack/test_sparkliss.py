@@ -45,7 +45,7 @@ def test_a_full_row_without_a_spark_stays():
 def test_a_blast_is_a_cross_that_grows_with_the_full_rows(rows, across, up, won):
     game = blast("########## " * (rows - 1) + "##@#######")
     cross = {(x, 0) for x in range(min(3 + across, 10))} | {(2, y) for y in range(up + 1)}
-    assert (set(game.blast.reaches), game.counters["stock"]) == (cross, 99 + won)
+    assert (set(game.overlays.blast.reaches), game.counters["stock"]) == (cross, 99 + won)
     assert game.field.bits.bit_count() == 10 * rows - len(cross)
 
 
@@ -67,7 +67,7 @@ def test_enclosed_cells_go_too():
 def test_four_sparks_fuse_into_a_big_one_that_reaches_ten_by_eight():
     assert after(blast("....@@.... ##..@@@...")) == "GG..&&.... GG..&&@..."
     game = blast("....@@.... ####@@#### " + "######.... " * 4)
-    xs, ys = ({point[axis] for point in game.blast.reaches} for axis in (0, 1))
+    xs, ys = ({point[axis] for point in game.overlays.blast.reaches} for axis in (0, 1))
     assert (len(xs), len(ys), game.counters["stock"]) == (10, 8, 100)
 
 

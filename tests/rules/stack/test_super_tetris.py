@@ -65,7 +65,7 @@ def test_each_bomb_takes_one_cell_and_the_others_fall_on_and_can_be_steered():
     game.seat.queue = (cluster(((0, 0), (1, 0))),)
     until_piece(game)
     hold(game, 1, "left"), hold(game, 4), hold(game, 1, "left")
-    while not game.blast:
+    while not game.overlays.blast:
         game.step()
     assert (stack(game), game.seat.falling.cells) == ("G......... G.G....... G.G..GG...", ((3, 3),))
     place(game, 0, 5)

@@ -9,6 +9,7 @@ from termtetris import buttons
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import GARBAGE, JEWEL
 from termtetris.engine.seat import Phase
+from termtetris.rules.stages.course import Stages
 from tests.support.games import game_of, hold, inputs_of, said, until_piece
 
 # For each stage, the buttons held from the frame after its first piece appears.
@@ -24,7 +25,7 @@ def sakura(stage=1, time=None, **fields):
 
 
 def course(game):
-    return next(block for block in game.blocks if hasattr(block, "runs_out"))
+    return next(block for block in game.blocks if isinstance(block, Stages))
 
 
 def time_left(game):
@@ -308,12 +309,12 @@ def test_a_veil_covers_its_pieces_and_ends_with_its_stage(stage, veils):
     game = sakura(stage)
     for veil in veils:
         until_piece(game)
-        assert game.veil == veil
+        assert game.overlays.veil == veil
         drop(game)
     take(game, 7)
     while game.seat.phase is not Phase.COUNTDOWN:
         game.step()
-    assert game.veil == ""
+    assert game.overlays.veil == ""
 
 
 @pytest.mark.parametrize("piece", [3, 4, 5, 8])

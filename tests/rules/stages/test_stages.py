@@ -7,6 +7,7 @@ import tomli
 
 from termtetris import UserError
 from termtetris.engine.seat import Phase
+from termtetris.rules.stages.course import Stages
 from tests.support.games import clear, game_of, hold, said, until_piece
 from tests.support.moves import move, play
 
@@ -16,7 +17,7 @@ SLOT = "*###..#### ####..###*"  # an O in column 4 clears it
 
 
 def course(game):
-    return next(block for block in game.blocks if hasattr(block, "course"))
+    return next(block for block in game.blocks if isinstance(block, Stages))
 
 
 def shown(game):
@@ -213,9 +214,9 @@ def test_the_next_stage_is_picked(stage, keys, reached):
     hold(game, 300)
     for key in keys.split():
         hold(game, 2, key)
-    assert (f"[{reached}]" in game.prompt[1], game.clock) == (True, 1)
+    assert (f"[{reached}]" in game.overlays.prompt[1], game.clock) == (True, 1)
     hold(game, 102, "action")
-    assert (game.counters["stage"], game.prompt, bool(game.seat.falling)) == (reached, (), True)
+    assert (game.counters["stage"], game.overlays.prompt, bool(game.seat.falling)) == (reached, (), True)
 
 
 @pytest.mark.parametrize(("level", "after"), [(0, 0), (4, 3), (7, 6), (15, 6)])
@@ -236,9 +237,9 @@ def test_a_continue_halves_the_score_and_starts_the_stage_again():
     declined = game.copy()
     hold(game, 1, "action")
     until_piece(game)
-    assert (game.counters["score"], game.section, game.field.text(), game.prompt) == (1500, "7", board, ())
+    assert (game.counters["score"], game.section, game.field.text(), game.overlays.prompt) == (1500, "7", board, ())
     until_piece(declined)
-    assert (declined.outcome, declined.counters["score"], declined.prompt) == ("topped_out", 3001, ())
+    assert (declined.outcome, declined.counters["score"], declined.overlays.prompt) == ("topped_out", 3001, ())
 
 
 @pytest.mark.parametrize("survives", [True, False])
@@ -323,13 +324,13 @@ def test_only_lines_at_the_marked_heights_count():
     for lines, marked in ((1, (1, 3)), (2, (3,)), (3, (3,)), (4, (0,))):
         clear(game, lines)
         until_piece(game)
-        assert game.marked_rows == marked
+        assert game.overlays.marked_rows == marked
     assert said(clear(game, 1)) == ["MISSION CLEAR"]
 
 
 def test_random_marks_follow_the_seed():
     marks = {"count": 4, "at_once": 4, "order": "random"}
-    dealt = {missions({"marks": marks}, seed=seed).marked_rows for seed in range(5)}
+    dealt = {missions({"marks": marks}, seed=seed).overlays.marked_rows for seed in range(5)}
     assert (len(dealt) > 1, {len(rows) for rows in dealt}) == (True, {4})
 
 

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import pytest
 
-from termtetris.engine.events import Attack
+from termtetris.engine.attacks import Attack, Garbage
 from termtetris.engine.rotation import Turn
-from tests.support.games import game_of, hold
-from tests.support.rounds import board, clear, draw, lock, match_of, pass_piece, put, round_of, run, wait
+from tests.support.games import game_of, hold, setup_of
+from tests.support.rounds import board, clear, draw, lock, match_of, pass_piece, put, round_of, run, shown, wait
 
 
 def incoming(played, place=1):
@@ -16,11 +16,11 @@ def incoming(played, place=1):
 
 
 def sent(events):
-    return sum(event.amount for event in events if isinstance(event, Attack))
+    return sum(event.payload.height for event in events if isinstance(event, Attack))
 
 
 def send(played, rows, place=1):
-    played.inboxes[place] += ((-1, Attack("rows", rows)),)
+    played.inboxes[place] += ((-1, Attack(Garbage(rows), sender=1 - place)),)
     run(played)
 
 
@@ -133,7 +133,7 @@ def test_the_oldest_rows_are_cancelled_first():
     played = round_of("kiwamemichi-versus")
     for rows in ((".#########",) * 2, ("#########.",)):
         grid = played.games[0].field.drawn(rows, {}).grid[: len(rows)]
-        played.inboxes[0] += ((-1, Attack("rows", len(rows), grid)),)
+        played.inboxes[0] += ((-1, Attack(Garbage(len(rows), grid), sender=1)),)
     run(played)
     clear(played, 3)
     wait(played)
@@ -302,3 +302,39 @@ def test_no_press_cancels_a_countdown_a_stop_or_the_delay_of_its_own_frame():
     assert not game.seat.falling
     hold(game, 1)
     assert game.seat.falling
+
+
+@pytest.mark.parametrize(
+    ("mode", "sets", "second"),
+    [
+        ("versus", {}, 5),
+        ("versus", {"score.back_to_back": 1}, 5),
+        ("versus", {"score.back_to_back_attack": 0}, 4),
+        ("dtet-battle", {}, 4),
+        ("dtet-battle", {"score.back_to_back_attack": 2}, 6),
+    ],
+)
+def test_the_back_to_back_row_does_not_depend_on_the_score(mode, sets, second):
+    played = round_of(mode, sets)
+    assert [sent(clear(played, 4)) for _ in range(2)] == [4, second]
+
+
+MASTER_MATCH = {"match": {}, "attack": {}}
+
+
+@pytest.mark.parametrize(("lines", "rows"), [(1, 0), (2, 1), (3, 2), (4, 4)])
+def test_a_mode_whose_score_has_no_attack_sends_the_usual_rows(lines, rows):
+    played = round_of("master", MASTER_MATCH)
+    assert sent(clear(played, lines)) == rows
+    run(played, 2)
+    assert (shown(played.games[0], "Sent").value, played.games[1].overlays.incoming) == (str(rows), rows)
+
+
+def test_a_stored_setup_without_that_table_still_sends_nothing():
+    stored = setup_of("master", MASTER_MATCH).rules | {"attack": {}}
+    played = round_of("master", MASTER_MATCH, rules=stored)
+    assert (sent(clear(played, 4)), "attack" in played.games[0].counters) == (0, False)
+
+
+def test_a_mode_that_asks_for_no_attack_gets_none():
+    assert sent(clear(round_of("dtet-battle", {"score.attack": [0]}), 4)) == 0

@@ -126,9 +126,9 @@ def test_visual_items_last_five_seconds(item, veil):
     played, own, foe = duel()
     fire(played, item)
     run(played, 300)
-    assert (own.veil, foe.veil) == ("", veil)
+    assert (own.overlays.veil, foe.overlays.veil) == ("", veil)
     run(played)
-    assert foe.veil == ""
+    assert foe.overlays.veil == ""
 
 
 def test_death_block_makes_one_piece_big_and_it_shifts_by_one():
@@ -180,7 +180,7 @@ def test_the_attacker_aims_the_laser_from_the_victims_piece(taps, column):
     run(played, 64 - len(taps.split()))
     assert board(foe) == ("#########.",) * 3
     run(played)
-    assert (board(foe), own.aim) == (("#" * column + "." + "#" * (8 - column) + ".",) * 3, None)
+    assert (board(foe), own.overlays.aim) == (("#" * column + "." + "#" * (8 - column) + ".",) * 3, None)
 
 
 def test_roll_roll_turns_three_pieces_left_every_30_frames():
@@ -235,9 +235,9 @@ def test_an_item_fires_when_the_rows_vanish_and_they_send_nothing():
     played, own, foe = duel()
     clear(played, 2, mark="item:x-ray")
     run(played, 44)
-    assert (board(own), foe.veil) == (("#.........", "#........#"), "")
+    assert (board(own), foe.overlays.veil) == (("#.........", "#........#"), "")
     run(played)
-    assert (foe.veil, foe.counters["incoming"], own.field.marked("item:x-ray")) == ("x-ray", 0, 0)
+    assert (foe.overlays.veil, foe.counters["incoming"], own.field.marked("item:x-ray")) == ("x-ray", 0, 0)
 
 
 def test_an_item_waits_in_the_stack_until_a_row_of_it_is_cleared():
@@ -246,11 +246,11 @@ def test_an_item_waits_in_the_stack_until_a_row_of_it_is_cleared():
     put(own, "I", 0, mark="item:x-ray")
     lock(played)
     run(played, 100)
-    assert foe.veil == ""
+    assert foe.overlays.veil == ""
     put(own, "O", 8)
     lock(played)
     wait(played)
-    assert foe.veil == "x-ray"
+    assert foe.overlays.veil == "x-ray"
 
 
 def test_an_item_follows_every_twenty_pieces():
@@ -337,7 +337,7 @@ def test_a_trick_of_no_frames_is_over_at_once():
     played, _, foe = duel({"items.tricks.x-ray.frames": 0})
     fire(played, "x-ray")
     run(played, 2)
-    assert foe.veil == ""
+    assert foe.overlays.veil == ""
 
 
 def test_a_long_warning_holds_up_no_other_trick():
@@ -345,7 +345,7 @@ def test_a_long_warning_holds_up_no_other_trick():
     fire(played, "nega-field")
     fire(played, "x-ray")
     run(played)
-    assert foe.veil == "x-ray"
+    assert foe.overlays.veil == "x-ray"
 
 
 def test_the_manual_lists_every_trick_and_its_example_works(own):
@@ -356,4 +356,4 @@ def test_the_manual_lists_every_trick_and_its_example_works(own):
     played = round_of("pranks")
     clear(played, 1, mark="item:fog")
     run(played, 2)
-    assert played.games[1].veil == "dark"
+    assert played.games[1].overlays.veil == "dark"

@@ -3,7 +3,8 @@
 import pytest
 
 from termtetris.bot.rival import Rival
-from termtetris.engine.events import Attack, Locked
+from termtetris.engine.attacks import Attack, ExtraPieces
+from termtetris.engine.events import Locked
 from termtetris.text import UserError
 from tests.support.games import game_of, hold, left_edge, said, until_piece
 from tests.support.rounds import board, clear, draw, lock, pass_piece, put, round_of, run, shown, wait
@@ -25,7 +26,7 @@ def duel(sets=None):
 
 def attacked(count, sets=None):
     played = duel(sets)
-    played.games[0].step(attacks=[Attack("pieces", count)])
+    played.games[0].step(attacks=[Attack(ExtraPieces(count), sender=1)])
     return played, *played.games
 
 

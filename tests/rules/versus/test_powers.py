@@ -84,9 +84,9 @@ def test_filled_rows_are_cleared_and_sent_by_the_next_lock(more, rows):
 
 def test_dark():
     played, own, foe = cast("halloween", 2)
-    assert (own.veil, foe.veil) == ("", "dark")
+    assert (own.overlays.veil, foe.overlays.veil) == ("", "dark")
     run(played, 600)
-    assert foe.veil == ""
+    assert foe.overlays.veil == ""
 
 
 def test_steal():
@@ -274,4 +274,4 @@ def test_a_big_orb_is_one_orb():
 def test_among_three_a_power_and_its_pause_go_to_the_same_player():
     played, _, second, third = duel("halloween", sets={"match.most": 3}, players=3)
     spend(played, 2)
-    assert [(game.veil, bool(game.seat.falling)) for game in (second, third)] == [("dark", False), ("", True)]
+    assert [(game.overlays.veil, bool(game.seat.falling)) for game in (second, third)] == [("dark", False), ("", True)]

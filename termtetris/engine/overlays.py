@@ -1,0 +1,44 @@
+"""What blocks put on the screen in and around the well, besides their readouts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from termtetris.engine.field import Field
+from termtetris.engine.pieces import Point
+from termtetris.engine.released import ReleasedAim
+
+
+class _AimFields(NamedTuple):
+    player: int
+    columns: range
+
+
+class Aim(ReleasedAim, _AimFields):
+    """The columns that a player is taking aim at. `player` is whose well they are in."""
+
+    __slots__ = ()
+
+
+class Blast(NamedTuple):
+    """An explosion, as it is seen. Its cells have left the real field already."""
+
+    reaches: Mapping[Point, int]  # the frame on which it is seen to reach each place
+    before: Field  # the field as it was
+    until: int  # the frame on which it is over
+
+
+class Overlays(NamedTuple):
+    """All that is shown over a well. A block changes one with `game.overlays = game.overlays._replace(...)`."""
+
+    veil: str = ""  # a trick on the eye: "x-ray", "wave", "dark", "spin" or "press"
+    curtain_rows: int = 0  # how many rows a curtain covers, from the floor
+    pit_rows: int | None = None  # how many rows lie below the centre line; None in a well without a pit
+    incoming: int = 0  # the height of the bar that shows what an opponent has sent
+    aim: Aim | None = None
+    target: tuple[Point, ...] = ()  # the cells that the piece in play is meant for
+    marked_rows: tuple[int, ...] = ()  # where lines are wanted
+    prompt: tuple[str, ...] = ()  # a question to the player, written across the well
+    fireworks: tuple[int, ...] = ()  # the frames on which the latest ones rose
+    blast: Blast | None = None  # the latest

@@ -1,0 +1,102 @@
+"""How a piece falls and when it locks. The game, its shortcuts and the bot all take these rules from here."""
+
+from __future__ import annotations
+
+from termtetris.engine.buttons import DROPS, HARD, SOFT
+from termtetris.engine.falling import Falling
+from termtetris.engine.rotation import RotationSystem
+from termtetris.engine.ruleset import Ruleset, Speed
+
+NEVER = 1 << 29  # a frame that no game reaches
+_SECOND_PRESS = {"none": 0, "soft": SOFT, "both": SOFT | DROPS}
+_LOCKING = SOFT | HARD
+
+
+class Physics:
+    """What the rules, the rotation system and the speed say about falling and locking.
+
+    It never changes: a game builds another when its speed or its rules change. Gravity is counted in whole units,
+    of which `row` make one row.
+    """
+
+    def __init__(self, rules: Ruleset, system: RotationSystem, speed: Speed, rates: tuple[int, int, int]) -> None:
+        self.rules = rules
+        self.system = system
+        self.speed = speed
+        self.row, self.fall, self.soft_fall = rates
+        self.hover = rules.hover
+        self.lock_delay = speed.lock
+        self.limits_moves = bool(system.rotation_limit or system.shift_limit)
+        self.soft_locks = system.soft_locks if rules.soft_drop == "rotation" else rules.soft_drop == "locks"
+        # The buttons that lock a resting piece: while they are held, as they are let go, and as they are pressed.
+        self.locks_if_held = SOFT if self.soft_locks else 0
+        if rules.drop not in ("none", "on-release"):
+            self.locks_if_held |= HARD
+        self.locks_if_released = SOFT if rules.soft_drop == "on-release" else 0
+        if rules.drop == "on-release":
+            self.locks_if_released |= HARD
+        self.locks_if_pressed = _SECOND_PRESS[rules.second_press_locks]
+
+    def forced_at(self, spawned_at: int, level: int) -> int:
+        """Return the frame on which a total delay drops and locks a piece. It is far off if there is no such delay."""
+        total_delay = self.rules.total_delay
+        return spawned_at + (total_delay.at(level) if total_delay else NEVER)
+
+
+def fall(falling: Falling, physics: Physics, held: int, frame: int, least_rows: int = 0) -> int:
+    """Apply one frame of gravity and of the drop buttons, and return how many rows the piece fell.
+
+    A soft drop falls at least `least_rows`.
+    """
+    if falling.y == falling.landing:
+        falling.gravity_progress = 0
+        return 0
+    if held & DROPS:
+        rows = falling.descend(falling.y - falling.landing)
+        falling.gravity_progress = 0
+        falling.longest_drop = max(falling.longest_drop, rows)
+        falling.drop_rows += rows
+        return rows
+    if held & SOFT:
+        falling.gravity_progress += max(physics.soft_fall, least_rows * physics.row)
+    else:
+        falling.soft_run = 0
+        if not physics.hover or frame - falling.entered >= physics.hover:
+            falling.gravity_progress += physics.fall
+    if falling.gravity_progress < physics.row:
+        return 0
+    rows, falling.gravity_progress = divmod(falling.gravity_progress, physics.row)
+    rows = falling.descend(rows)
+    if held & SOFT:
+        falling.soft_rows += rows
+        falling.soft_run += rows
+    return rows
+
+
+def fall_and_lock(
+    falling: Falling,
+    physics: Physics,
+    held: int,
+    pressed: int,
+    frame: int,
+    rested: bool,
+    reset: bool,
+    least_rows: int = 0,
+) -> bool:
+    """Finish a frame after the piece's shifts and turns: let it fall, run its lock delay, and say whether it locks.
+
+    `rested` is whether it rested before those moves, and `reset` is whether one of them restarts the lock delay.
+    """
+    system = physics.system
+    fell = fall(falling, physics, held, frame, least_rows) > 0
+    if rested or reset or fell or system.reset_limit:
+        falling.run_lock_timer(system, rested, reset, fell)
+    released = falling.dropping & ~held
+    falling.dropping = held & _LOCKING
+    if falling.y != falling.landing:
+        return False
+    if falling.lock_timer >= physics.lock_delay or held & physics.locks_if_held:
+        return True
+    if released & physics.locks_if_released or (physics.limits_moves and falling.out_of_moves(system)):
+        return True
+    return rested and pressed & held & physics.locks_if_pressed != 0

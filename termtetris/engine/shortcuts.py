@@ -1,0 +1,52 @@
+"""Ways to get past frames on which nothing happens: the frame loop sleeps through them, and `sim` skips them.
+
+Each has to agree with what `Game.step` would do, and a test compares the two in every mode.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from termtetris.engine.buttons import CHARGED, DIRECTIONS
+from termtetris.engine.seat import SETTLING
+
+if TYPE_CHECKING:
+    from termtetris.engine.game import Game
+
+
+def frames_until_fall(game: Game) -> int | None:
+    """Return how many frames without input leave the piece hanging where it is, or None if only playing can tell."""
+    falling = game.seat.falling
+    physics = game.physics
+    if not falling or falling.y == falling.landing or not physics.fall:
+        return None
+    if game.hooks.frame or game.hooks.may_move_piece or game.seat.saved or game.rules.total_delay:
+        return None
+    hovering = max(falling.entered + physics.hover - game.frame - 1, 0)
+    return hovering + (physics.row - 1 - falling.gravity_progress) // physics.fall
+
+
+def skip_delay(game: Game, held: int, most: int) -> int:
+    """Run at once the frames that would only count down a delay, and return how many there were.
+
+    It runs at most `most`. The buttons `held` stay down throughout, and none of them is newly pressed.
+    """
+    seat = game.seat
+    hooks = game.hooks
+    if seat.falling or hooks.frame or hooks.input or seat.rising or game.over or seat.phase is SETTLING:
+        return 0
+    frames = (seat.clear_at if seat.clearing else seat.spawn_at) - game.frame - 1
+    if frames > most:
+        frames = most
+    if frames <= 0 or not game.rules.diagonals:
+        return 0
+    if not held:
+        seat.direction = 0
+    elif held & (DIRECTIONS | CHARGED) != seat.direction:
+        return 0
+    if seat.direction:
+        seat.das_frames += frames
+    game.frame += frames
+    if game.outcome is None and not game.clock_held:
+        game.clock += frames
+    return frames
