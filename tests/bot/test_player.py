@@ -135,3 +135,24 @@ def test_it_clears_lines_with_big_pieces():
 def test_an_unknown_skill_is_refused_with_a_hint():
     with pytest.raises(UserError, match="perfect"):
         Bot("prefect")
+
+
+def test_it_foresees_that_a_piece_hovers():
+    game = game_of("kiwamemichi", {"levels.start_at": 15})
+    bot = Bot()
+    play(game, bot, 40)
+    assert (game.rules.hover, game.counters["pieces"], bot.replans) == (45, 40, 0)
+
+
+def test_it_plans_again_when_its_piece_is_moved():
+    game = game_of("sprint")
+    bot = Bot()
+    for _ in range(60):
+        given = bot.take(game)
+        game.step(given)
+        if given.held & buttons("left right") and game.seat.falling:
+            break
+    game.seat.falling.descend(3)
+    assert bot.replans == 0
+    bot.take(game)
+    assert bot.replans == 1

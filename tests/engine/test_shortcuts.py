@@ -1,0 +1,71 @@
+"""Each way of getting past a frame cheaply gives what the full step gives, in every mode."""
+
+import random
+
+import pytest
+
+from termtetris import Input, buttons
+from termtetris.catalog.finder import MODES
+from termtetris.engine.buttons import IDLE
+from termtetris.engine.shortcuts import frames_until_fall, skip_delay
+from tests.support.games import game_of, inputs_of
+
+HELD = [buttons(names) for names in ("", "", "", "", "left", "right", "cw", "soft", "hard", "sonic soft", "hold")]
+LONGEST_WAIT = 70  # frames
+
+
+def state(game):
+    seat = game.seat
+    falling = seat.falling and vars(seat.falling) | {"last_turn": None, "deep": None}
+    charge = seat.das_frames if seat.direction else None  # the next press starts it afresh
+    waits = (seat.phase, seat.clearing, seat.clear_at, seat.spawn_at, seat.direction, charge)
+    return game.frame, game.clock, game.over, game.counters, game.field.grid, falling, waits
+
+
+def moments(mode):
+    """Yield one game at every fifth frame of some random play, with the buttons that are held then."""
+    rng = random.Random(mode)
+    game = game_of(mode, countdown=20)
+    for frame_input in inputs_of((rng.randint(1, 15), rng.choice(HELD)) for _ in range(60)):
+        game.step(frame_input if frame_input.held else IDLE)
+        if game.frame % 5 == 0 and not game.over:
+            yield game, frame_input.held
+
+
+@pytest.mark.parametrize("mode", MODES.names())
+def test_skipping_a_delay_is_the_same_as_stepping_through_it(mode):
+    for game, held in moments(mode):
+        skipped = game.copy()
+        stepped = game.copy()
+        for _ in range(skip_delay(skipped, held, 12)):
+            assert stepped.step(Input(held)) == ()
+        assert state(skipped) == state(stepped)
+
+
+@pytest.mark.parametrize("mode", MODES.names())
+def test_a_piece_hangs_for_exactly_the_frames_until_its_fall(mode):
+    for game, _ in moments(mode):
+        frames = frames_until_fall(game)
+        if frames is None:
+            continue
+        twin = game.copy()
+        cells = twin.seat.falling.cells
+        for _ in range(min(frames, LONGEST_WAIT)):
+            assert (twin.step(), twin.seat.falling.cells) == ((), cells)
+        if frames < LONGEST_WAIT:
+            assert twin.step() or twin.seat.falling.cells != cells
+
+
+@pytest.mark.parametrize("mode", MODES.names())
+def test_the_short_way_through_an_idle_frame_is_the_same_as_the_long_one(mode):
+    for game, _ in moments(mode):
+        short = game.copy()
+        long = game.copy()
+        short.step(IDLE)
+        long.step(Input())  # equal to IDLE, but the short way is taken only for that very object
+        assert state(short) == state(long)
+
+
+def test_the_shortcuts_are_taken_in_master():
+    assert any(frames_until_fall(game) for game, _ in moments("master"))
+    assert any(skip_delay(game.copy(), held, 12) for game, held in moments("master"))
