@@ -20,7 +20,7 @@ from termtetris.ui.app import Scene
 from termtetris.ui.game.match import LocalMatch, MatchStage
 from termtetris.ui.game.seating import seats_for
 from termtetris.ui.navigation import opening
-from termtetris.ui.widgets.page import Page
+from termtetris.ui.pages.page import Page
 from tests.support.desk import Desk
 from tests.support.repaint import assert_as_repainted
 from tests.support.tour import TOUR

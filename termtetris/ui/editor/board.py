@@ -15,10 +15,10 @@ from termtetris.text import printable
 from termtetris.ui.app import App, is_press
 from termtetris.ui.editor.fumen_export import show_code
 from termtetris.ui.editor.puzzle_maker import PuzzleMaker
-from termtetris.ui.views.panels import Line
-from termtetris.ui.widgets.forms import Prompt, cycled
+from termtetris.ui.pages.forms import Prompt, cycled
+from termtetris.ui.pages.page import Page, is_typing
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
-from termtetris.ui.widgets.page import Page, is_typing, wrap
 
 _BRUSH_NAMES = {"G": "grey", "*": "jewel"}
 _MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}

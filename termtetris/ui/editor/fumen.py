@@ -10,9 +10,9 @@ from termtetris.terminal.events import Key
 from termtetris.ui.app import App
 from termtetris.ui.editor.board import PageEditor, cell_span, comment_lines, walled, with_panel
 from termtetris.ui.editor.fumen_export import show_code
-from termtetris.ui.views.panels import Line
+from termtetris.ui.pages.page import Page, is_typing
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import Page, is_typing, wrap
 
 _GUIDELINE = dict(zip("ILOZTJS", ("cyan", "orange", "yellow", "red", "magenta", "blue", "green"), strict=True))
 _CLASSIC = _GUIDELINE | {"I": "red", "Z": "green", "T": "cyan", "S": "magenta"}

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from termtetris.terminal.canvas import PLAIN
 from termtetris.ui.app import App
-from termtetris.ui.views.panels import Line
+from termtetris.ui.pages.page import Page
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import Page, wrap
 
 
 def show_code(app: App, code: str) -> None:

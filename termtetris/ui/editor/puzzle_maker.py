@@ -11,8 +11,8 @@ from termtetris.params import FLAG, Choice, Kind, Number
 from termtetris.storage.puzzles import GOALS, GRAVITIES, Puzzle
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
+from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
 from termtetris.ui.practice.scene import Practice
-from termtetris.ui.widgets.forms import Form, FormRow, Prompt, cycled, value_row
 
 
 class PuzzleMaker(Form):

@@ -14,10 +14,10 @@ from termtetris.terminal.events import Key
 from termtetris.text import FPS
 from termtetris.ui.app import App, is_press
 from termtetris.ui.game.scene import Stage
+from termtetris.ui.pages.forms import cycled
 from termtetris.ui.views.panels import ending_caption, hint_lines
 from termtetris.ui.views.solo import Banners
 from termtetris.ui.views.summary import summary
-from termtetris.ui.widgets.forms import cycled
 
 if TYPE_CHECKING:
     from termtetris.bot.outside.player import OutsideBot

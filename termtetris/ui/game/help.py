@@ -10,10 +10,11 @@ from termtetris.engine.game import Game
 from termtetris.terminal.canvas import PLAIN
 from termtetris.text import UserError
 from termtetris.ui.app import App
+from termtetris.ui.pages.page import Page
 from termtetris.ui.practice.keys import key_help
-from termtetris.ui.views.panels import Line, effect
+from termtetris.ui.views.panels import effect
+from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import Page, beside, wrap
 
 TERMS = {
     "DAS": "The wait before a held direction repeats. It charges between pieces.",

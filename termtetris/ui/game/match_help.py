@@ -9,9 +9,8 @@ from termtetris.ui.app import App
 from termtetris.ui.game.help import TERMS, Help
 from termtetris.ui.game.seating import held_keys_warning
 from termtetris.ui.keys.keymap import Keymap
-from termtetris.ui.views.panels import Line
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import wrap
 from termtetris.versus.match import Match
 
 _COLUMN = 13

@@ -16,10 +16,10 @@ from termtetris.ui.app import App
 from termtetris.ui.game.match import MatchStage
 from termtetris.ui.game.scene import FRAME_S
 from termtetris.ui.game.seating import AGAINST_PEOPLE, key_help, ranked_apart
+from termtetris.ui.pages.page import Page
 from termtetris.ui.results.match import MatchResults
-from termtetris.ui.views.panels import Line
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import Page, wrap
 
 _POLL_S = 0.05
 _QUESTION_FRAMES = 3 * FPS

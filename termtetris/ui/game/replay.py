@@ -17,10 +17,11 @@ from termtetris.ui.app import App, is_press
 from termtetris.ui.game.scene import FRAME_S, Stage
 from termtetris.ui.game.solo import Play, Takeover
 from termtetris.ui.navigation import reviewing
-from termtetris.ui.views.panels import Line, hint_lines
+from termtetris.ui.pages.page import Page, is_typing
+from termtetris.ui.views.panels import hint_lines
 from termtetris.ui.views.solo import Banners
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
-from termtetris.ui.widgets.page import Page, is_typing
 
 _SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
 _SEEKS = {"left": -5 * FPS, "right": 5 * FPS, "pageup": -30 * FPS, "pagedown": 30 * FPS, "home": -(10**9), "end": 10**9}

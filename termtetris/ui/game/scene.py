@@ -8,7 +8,7 @@ from termtetris.text import FPS
 from termtetris.ui.app import App, Scene
 from termtetris.ui.views.layout import needed_size, plan, smallest_scale
 from termtetris.ui.views.solo import Banners, GameView
-from termtetris.ui.widgets.page import wrap
+from termtetris.ui.widgets.lines import wrap
 
 FRAME_S = 1 / FPS
 _CATCH_UP_FRAMES = 6

@@ -33,9 +33,10 @@ from termtetris.ui.game.pause import (
 from termtetris.ui.game.scene import Stage
 from termtetris.ui.keys.controller import Controller
 from termtetris.ui.rehearsal import Rehearsal
-from termtetris.ui.views.panels import Line, ending_caption, key_hints
+from termtetris.ui.views.panels import ending_caption, key_hints
 from termtetris.ui.views.solo import GameView
 from termtetris.ui.views.summary import summary
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL
 
 if TYPE_CHECKING:

@@ -8,9 +8,8 @@ from termtetris.catalog.setup import make_game
 from termtetris.terminal.canvas import PLAIN
 from termtetris.text import UserError
 from termtetris.ui.app import App
-from termtetris.ui.views.panels import Line
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import wrap
 
 _FIDELITY = {
     "traced": "Matches reference traces frame for frame.",

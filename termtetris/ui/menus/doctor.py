@@ -8,9 +8,9 @@ from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.diagnosis import advice, explanation, findings
 from termtetris.terminal.events import Key, Stroke
 from termtetris.ui.app import App, is_press
-from termtetris.ui.views.panels import Line
+from termtetris.ui.pages.page import Page
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
-from termtetris.ui.widgets.page import Page, wrap
 
 _STROKES = {Stroke.DOWN: "pressed", Stroke.UP: "released"}
 

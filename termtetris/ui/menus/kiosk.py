@@ -13,7 +13,7 @@ from termtetris.terminal.canvas import Canvas
 from termtetris.terminal.events import Event, Key
 from termtetris.text import FPS, UserError, clock
 from termtetris.ui.app import App, Scene, is_press
-from termtetris.ui.widgets.forms import Prompt
+from termtetris.ui.pages.forms import Prompt
 from termtetris.ui.widgets.look import SELECTED
 
 _WARNING_S = 30

@@ -12,9 +12,8 @@ from termtetris.terminal.events import Key
 from termtetris.ui.app import App
 from termtetris.ui.game.match import LocalMatch
 from termtetris.ui.game.seating import KEYBOARD, held_keys_warning, key_help, keymaps, seats_for
-from termtetris.ui.views.panels import Line
-from termtetris.ui.widgets.forms import Form, FormRow, cycled
-from termtetris.ui.widgets.page import wrap
+from termtetris.ui.pages.forms import Form, FormRow, cycled
+from termtetris.ui.widgets.lines import Line, wrap
 
 _NOBODY = "nobody"
 

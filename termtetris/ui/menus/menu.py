@@ -16,11 +16,11 @@ from termtetris.ui.game.help import Help
 from termtetris.ui.menus.about import about_mode
 from termtetris.ui.menus.library import Library
 from termtetris.ui.navigation import opening
+from termtetris.ui.pages.page import STEPS, Page, is_typing
 from termtetris.ui.practice.start import PracticeStart
 from termtetris.ui.settings.forms import Profiles, SettingsMenu
-from termtetris.ui.views.panels import Line
+from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
-from termtetris.ui.widgets.page import STEPS, Page, beside, is_typing, wrap
 
 _FAMILIES = "ALL MODES"
 _PRACTISE = "!"  # letters are taken by the search

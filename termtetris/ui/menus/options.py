@@ -14,8 +14,8 @@ from termtetris.params import Choice
 from termtetris.storage.custom import save_mode
 from termtetris.text import UserError
 from termtetris.ui.app import App
-from termtetris.ui.views.panels import Line
-from termtetris.ui.widgets.forms import Form, FormRow, Prompt, cycled, value_row
+from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL
 
 

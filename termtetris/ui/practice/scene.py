@@ -24,13 +24,13 @@ from termtetris.ui.app import App, is_press
 from termtetris.ui.game.help import Help
 from termtetris.ui.game.scene import FRAME_S
 from termtetris.ui.game.solo import Play, State
+from termtetris.ui.pages.page import is_typing
 from termtetris.ui.practice.keys import REPEATING, practice_action, practice_hints
 from termtetris.ui.practice.setup import PracticeSetup, carried_on
 from termtetris.ui.results.solo import Results
-from termtetris.ui.views.panels import Line
 from termtetris.ui.views.solo import Banners
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL
-from termtetris.ui.widgets.page import is_typing, wrap
 
 _SLOWDOWNS = (1, 2, 4, 8)
 _NOTICE_WIDTH, _NOTICE_LINES = 22, 4

@@ -11,8 +11,8 @@ from termtetris.catalog.setup import Setup
 from termtetris.engine.game import Game
 from termtetris.params import Table
 from termtetris.ui.app import App
-from termtetris.ui.views.panels import Line
-from termtetris.ui.widgets.forms import Form, FormRow, Prompt, value_row
+from termtetris.ui.pages.forms import Form, FormRow, Prompt, value_row
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL
 
 _DEALT_AHEAD = 2100  # whole bags; a setup's pieces repeat after their last

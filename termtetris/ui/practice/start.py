@@ -6,9 +6,9 @@ from termtetris.catalog.choices import Pick
 from termtetris.catalog.starts import start_from, starts
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
+from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, shown
 from termtetris.ui.practice.scene import Practice, PracticeOptions
-from termtetris.ui.views.panels import Line
-from termtetris.ui.widgets.forms import Form, FormRow, Prompt, cycled, shown
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL
 
 

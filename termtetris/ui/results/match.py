@@ -11,9 +11,8 @@ from termtetris.ui.game.match import MatchStage
 from termtetris.ui.navigation import watching
 from termtetris.ui.results.rankings import Rankings
 from termtetris.ui.results.solo import ResultsPage
-from termtetris.ui.views.panels import Line
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import wrap
 
 _FIGURES = {"rounds": "Rounds", "score": "Score", "lines": "Lines", "attack": "Sent", "pieces": "Pieces"}
 _NAME_WIDTH = 18

@@ -7,11 +7,11 @@ from termtetris.terminal.canvas import PLAIN, columns
 from termtetris.terminal.events import Key
 from termtetris.text import clock
 from termtetris.ui.app import App
-from termtetris.ui.views.panels import Line
+from termtetris.ui.pages.forms import cycled
+from termtetris.ui.pages.page import STEPS, Page, is_typing
 from termtetris.ui.widgets.charts import bars
-from termtetris.ui.widgets.forms import cycled
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
-from termtetris.ui.widgets.page import STEPS, Page, is_typing
 
 _VIEWS = ("Ranking", "Latest", "Sections", "Progress")
 _CHART_ROWS = 8

@@ -14,10 +14,10 @@ from termtetris.terminal.events import Key
 from termtetris.text import FPS, clock
 from termtetris.ui.app import App
 from termtetris.ui.game.solo import Play, Takeover
+from termtetris.ui.pages.page import Page
 from termtetris.ui.views.comparison import comparison
-from termtetris.ui.views.panels import Line
+from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import Page, beside, wrap
 
 _SLICE = 4  # pauses of the review between two looks at the keyboard
 _OPINION = "The bot's choice is an opinion: it does not know what you were planning."

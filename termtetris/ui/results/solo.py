@@ -11,12 +11,13 @@ from termtetris.text import FPS
 from termtetris.ui.app import App
 from termtetris.ui.game.replay import Viewer
 from termtetris.ui.game.solo import Play
+from termtetris.ui.pages.page import Page
 from termtetris.ui.results.rankings import Rankings
-from termtetris.ui.views.panels import Line, main_readouts, section_table
+from termtetris.ui.views.panels import main_readouts, section_table
 from termtetris.ui.views.summary import ending
 from termtetris.ui.widgets.charts import bars
+from termtetris.ui.widgets.lines import Line, beside, flow
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import Page, beside, flow
 
 _DEAF_S = 0.5  # keys still being hammered from the game
 _CLEARS = ("Singles", "Doubles", "Triples", "Tetrises")

@@ -12,10 +12,9 @@ from termtetris.storage.settings import PROFILE, SECTIONS, General
 from termtetris.terminal.canvas import PLAIN
 from termtetris.text import UserError
 from termtetris.ui.app import App, Scene
-from termtetris.ui.views.panels import Line
-from termtetris.ui.widgets.forms import Form, FormRow, Prompt, cycled, value_row
+from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL
-from termtetris.ui.widgets.page import wrap
 
 _LABELS = {"das": "DAS", "arr": "ARR", "source": "Key state from", "coast": "Keep sliding", "strict_irs": "Strict IRS"}
 _READ_AT_START = ("source", "leave_tmux")  # before a kiosk's visitor has a name, so not theirs to change

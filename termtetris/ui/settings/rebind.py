@@ -10,11 +10,11 @@ from termtetris.params import Invalid
 from termtetris.terminal.events import MODIFIER_KEYS, Key, KeyForm, Stroke
 from termtetris.terminal.keys.layout import is_latin
 from termtetris.ui.app import App, is_press
+from termtetris.ui.pages.forms import Form, FormRow, cycled
+from termtetris.ui.pages.page import Page
 from termtetris.ui.settings.forms import change
-from termtetris.ui.views.panels import Line
-from termtetris.ui.widgets.forms import Form, FormRow, cycled
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
-from termtetris.ui.widgets.page import Page, wrap
 
 
 class Keys(Form):

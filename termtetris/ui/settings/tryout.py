@@ -9,10 +9,11 @@ from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
 from termtetris.ui.game.solo import Play
+from termtetris.ui.pages.page import is_typing
 from termtetris.ui.settings.forms import section_rows
-from termtetris.ui.views.panels import Line, hint_lines
+from termtetris.ui.views.panels import hint_lines
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import SELECTED
-from termtetris.ui.widgets.page import is_typing
 
 
 def _pick(app: App) -> Pick:

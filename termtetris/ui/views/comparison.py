@@ -7,7 +7,7 @@ from termtetris.bot.review.mistakes import Placement
 from termtetris.engine.field import Field
 from termtetris.engine.pieces import Point
 from termtetris.terminal.canvas import PLAIN, REVERSE, Span, width_of
-from termtetris.ui.views.panels import Line
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 
 _GAP = 2

@@ -13,12 +13,12 @@ from termtetris.terminal.canvas import PLAIN, REVERSE, Canvas, width_of
 from termtetris.ui.game.scene import Stage
 from termtetris.ui.views.layout import scales
 from termtetris.ui.views.match_layout import SeatLayout, needed_for_match, plan_match
-from termtetris.ui.views.panels import Line, main_readouts
+from termtetris.ui.views.panels import main_readouts
 from termtetris.ui.views.queue import QueueView
 from termtetris.ui.views.solo import Banners, countdown_caption
 from termtetris.ui.views.well import WellView
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
-from termtetris.ui.widgets.page import wrap
 from termtetris.versus.match import Match
 
 _VERDICTS = {"won": "WINNER!", "lost": "LOSES", "drawn": "DRAW"}

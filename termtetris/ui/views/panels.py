@@ -12,9 +12,8 @@ from termtetris.terminal.canvas import PLAIN, REVERSE, Span, width_of
 from termtetris.text import FPS, clock
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.views.layout import LEFT_PANEL
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
-
-Line = list[Span]
 
 _METER = 12
 _VERDICT_TONES = {"COOL": "good", "REGRET": "bad", "AGAIN": "bad", "FAILED": "bad"}

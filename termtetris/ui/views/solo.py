@@ -14,9 +14,9 @@ from termtetris.terminal.canvas import Canvas
 from termtetris.text import FPS, clock
 from termtetris.ui.views import panels
 from termtetris.ui.views.layout import Box, Layout
-from termtetris.ui.views.panels import Line
 from termtetris.ui.views.queue import QueueView
 from termtetris.ui.views.well import WellView
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 
 _GO_FRAMES = 42

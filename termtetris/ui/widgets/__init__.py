@@ -1,1 +1,1 @@
-"""The parts that screens are made of: pages, forms, charts and styles."""
+"""The parts that every picture is made of: styled lines, the look of the theme, and charts."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from termtetris.ui.views.panels import Line
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import Look
 
 _BARS, _ASCII_BARS = " ▁▂▃▄▅▆▇█", " ...::::#"

@@ -7,8 +7,8 @@ from termtetris.terminal.keys.layout import LETTER_ROWS
 from termtetris.ui.game.help import Help
 from termtetris.ui.game.seating import KEYBOARD, keymaps
 from termtetris.ui.game.solo import State
+from termtetris.ui.pages.forms import Prompt
 from termtetris.ui.settings.rebind import Capture
-from termtetris.ui.widgets.forms import Prompt
 from tests.support.desk import Desk
 from tests.support.games import left_edge, setup_of
 

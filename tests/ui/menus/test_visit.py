@@ -14,7 +14,7 @@ from termtetris.text import UserError
 from termtetris.ui.game.solo import Play, State
 from termtetris.ui.menus.kiosk import Visit, Welcome
 from termtetris.ui.menus.menu import Menu
-from termtetris.ui.widgets.forms import Form
+from termtetris.ui.pages.forms import Form
 from tests.support.desk import Desk
 from tests.support.stored import random_replay, records
 

@@ -11,9 +11,9 @@ from termtetris.terminal.canvas import PLAIN, width_of
 from termtetris.terminal.events import Key
 from termtetris.text import UserError
 from termtetris.ui.app import App, is_press
-from termtetris.ui.views.panels import Line
+from termtetris.ui.pages.page import STEPS, Page, is_typing
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
-from termtetris.ui.widgets.page import STEPS, Page, is_typing, wrap
 
 _SPEEDS = ("1/60G", "1/30G", "1/10G", "1/6G", "1/4G", "1/3G", "1/2G", "1G", "2G", "3G", "5G", "20G")
 _HELP_LINES = 3

@@ -4,39 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from termtetris.terminal.canvas import PLAIN, Canvas, Style, width_of
+from termtetris.terminal.canvas import Canvas
 from termtetris.terminal.events import Key, Stroke
 from termtetris.ui.app import Scene, is_press
-from termtetris.ui.views.panels import Line
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
 
 WIDTH, HEIGHT = 76, 23
 STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
-
-
-def wrap(text: str, width: int, style: Style = PLAIN) -> list[Line]:
-    import textwrap
-
-    return [[(line, style)] for line in textwrap.wrap(text, max(width, 1))]
-
-
-def flow(spans: Line, width: int) -> list[Line]:
-    """The spans on one line if they fit, or else each wrapped on its own."""
-    if sum(width_of(text) for text, _ in spans) <= width:
-        return [spans]
-    return [line for text, style in spans for line in wrap(text, width, style)]
-
-
-def beside(left: Sequence[Line], right: Sequence[Line], left_width: int, width: int) -> list[Line]:
-    """Two columns, or one above the other in a narrow window."""
-    if width < WIDTH - 16:
-        return [*left, [], *right]
-    lines = []
-    for row in range(max(len(left), len(right))):
-        line = left[row] if row < len(left) else []
-        gap = " " * (left_width - sum(width_of(text) for text, _ in line))
-        lines.append([*line, (gap, PLAIN), *(right[row] if row < len(right) else [])])
-    return lines
 
 
 def is_typing(key: Key) -> bool:

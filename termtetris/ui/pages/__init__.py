@@ -1,0 +1,1 @@
+"""The two kinds of scene that every screen of text is built on: the page and the form."""
