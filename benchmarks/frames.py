@@ -15,17 +15,17 @@ from termtetris.bot.player import Bot
 from termtetris.catalog.choices import Choices
 from termtetris.catalog.modes import load_mode
 from termtetris.catalog.setup import make_game
+from termtetris.play.sources import Source
 from termtetris.storage.home import Home
 from termtetris.terminal.session import Terminal
 from termtetris.text import FPS
 from termtetris.ui.app import App
 from termtetris.ui.game.solo import Play
+from termtetris.ui.navigation import Navigation
 
 
-class Recorded:
+class Recorded(Source):
     """Stands in for the keyboard, so that the bot's thinking is not part of the frame."""
-
-    used_wall = False
 
     def __init__(self, inputs: list) -> None:
         self._inputs = iter(inputs)
@@ -42,7 +42,7 @@ def frame_times(app: App, terminal: Terminal) -> dict[str, float]:
     while not game.over:
         inputs.append(bot.take(game))
         game.step(inputs[-1])
-    play.controller = Recorded(inputs)
+    play.game_scene.sources[0] = Recorded(inputs)
     app.push(play)
     gc.freeze()
     times = []
@@ -88,7 +88,7 @@ from termtetris.cli import main
 from termtetris.ui.app import App
 
 def run(app, terminal):
-    start = app.scenes[-1].deadline
+    start = app.scenes[-1].game_scene.clock.deadline
     for frame in range(3600 * 60):
         app.advance([], terminal.canvas, start + (frame + 0.5) / 60)
         terminal.draw()
@@ -101,7 +101,7 @@ main()
 if __name__ == "__main__":
     if "--inside" in sys.argv:
         with Terminal("repeat") as screen:
-            found = frame_times(App(Home(), screen.keyboard), screen)
+            found = frame_times(App(Home(), screen.keyboard, Navigation), screen)
         Path(sys.argv[-1]).write_text(json.dumps(found))
     else:
         main()

@@ -57,7 +57,7 @@ class Visitor(FakeTerminal):
     def hear(self) -> None:
         data = os.read(self.fd, 65536)
         self.chunks.append((time.perf_counter(), data))
-        self._answer(data)
+        self.answer(data)
 
     def stroke(self, key: str) -> Iterator[float]:
         self.press(key)

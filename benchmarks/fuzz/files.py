@@ -15,14 +15,15 @@ from termtetris.catalog.modes import read_mode
 from termtetris.catalog.starts import start_from, starts
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import GARBAGE
+from termtetris.play.sources import Source
 from termtetris.storage import replays
 from termtetris.storage.home import check_settings
 from termtetris.storage.results import Result
 from termtetris.text import UserError
 from termtetris.ui.game.match import LocalMatch
+from termtetris.ui.game.replay import Viewer
 from termtetris.ui.game.seating import seats_for
 from termtetris.ui.game.solo import Play
-from termtetris.ui.navigation import watching
 from tests.support.desk import Desk
 
 FRAMES = 360
@@ -59,19 +60,11 @@ def watch(desk, frames):
     look_at(desk)
 
 
-class Hands:
+class Hands(Source):
     """The bot, which clears lines, and then keys at random."""
-
-    idle = False
 
     def __init__(self, rng):
         self._rng, self._bot, self._bot_until = rng, Bot(), rng.choice((0, FRAMES // 2, FRAMES))
-
-    def help_used(self):
-        return {}
-
-    def release_all(self):
-        pass
 
     def take(self, game, now=None):
         if game.frame < self._bot_until:
@@ -89,14 +82,12 @@ def play(picked, data):
     with at_desk(size=rng.choice(((80, 23), (80, 23), (44, 14), (200, 70)))) as desk:
         if picked.players > 1 or rng.random() < 0.1:
             scene = LocalMatch(desk.app, picked, seats_for(picked, None, 1, "master"), desk.now)
-            hands = Hands(rng)
-            scene.take = lambda place, _: hands.take(scene.match.round.games[place])
         else:
             scene = Play(desk.app, picked, desk.now)
-            scene.controller = Hands(rng)
+        scene.game_scene.sources[0] = Hands(rng)
         desk.app.push(scene)
         watch(desk, FRAMES + 120)
-    if number := getattr(scene, "number", None):
+    if scene.receipt and (number := scene.receipt.number):
         try:
             difference = replays.parse_replay(desk.app.records.replay(number).text(), "its replay").verify()
         except UserError as error:
@@ -136,12 +127,15 @@ def late(data):
         else:
             scene = Play(desk.app, picked, desk.now)
         desk.app.push(scene)
-        games = scene.match.round.games if together else [scene.run.game]
+        games = scene.run.games
         for frame in range(5 * FRAMES):
             if any(game.over for game in games):
                 break
             for place, game in enumerate(games):
-                scene.step(place, _clearing(game, rng), desk.now) if together else scene.run.step(_clearing(game, rng))
+                if together:
+                    scene.run.step(place, _clearing(game, rng), desk.now)
+                else:
+                    scene.run.step(_clearing(game, rng))
             if frame % 40 == 0:
                 desk.turn()
         watch(desk, 180 if games[0].over else 6)
@@ -193,5 +187,5 @@ def replay(data):
     found.complaint(found.judge(playback))
     Result.parse(found.result.plain()).headline()
     with at_desk() as desk:
-        desk.app.push(watching(desk.app, found, desk.now))
+        desk.app.push(Viewer(desk.app, found, desk.now))
         watch(desk, 30)

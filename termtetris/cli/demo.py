@@ -41,13 +41,8 @@ def demo(
         raise UserError(f"no skill is called {quoted(skill)}; {suggest(name, SKILLS)}")
     usual = menu_layout()["demo" if bot is None else "outside_demo"]
     picked = pick(load_mode(mode or usual), given_choices(rotation, seed, sets, modifiers))
-    if picked.players > 1:
-        if bot is not None:
-            raise UserError(f"{picked.setup.title} is a match, and --bot plays alone; choose a mode for one")
-        from termtetris.ui.game.match_demo import MatchDemo
-
-        launch(open_home(theme), lambda app, _: MatchDemo(app, picked, name, monotonic()), watching=True)
-        return
+    if picked.players > 1 and bot is not None:
+        raise UserError(f"{picked.setup.title} is a match, and --bot plays alone; choose a mode for one")
     if bot is not None:
         # These bring subprocess and json, a megabyte that the built-in bot does without.
         from termtetris.bot.outside.player import OutsideBot

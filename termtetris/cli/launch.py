@@ -21,6 +21,7 @@ from termtetris.terminal.session import Terminal
 from termtetris.terminal.signals import Stopped
 from termtetris.text import UserError, quoted, suggest
 from termtetris.ui.app import App, Scene
+from termtetris.ui.navigation import Navigation
 
 _SOURCES = ("auto", *SOURCES)
 
@@ -86,7 +87,8 @@ def launch(
             if outside:  # Unlike a remote player, this one may be at this machine's X server.
                 terminal.keyboard.connect_x11()
             speaker = undo.enter_context(closing(Speaker(terminal.ring, home.warn)))
-            app = make_app(home, terminal.keyboard, terminal.screen.colors, terminal.screen.unicode, speaker)
+            screen = terminal.screen
+            app = make_app(home, terminal.keyboard, Navigation, screen.colors, screen.unicode, speaker)
             app.push(first(app, terminal))
             gc.freeze()  # so that no collection in play has to walk through what start-up made
             app.run(terminal)

@@ -16,7 +16,7 @@ from termtetris.storage.records import Records
 from termtetris.storage.replays import Replay, read_replay
 from termtetris.text import UserError
 from termtetris.ui.asciicast import asciicast
-from termtetris.ui.navigation import watching
+from termtetris.ui.game.replay import Viewer
 from termtetris.ui.widgets.look import Look
 
 
@@ -50,7 +50,7 @@ def replay(which: str, verify: bool, export: str | None, theme: str | None) -> N
     elif verify:
         print(f"Verified: {found.setup.title}, {found.result.headline()}, {found.result.frames} frames")
     else:
-        launch(open_home(theme), lambda app, _: watching(app, found, monotonic()), watching=True)
+        launch(open_home(theme), lambda app, _: Viewer(app, found, monotonic()), watching=True)
 
 
 def _stored(number: int) -> Replay:

@@ -1,29 +1,55 @@
-"""The hint in practice: where a bot would put the piece."""
+"""Where a bot would put the piece: the guide that some modes show, and the hint in practice."""
 
 from __future__ import annotations
 
 from typing import Protocol
 
-from termtetris.bot.guide import Guide
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
 from termtetris.text import UserError
 
 
 class Adviser(Protocol):
+    """A bot that suggests a place. It thinks a little on each call, and answers None until it knows."""
+
     def think(self, game: Game) -> tuple[Point, ...] | None: ...
 
 
+def _own_bot() -> Adviser:
+    from termtetris.bot.guide import Guide
+
+    return Guide()
+
+
+class ModeGuide:
+    """The cells that the rules show as a guide, at the levels and for the time that they allow."""
+
+    def __init__(self) -> None:
+        self.cells: tuple[Point, ...] = ()
+        self._adviser: Adviser | None = None
+
+    def think(self, game: Game) -> None:
+        self.cells = ()
+        if not game.rules.guide.at(game.level):
+            return
+        falling = game.seat.falling
+        if game.rules.guide_for and falling and game.frame - falling.entered >= game.rules.guide_for:
+            return
+        if self._adviser is None:
+            self._adviser = _own_bot()
+        self.cells = self._adviser.think(game) or ()
+
+
 class Hint:
-    """An outside adviser was asked for by name, so its hint starts on."""
+    """The hint that the player can switch on. With an outside adviser, which was asked for by name, it starts on."""
 
     def __init__(self, adviser: Adviser | None) -> None:
         self.on = adviser is not None
         self.cells: tuple[Point, ...] = ()
-        self._adviser = adviser or Guide()
+        self._adviser = adviser or _own_bot()
 
     def think(self, game: Game) -> None:
-        """A bot that fails is switched off, so that its error is raised only once."""
+        """Think a little more. A bot that fails is switched off, so that its error is raised only once."""
         self.cells = ()
         try:
             if self.on:
@@ -33,4 +59,5 @@ class Hint:
             raise
 
     def is_awaited(self, game: Game) -> bool:
+        """Whether a hint is wanted for the piece in play, and has yet to come."""
         return self.on and not self.cells and game.seat.falling is not None and not game.over

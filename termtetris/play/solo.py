@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import time
 from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from termtetris.catalog.choices import Pick
 from termtetris.catalog.setup import Setup, make_game
@@ -11,9 +13,13 @@ from termtetris.engine.buttons import Input
 from termtetris.engine.events import Event, Locked
 from termtetris.engine.game import Game
 from termtetris.params import Table
+from termtetris.play.run import FrameEvents, GameRun
 from termtetris.rules.finesse.faults import FinesseJudge
 from termtetris.storage.input_log import InputLog
 from termtetris.storage.results import Result, outcome_of
+
+if TYPE_CHECKING:
+    from termtetris.play.sources import Source
 
 
 def progress(game: Game) -> int:
@@ -24,36 +30,69 @@ def progress(game: Game) -> int:
     return game.level // 10 if "goal" in counters else counters["lines"]
 
 
-class Run:
-    def __init__(self, setup: Setup) -> None:
+class Run(GameRun):
+    """A game for one. Given a `game`, it goes on from there, and its inputs and tally cover only what follows."""
+
+    def __init__(self, setup: Setup, game: Game | None = None) -> None:
         self.setup = setup
-        self.game = make_game(setup)
+        self.game = game or make_game(setup)
         self.inputs = InputLog()
         self.lock_frames: list[int] = []
         self.clears: Counter[int] = Counter()
         self.pace: list[int] = []  # the clock at each step of progress
         self.keys = 0
         self.judge = FinesseJudge(self.game)
-        self.faults = self.judged = 0  # wasted keys, and the pieces that were judged for them
-        self.pauses = 0
-        self.lost_frames = 0  # wall time that the game did not keep up with
+        self.faults = 0  # wasted keys
+        self.judged = 0  # the pieces that were judged for them
+        self._games = (self.game,)
+
+    @classmethod
+    def replayed(cls, setup: Setup, inputs: Iterable[Input]) -> Run:
+        """Return a run that has been played this far already."""
+        run = cls(setup)
+        for frame_input in inputs:
+            run.step(frame_input)
+        return run
+
+    @property
+    def games(self) -> Sequence[Game]:
+        return self._games
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.over
+
+    @property
+    def frames_at_stake(self) -> int:
+        return self.game.frame
+
+    def play_frame(self, sources: Mapping[int, Source], now: float) -> FrameEvents:
+        frame_input = sources[0].take(self.game, now)
+        return (() if frame_input is None else self.step(frame_input),)
 
     def step(self, frame_input: Input) -> tuple[Event, ...]:
+        """Play one frame with this input, and add it to the log and the tally."""
         game = self.game
         self.inputs.append(frame_input)  # first, so that a replay holds the frame of a crash
         events = game.step(frame_input)
         self.keys += frame_input.pressed.bit_count()
         for event in events:
-            self.pace += [game.clock] * (progress(game) - len(self.pace))
+            while len(self.pace) < progress(game):
+                self.pace.append(game.clock)
             if isinstance(event, Locked):
-                # A bomb's impact is a lock, but no piece.
-                self.lock_frames += [game.frame] * (game.counters["pieces"] > event.counters["pieces"])
-                self.clears[event.lines] += 1
-                if (faults := self.judge.faults(game, event)) is not None:
-                    self.faults += faults
-                    self.judged += 1
+                self._count_lock(event)
         self.judge.watch(game)
         return events
+
+    def _count_lock(self, lock: Locked) -> None:
+        game = self.game
+        if game.counters["pieces"] > lock.counters["pieces"]:  # a bomb's impact is a lock, but no piece
+            self.lock_frames.append(game.frame)
+        self.clears[lock.lines] += 1
+        faults = self.judge.faults(game, lock)
+        if faults is not None:
+            self.faults += faults
+            self.judged += 1
 
     def lead(self, best: Result | None) -> int | None:
         """Frames behind the best run (negative is ahead), as of the last step of progress that both reached."""
@@ -65,6 +104,7 @@ class Run:
         return max(behind, overdue)
 
     def result(self, pick: Pick, profile: str, source: str, *, ranked: bool = True, **help_used: bool) -> Result:
+        """Return the result as it stands. `source` is where key state came from."""
         tally = {
             "ranked": ranked,
             **help_used,
@@ -81,6 +121,7 @@ class Run:
 
 
 def circumstances(pick: Pick, profile: str, source: str) -> Table:
+    """Return the part of a result that says who played what, when and how."""
     return {
         "mode": pick.setup.mode,
         "board": pick.board,

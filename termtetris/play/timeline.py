@@ -2,45 +2,96 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+
 from termtetris.engine.events import Event, Spawned
 from termtetris.engine.game import Game
+from termtetris.play.run import FrameEvents, GameRun
+from termtetris.play.sources import Source
+from termtetris.storage.matches import MatchPlayback
 from termtetris.storage.replays import Replay
+from termtetris.versus.match import Match
 
 _SNAPSHOT_FRAMES = 600
 
 
-class Timeline:
-    """It plays the replay through once, keeping a copy every ten seconds. `position` counts the inputs played."""
+class Timeline(GameRun):
+    """A stored game or match as a run. It needs no sources, and is never over, since it can be wound back.
+
+    It first plays the replay through once, keeping a copy every ten seconds.
+    """
 
     def __init__(self, replay: Replay) -> None:
         self.inputs = replay.inputs
-        self.spawns: list[int] = []
+        self.player = replay.match.place if replay.match else 0
+        self.fast_forward = 1
+        self.spawns: list[int] = []  # the position at which each piece appeared
+        self.length = 0
         playback = replay.playback()
         self._snapshots = [playback.copy()]
-        self.length = 0
         while not playback.done:
             self.length += 1
-            if (events := playback.step()) and any(isinstance(event, Spawned) for event in events):
+            events = playback.step()
+            if events and any(isinstance(event, Spawned) for event in events):
                 self.spawns.append(self.length)
             if self.length % _SNAPSHOT_FRAMES == 0:
                 self._snapshots.append(playback.copy())
-        self.difference = replay.judge(playback)
-        self.playback, self.position = self._snapshots[0].copy(), 0
+        self.difference = replay.judge(playback)  # from the stored result; empty if there is none
+        self._go_to_snapshot(0)
+
+    def _go_to_snapshot(self, index: int) -> None:
+        self.playback = self._snapshots[index].copy()
+        self.position = index * _SNAPSHOT_FRAMES  # how many frames have been played
+        self._solo_games = (self.playback.game,)
 
     @property
     def game(self) -> Game:
+        """The game of the player whose record it is."""
         return self.playback.game
 
+    @property
+    def games(self) -> Sequence[Game]:
+        match = self.match
+        return match.round.games if match else self._solo_games
+
+    @property
+    def match(self) -> Match | None:
+        return self.playback.match if isinstance(self.playback, MatchPlayback) else None
+
+    @property
+    def at_end(self) -> bool:
+        return self.position >= self.length
+
+    @property
+    def break_frames(self) -> int:
+        """A match is stored without its last break, so its last frame counts as one and shows who has won."""
+        if not isinstance(self.playback, MatchPlayback):
+            return 0
+        frames = max(self.playback.after, 0)
+        return frames + 1 if self.playback.done else frames
+
+    @property
+    def speed(self) -> int:
+        return self.fast_forward
+
+    def play_frame(self, sources: Mapping[int, Source], now: float) -> FrameEvents:
+        if self.at_end:
+            return [()] * len(self.games)
+        events = self.step()
+        return self.playback.events if isinstance(self.playback, MatchPlayback) else (events,)
+
     def step(self) -> tuple[Event, ...]:
+        """Play one frame, and return what happened in `game`."""
         if self.position >= self.length:
             return ()
         self.position += 1
         return self.playback.step()
 
     def seek(self, position: int) -> None:
+        """Go to a position, or to the nearer end if there is no such position."""
         position = min(max(position, 0), self.length)
         index = position // _SNAPSHOT_FRAMES
         if not index * _SNAPSHOT_FRAMES <= self.position <= position:
-            self.playback, self.position = self._snapshots[index].copy(), index * _SNAPSHOT_FRAMES
+            self._go_to_snapshot(index)
         while self.position < position:
             self.step()

@@ -20,6 +20,7 @@ from termtetris.ui.widgets.look import Look
 if TYPE_CHECKING:
     from termtetris.sound.speaker import Speaker
     from termtetris.terminal.session import Terminal
+    from termtetris.ui.navigator import Navigator
 
 
 class Scene:
@@ -37,10 +38,6 @@ class Scene:
     def buttons(self) -> frozenset[str]:
         """The keys that are game buttons just now. A modifier among them modifies nothing."""
         return frozenset()
-
-    def foresee(self, key: Key) -> bool:
-        """Paint what the key is about to do, if that is ready to hand. `key` still follows."""
-        return False
 
     def interrupt(self) -> None:
         """The player is no longer looking: the focus has gone, or the program was suspended."""
@@ -67,13 +64,27 @@ def is_press(key: Key) -> bool:
 
 
 class App:
-    """A stack of scenes and what they share. The program ends when the stack is empty."""
+    """A stack of scenes and what they share. The program ends when the stack is empty.
+
+    A scene opens one of another package through `go`, which `make_navigator` makes: see `navigation.py`.
+    """
 
     def __init__(
-        self, home: Home, keyboard: Keyboard, colors: int = 256, unicode: bool = True, speaker: Speaker | None = None
+        self,
+        home: Home,
+        keyboard: Keyboard,
+        make_navigator: Callable[[App], Navigator],
+        colors: int = 256,
+        unicode: bool = True,
+        speaker: Speaker | None = None,
     ) -> None:
-        self.home, self.settings, self.records = home, home.settings, home.records
-        self.keyboard, self._colors, self._unicode = keyboard, colors, unicode
+        self.home = home
+        self.settings = home.settings
+        self.records = home.records
+        self.keyboard = keyboard
+        self.go = make_navigator(self)
+        self._colors = colors
+        self._unicode = unicode
         self._speaker = speaker
         self.habit = Habit()
         self.scenes: list[Scene] = []
@@ -175,7 +186,5 @@ class App:
                 terminal.draw()
                 wake = self.wake_at()
                 events = terminal.wait(None if wake is None else wake + stood)
-                if len(events) == 1 and isinstance(events[0], Key) and self.scenes[-1].foresee(events[0]):
-                    terminal.draw()
         finally:
             self.close()

@@ -3,75 +3,54 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from termtetris.engine.events import Event
-from termtetris.storage.matches import MatchPlayback
-from termtetris.storage.replays import Playback, Replay
+from termtetris.play.timeline import Timeline
+from termtetris.storage.replays import Replay
 from termtetris.terminal.canvas import BOLD, DIM, REVERSE, Canvas, Style
 from termtetris.text import FPS
-from termtetris.ui.views.layout import NORMAL, needed_size, plan
-from termtetris.ui.views.match import MatchBanners, MatchView
-from termtetris.ui.views.match_layout import needed_for_match, plan_match
-from termtetris.ui.views.solo import Banners, GameView
+from termtetris.ui.views.layout import NORMAL, needed_size
+from termtetris.ui.views.match import MatchView
+from termtetris.ui.views.match_layout import needed_for_match
+from termtetris.ui.views.solo import SoloNotes, SoloView
+from termtetris.ui.views.view import View
 from termtetris.ui.widgets.look import LABEL, Look
 
 _LINGER_FRAMES = 2 * FPS
-
-Painter = Callable[[tuple[Event, ...], int], None]  # given a frame's events, and the frames since the last input
+_LEAST_WIDTH, _LEAST_HEIGHT = 80, 24
+_PANELS_WIDTH = 49
 
 
 def asciicast(replay: Replay, look: Look) -> Iterator[str]:
-    """The file's lines."""
-    playback = replay.playback()
-    if isinstance(playback, MatchPlayback):
-        canvas, paint = _match_painter(playback, look)
-    else:
-        canvas, paint = _game_painter(playback, look, replay)
+    """Yield the file's lines."""
+    timeline = Timeline(replay)
+    view, width, height = _view_and_size(replay, timeline, look)
+    canvas = Canvas(max(width, _LEAST_WIDTH), max(height, _LEAST_HEIGHT))
+    view.fit(canvas, timeline)
     title = f"termtetris: {replay.setup.title}, {replay.result.headline()}"
     header = {"version": 2, "width": canvas.width, "height": canvas.height, "title": title}
     yield json.dumps(header | {"env": {"TERM": "xterm-256color"}})
     yield _event(0, "\x1b[?25l\x1b[H\x1b[2J")
-    frame = after = 0
-    while after < _LINGER_FRAMES:
-        after += playback.done
-        paint(() if after else playback.step(), after)
+    frames = timeline.length + _LINGER_FRAMES
+    for frame in range(frames):
+        events = timeline.play_frame({}, frame / FPS)
+        view.note(timeline.games, events)
+        after = frame + 1 - timeline.length if timeline.at_end else timeline.break_frames
+        view.paint(timeline, ahead={}, after=after, caption=(), hidden=False)
         if canvas.changes:
             yield _event(frame, _drain(canvas))
-        frame += 1
-    yield _event(frame, f"\x1b[0m\x1b[{canvas.height};1H\x1b[?25h")
+    yield _event(frames, f"\x1b[0m\x1b[{canvas.height};1H\x1b[?25h")
 
 
-def _game_painter(playback: Playback, look: Look, replay: Replay) -> tuple[Canvas, Painter]:
-    game, banners = playback.game, Banners()
-    least_width, least_height = needed_size(NORMAL, game.rules.width, game.rules.height)
-    canvas = Canvas(max(80, least_width + 49), max(24, least_height))
-    layout = plan(canvas.width, canvas.height, game, half_blocks=False, size="normal")
-    assert layout
-    view = GameView(canvas, look, layout, replay.setup.title, game.system.title, "Tab")
-    footer = [[(replay.result.profile, LABEL)]]
-
-    def paint(events: tuple[Event, ...], after: int) -> None:
-        banners.note(events, game.frame)
-        view.paint(game, after=after, message=banners.at(game.frame), footer=footer)
-
-    return canvas, paint
-
-
-def _match_painter(playback: MatchPlayback, look: Look) -> tuple[Canvas, Painter]:
-    match = playback.match
-    width, height = needed_for_match(NORMAL, match.round)
-    canvas, banners = Canvas(max(width, 80), max(height, 24)), MatchBanners(match)
-    layouts = plan_match(canvas.width, canvas.height, match.round, [NORMAL])
-    assert layouts
-    view = MatchView(canvas, look, layouts)
-
-    def paint(_events: tuple[Event, ...], after: int) -> None:
-        for place, events in enumerate(() if after else playback.events):
-            banners.note(match, place, events)
-        view.paint(match, banners, after=max(playback.after, 0) + after)
-
-    return canvas, paint
+def _view_and_size(replay: Replay, timeline: Timeline, look: Look) -> tuple[View, int, int]:
+    """Return the view for a replay, and the columns and lines that it needs for whole cells and all its panels."""
+    if timeline.match:
+        width, height = needed_for_match(NORMAL, timeline.match.round)
+        return MatchView(look, "normal", dict), width, height
+    rules = timeline.game.rules
+    width, height = needed_size(NORMAL, rules.width, rules.height)
+    notes = SoloNotes("Tab", footer=[[(replay.result.profile, LABEL)]])
+    return SoloView(look, "normal", replay.setup.title, lambda: notes), width + _PANELS_WIDTH, height
 
 
 def _event(frame: int, data: str) -> str:

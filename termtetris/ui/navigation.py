@@ -1,4 +1,8 @@
-"""The scene in which a chosen game or replay opens."""
+"""How one scene leads to another: `app.go`.
+
+Only this module knows the scenes of every package. It imports each when it is first wanted, so that a game starts
+without the menus. `Navigator` describes the methods.
+"""
 
 from __future__ import annotations
 
@@ -7,13 +11,25 @@ from typing import TYPE_CHECKING
 from termtetris.catalog.choices import Pick
 from termtetris.text import UserError
 from termtetris.ui.app import App, Scene
-from termtetris.ui.game.solo import Play
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+
+    from termtetris.catalog.setup import Setup
+    from termtetris.engine.game import Game
+    from termtetris.play.keeping import Receipt
+    from termtetris.play.match import MatchRun
+    from termtetris.play.network import NetworkRun
+    from termtetris.play.solo import Run
     from termtetris.storage.replays import Replay
+    from termtetris.storage.results import Entry, Result
+    from termtetris.ui.keys.keymap import Keymap
+    from termtetris.ui.navigator import Restart
+    from termtetris.versus.match import Match
 
 
 def opening(app: App, pick: Pick, now: float) -> Scene:
+    """Return the scene in which a chosen game opens."""
     if pick.players > 1:
         from termtetris.ui.menus.lobby import Lobby
 
@@ -22,19 +38,117 @@ def opening(app: App, pick: Pick, now: float) -> Scene:
         from termtetris.ui.practice.scene import Practice
 
         return Practice(app, pick, now)
+    from termtetris.ui.game.solo import Play
+
     return Play(app, pick, now)
 
 
-def watching(app: App, replay: Replay, now: float) -> Scene:
-    from termtetris.ui.game.match_viewer import MatchViewer
-    from termtetris.ui.game.replay import Viewer
+class Navigation:
+    """The program's `Navigator`."""
 
-    return (MatchViewer if replay.match else Viewer)(app, replay, now)
+    def __init__(self, app: App) -> None:
+        self._app = app
 
+    def menu(self) -> None:
+        from termtetris.ui.menus.menu import Menu
 
-def reviewing(app: App, replay: Replay, now: float) -> Scene:
-    from termtetris.ui.results.review import Review
+        app = self._app
+        while app.scenes and not isinstance(app.scenes[-1], Menu):
+            app.pop()
+        if not app.scenes:
+            app.push(Menu(app))
 
-    if replay.match:
-        raise UserError("Only a game for one can be reviewed; watch the match instead.")
-    return Review(app, replay, now)
+    def settings(self) -> None:
+        from termtetris.ui.settings.forms import SettingsMenu
+
+        self._app.push(SettingsMenu(self._app))
+
+    def profiles(self) -> None:
+        from termtetris.ui.settings.forms import Profiles
+
+        self._app.push(Profiles(self._app))
+
+    def help(self, game: Game | None = None, setup: Setup | None = None, *, practising: bool = False) -> None:
+        from termtetris.ui.game.help import Help
+        from termtetris.ui.practice.keys import key_help
+
+        practice_keys = key_help() if practising or game is None else []
+        self._app.push(Help(self._app, game, setup, practice_keys))
+
+    def match_help(self, match: Match, keymaps: Mapping[int, Keymap]) -> None:
+        from termtetris.ui.game.help import MatchHelp
+
+        self._app.push(MatchHelp(self._app, match, keymaps))
+
+    def play(self, pick: Pick, now: float) -> None:
+        self._app.push(opening(self._app, pick, now))
+
+    def match(self, pick: Pick, seats: tuple[str, ...], now: float) -> None:
+        from termtetris.ui.game.match import LocalMatch
+
+        self._app.push(LocalMatch(self._app, pick, seats, now))
+
+    def take_over(self, replay: Replay, frames: int, now: float) -> None:
+        from termtetris.ui.game.solo import Play, Takeover
+
+        pick = Pick(replay.setup, replay.result.board, replay.result.rank_by, fixed_seed=True)
+        self._app.push(Play(self._app, pick, now, Takeover(replay.inputs, frames)))
+
+    def practice_start(self, pick: Pick) -> None:
+        from termtetris.ui.practice.start import PracticeStart
+
+        self._app.push(PracticeStart(self._app, pick))
+
+    def practice(self, pick: Pick, now: float) -> None:
+        from termtetris.ui.practice.scene import Practice
+
+        self._app.push(Practice(self._app, pick, now))
+
+    def edit_board(self, game: Game, done: Callable[[tuple[str, ...], float], None], rotation: str) -> None:
+        from termtetris.ui.editor.board import Editor
+
+        self._app.push(Editor(self._app, game, done, rotation))
+
+    def fumen_code(self, code: str) -> None:
+        from termtetris.ui.editor.fumen_export import show_code
+
+        show_code(self._app, code)
+
+    def results(self, run: Run, receipt: Receipt, best: Result | None, restart: Restart, now: float) -> None:
+        from termtetris.ui.results.solo import Results
+
+        self._app.replace(Results(self._app, run, receipt, best, restart, now))
+
+    def practice_results(self, run: Run, receipt: Receipt, restart: Restart, now: float) -> None:
+        from termtetris.ui.results.solo import PracticeResults
+
+        self._app.replace(PracticeResults(self._app, run, receipt, None, restart, now))
+
+    def match_results(self, run: MatchRun, pick: Pick, receipt: Receipt | None, restart: Restart, now: float) -> None:
+        from termtetris.ui.results.match import MatchResults
+
+        self._app.replace(MatchResults(self._app, run, pick, receipt, restart, now))
+
+    def network_results(
+        self, run: NetworkRun, pick: Pick, receipt: Receipt | None, restart: Restart, now: float
+    ) -> None:
+        from termtetris.ui.results.match import NetworkResults
+
+        self._app.replace(NetworkResults(self._app, run, pick, receipt, restart, now))
+
+    def rankings(self, mode: str, title: str, board: str, new: Entry | None = None) -> None:
+        from termtetris.ui.results.rankings import Rankings
+
+        self._app.push(Rankings(self._app, mode, title, board, new))
+
+    def watch(self, replay: Replay, now: float) -> None:
+        from termtetris.ui.game.replay import Viewer
+
+        self._app.push(Viewer(self._app, replay, now))
+
+    def review(self, replay: Replay, now: float) -> None:
+        if replay.match:
+            raise UserError("Only a game for one can be reviewed; watch the match instead.")
+        from termtetris.ui.results.review import Review
+
+        self._app.push(Review(self._app, replay, now))

@@ -9,34 +9,34 @@ from termtetris.engine.field import GARBAGE
 from termtetris.network.link import Link
 from termtetris.storage.replays import parse_replay
 from termtetris.ui.game.network import NetworkMatch
+from tests.support.sources import Scripted
 
 DROP = Input(buttons("hard"), buttons("hard"))
 ONE_ROUND = "match.wins=1"
 
 
+def plays(side, choose):
+    side.game_scene.sources[side.run.player] = Scripted(choose)
+
+
 def bot_plays(side, skill="master"):
     bots = {}
-
-    def take(place, now):
-        bot = bots.setdefault(len(side.match.past), Rival(skill, place))
-        return bot.take(side.match.round.games[place])
-
-    side.take = take
+    plays(side, lambda game: bots.setdefault(len(side.run.match.past), Rival(skill, game.place)).take(game))
 
 
 def drops_from(side, position):
     """A hard drop every fourth frame, which soon tops out."""
 
-    def take(place, now):
-        since = side.match.round.positions[place] - position
+    def choose(game):
+        since = side.run.match.round.positions[game.place] - position
         return DROP if since >= 0 and since % 4 == 0 else IDLE
 
-    side.take = take
+    plays(side, choose)
 
 
 def kept(side):
     """The stored result, once its replay has been through a file and verified."""
-    replay = side.app.records.replay(int(side.whereabouts.split()[-1]))
+    replay = side.app.records.replay(int(side.receipt.whereabouts.split()[-1]))
     assert parse_replay(replay.text(), "replay").verify() == ""
     return replay.result
 
@@ -44,9 +44,13 @@ def kept(side):
 def verdicts(room):
     """Each side's, having checked that both hold the same games."""
     room.finish()
-    assert [side.note for side in room.sides] == ["", ""]
+    assert [side.run.note for side in room.sides] == ["", ""]
     first, second = (
-        [(game.field.text(), game.counters) for played in (*side.match.past, side.match.round) for game in played.games]
+        [
+            (game.field.text(), game.counters)
+            for played in (*side.run.match.past, side.run.match.round)
+            for game in played.games
+        ]
         for side in room.sides
     )
     assert first == second
@@ -67,12 +71,12 @@ def test_rounds_and_a_rematch(hosted):
     assert verdicts(room) == ["won", "lost"]
     assert [kept(side).labels["rounds"] for side in room.sides] == ["2-0", "0-2"]
     assert all("ann wins" in desk.text() for desk in room.desks)
-    seed = room.sides[0].match.lineup.setups[0].seed
+    seed = room.sides[0].run.match.lineup.setups[0].seed
     room.guest.tap("enter")
     room.wait(10)
     assert "bob wants a rematch" in room.host.text()
     room.start()
-    assert room.sides[0].match.lineup.setups[0].seed != seed
+    assert room.sides[0].run.match.lineup.setups[0].seed != seed
     drops_from(room.sides[0], 100)
     assert verdicts(room) == ["lost", "won"]
 
@@ -83,24 +87,24 @@ def test_top_outs_a_frame_apart_give_both_sides_the_same_winner(hosted, head_sta
     drops_from(room.sides[0], 120 - head_start)
     drops_from(room.sides[1], 120)
     assert verdicts(room) == expected
-    host_end, guest_end = room.sides[0].match.round.ends
+    host_end, guest_end = room.sides[0].run.match.round.ends
     assert guest_end - host_end == head_start
 
 
 def test_garbage_crosses(hosted):
     room = hosted("versus", ONE_ROUND).join().start()
     bot_plays(room.sides[0], "perfect")
-    room.until(lambda: room.sides[0].match.round.games[1].counters["incoming"])
+    room.until(lambda: room.sides[0].run.match.round.games[1].counters["incoming"])
     drops_from(room.sides[1], 0)
     assert verdicts(room) == ["won", "lost"]
-    assert any(GARBAGE in row for row in room.sides[0].match.round.games[1].field.grid)
+    assert any(GARBAGE in row for row in room.sides[0].run.match.round.games[1].field.grid)
 
 
 def test_a_solo_mode_is_a_race(hosted):
     room = hosted("sprint", "lines.goal=2").join().start()
     bot_plays(room.sides[1])
     assert verdicts(room) == ["lost", "won"]
-    assert room.sides[0].match.round.games[1].outcome == "cleared"
+    assert room.sides[0].run.match.round.games[1].outcome == "cleared"
 
 
 @pytest.mark.parametrize("item", ["exchg-field", "laser-block"])
@@ -109,11 +113,11 @@ def test_items_that_answer_back(hosted, item):
     room = hosted("tgm1-versus", "items.gauge=2", *(f"items.tricks.{name}.weight=0" for name in others)).join().start()
     for side, skill in zip(room.sides, ("skilled", "master"), strict=True):
         bot_plays(side, skill)
-    room.until(lambda: all(game.counters["items"] for game in room.sides[0].match.round.games))
+    room.until(lambda: all(game.counters["items"] for game in room.sides[0].run.match.round.games))
     room.wait(5)
-    room.sides[1].take = lambda *_: Input(buttons("soft"))
+    plays(room.sides[1], lambda _: Input(buttons("soft")))
     assert verdicts(room) == ["won", "lost"]
-    assert all(side.took for side in room.sides[0].recording.log.rounds[0])
+    assert all(side.took for side in room.sides[0].run.recording.log.rounds[0])
 
 
 def test_each_side_has_its_own_handling_and_never_waits_for_the_line(hosted):
@@ -122,7 +126,7 @@ def test_each_side_has_its_own_handling_and_never_waits_for_the_line(hosted):
     for desk in room.desks:
         desk.press("left")
     room.wait(0.1)
-    own = [min(x for x, _ in side.match.round.games[side.place].seat.falling.cells) for side in room.sides]
+    own = [min(x for x, _ in side.run.match.round.games[side.run.player].seat.falling.cells) for side in room.sides]
     assert own[0] in (2, 3)
     assert own[1] == 0
 
@@ -130,9 +134,9 @@ def test_each_side_has_its_own_handling_and_never_waits_for_the_line(hosted):
 def test_one_game_may_go_on_long_after_the_others_time_is_up(hosted):
     room = hosted("ultra", "time_limit.time=0:02").join().start()
     for side in room.sides:
-        side.match.round.games[1].clock -= 15 * 60  # as a time bonus would
+        side.run.match.round.games[1].clock -= 15 * 60  # as a time bonus would
     room.finish()
-    assert [(side.note, side.match.verdict(side.place)) for side in room.sides] == [("", "drawn")] * 2
+    assert [(side.run.note, side.run.match.verdict(side.run.player)) for side in room.sides] == [("", "drawn")] * 2
 
 
 @pytest.mark.parametrize("seconds", [0.5, 3])
@@ -144,7 +148,7 @@ def test_a_short_stop_is_caught_up(hosted, seconds):
         room.stopped = []
         room.wait(0.2)
     assert all(isinstance(desk.scene, NetworkMatch) for desk in room.desks)
-    host, guest = room.sides[1].match.round.positions
+    host, guest = room.sides[1].run.match.round.positions
     assert abs(host - guest) < 10
 
 
@@ -163,7 +167,7 @@ def test_a_long_stop_ends_the_match_and_says_whose_it_was(hosted):
 def test_a_cut_cable_is_reported_within_five_seconds_and_the_result_is_kept(hosted, between_rounds):
     room = hosted().join().start()
     drops_from(room.sides[1], 100)
-    room.until(lambda: room.sides[0].after if between_rounds else room.sides[0].match.past)
+    room.until(lambda: room.sides[0].run.break_frames if between_rounds else room.sides[0].run.match.past)
     room.cable.cut = True
     room.until(lambda: all("has not been heard" in desk.text() for desk in room.desks), seconds=5)
     assert [(kept(side).reason, kept(side).labels["rounds"]) for side in room.sides] == [
@@ -181,8 +185,8 @@ def test_leaving_at_any_stage(hosted, stage, leaver):
         drops_from(room.sides[1], 100)
         reached = {
             "countdown": lambda: True,
-            "play": lambda: host.match.round.games[0].frame > 20,
-            "break": lambda: host.after > 30,
+            "play": lambda: host.run.match.round.games[0].frame > 20,
+            "break": lambda: host.run.break_frames > 30,
             "results": lambda: "RESULTS" in room.guest.text(),
         }
         room.until(reached[stage])
@@ -238,8 +242,8 @@ def test_a_guest_who_breaks_the_protocol_is_dropped_and_the_result_is_kept(hoste
     room = hosted().join(delay=0, jitter=0).start()
     room.wait(3)
     for message in messages:
-        room.sides[1].session.link.send(message, room.guest.now)
-    room.until(lambda: room.sides[0].note, seconds=2)
+        room.sides[1].run.session.link.send(message, room.guest.now)
+    room.until(lambda: room.sides[0].run.note, seconds=2)
     assert words in kept(room.sides[0]).note
     assert words in room.host.text()
 
@@ -247,28 +251,28 @@ def test_a_guest_who_breaks_the_protocol_is_dropped_and_the_result_is_kept(hoste
 def test_both_sides_check_the_game(hosted):
     room = hosted().join().start()
     room.wait(3)
-    room.sides[0].match.round.games[0].counters["lines"] += 1
+    room.sides[0].run.match.round.games[0].counters["lines"] += 1
     room.finish()
-    assert room.sides[1].note == "ann is not playing the same game"
+    assert room.sides[1].run.note == "ann is not playing the same game"
 
 
 @pytest.mark.parametrize("withheld", ["frame", "done"])
 def test_a_guest_who_only_keeps_the_line_open_cannot_stall_the_host(hosted, withheld):
     room = hosted().join().start()
     drops_from(room.sides[0], 100)
-    link, said = room.sides[1].session.link, set()
+    link, said = room.sides[1].run.session.link, set()
 
     def send(message, now):
         said.add(message["type"])
         Link.send(link, {"type": "ping"} if withheld in said else message, now)
 
     link.send = send
-    room.until(lambda: room.sides[0].note, seconds=15)
-    assert room.sides[0].note == "bob has fallen too far behind"
+    room.until(lambda: room.sides[0].run.note, seconds=15)
+    assert room.sides[0].run.note == "bob has fallen too far behind"
 
 
 def test_a_game_that_runs_fast_is_dropped(hosted):
     room = hosted().join().start()
-    room.sides[1].frame_s /= 3
-    room.until(lambda: room.sides[0].note, seconds=10)
-    assert room.sides[0].note == "bob has run too far ahead"
+    room.sides[1].game_scene.clock.frame_s /= 3
+    room.until(lambda: room.sides[0].run.note, seconds=10)
+    assert room.sides[0].run.note == "bob has run too far ahead"

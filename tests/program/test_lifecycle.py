@@ -14,7 +14,7 @@ BOTH = pytest.mark.parametrize("kitty", [True, False], ids=["releases", "bytes"]
 CRASH = """
 from termtetris.cli import main
 from termtetris.ui.game.solo import Play
-Play._command = lambda *_: 1 / 0
+Play.quit = lambda *_: 1 / 0
 main()
 """
 
@@ -107,7 +107,7 @@ def test_resizing_and_losing_focus():
 
 def test_it_starts_at_once_on_a_terminal_that_never_answers():
     with Program(*STILL) as program:
-        program._answer = lambda data: None
+        program.answer = lambda data: None
         program.until_piece()
         program.tap("q")
         assert (program.finish(), program.left_behind()) == (0, [])

@@ -10,6 +10,7 @@ from termtetris.terminal.parsing.parser import Parser
 from termtetris.ui.app import App
 from termtetris.ui.game.solo import Play
 from termtetris.ui.menus.menu import Menu
+from termtetris.ui.navigation import Navigation
 
 ARROWS = {"up": "A", "down": "B", "right": "C", "left": "D"}
 NAMED = {"space": " ", "enter": "\r", "escape": "\x1b", "tab": "\t", "backspace": "\x7f"}
@@ -23,7 +24,7 @@ class Desk:
         self.parser, self.keyboard = Parser(), Keyboard("kitty" if kitty else "repeat")
         if kitty:
             self.keyboard.offer("kitty")
-        self.app = App(open_home(theme, keys), self.keyboard, colors, unicode)
+        self.app = App(open_home(theme, keys), self.keyboard, Navigation, colors, unicode)
 
     def menu(self):
         self.app.push(Menu(self.app))
@@ -45,9 +46,15 @@ class Desk:
     def game(self):
         return self.scene.run.game
 
+    @property
+    def game_scene(self):
+        return self.scene.game_scene
+
+    @property
+    def controller(self):
+        return self.game_scene.people.controllers[0]
+
     def turn(self, *events):
-        if len(events) == 1 and isinstance(events[0], Key) and self.app.scenes:
-            self.scene.foresee(events[0])
         self.app.advance(events, self.canvas, self.now)
 
     def wait(self, seconds):

@@ -83,7 +83,7 @@ class Link(Program):
         data, self._tail = data[:cut], data[cut:]
         self.chunks.append((time.perf_counter(), data))
         self._display.feed(data)
-        self._answer(data)
+        self.answer(data)
 
     def is_quiet(self):
         """Whether nothing is on its way in either direction."""

@@ -57,8 +57,8 @@ class Program(FakeTerminal):
         """What a shell would be given next."""
         import tty
 
-        tty.setcbreak(self._child_end, when=0)
-        return os.read(self._child_end, 4096) if select.select([self._child_end], [], [], 0.1)[0] else b""
+        tty.setcbreak(self.child_end, when=0)
+        return os.read(self.child_end, 4096) if select.select([self.child_end], [], [], 0.1)[0] else b""
 
 
 def well_cells(text, glyphs=("██",)):

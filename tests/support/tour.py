@@ -1,4 +1,4 @@
-"""A way into every scene. Each gives the desk that shows it, and a function that lets time pass."""
+"""A way into every scene, by its class's name. Each gives the desk that shows it, and a way to let time pass."""
 
 from contextlib import contextmanager
 
@@ -10,7 +10,6 @@ from termtetris.storage.fumen.page import FumenPage
 from termtetris.terminal.diagnosis import environment
 from termtetris.ui.editor.fumen import Pages
 from termtetris.ui.game.demo import Demo
-from termtetris.ui.game.match_demo import MatchDemo
 from termtetris.ui.menus.doctor import Doctor
 from termtetris.ui.navigation import opening
 from tests.support.room import Room
@@ -125,9 +124,9 @@ TOUR = {
     "LocalMatch": _way(_MATCH, "enter"),
     "MatchHelp": _way(_MATCH, "enter", "?"),
     "MatchResults": _way(_MATCH, "enter", "MatchResults"),
-    "MatchViewer": _way(_MATCH, "enter", "MatchResults", "w"),
+    "Viewer of a match": _way(_MATCH, "enter", "MatchResults", "w"),
     "Demo": _way(lambda desk: Demo(desk.app, _pick(desk, "master"), "skilled", desk.now)),
-    "MatchDemo": _way(lambda desk: MatchDemo(desk.app, _pick(desk, "versus"), "skilled", desk.now)),
+    "Demo of a match": _way(lambda desk: Demo(desk.app, _pick(desk, "versus"), "skilled", desk.now)),
     "Doctor": _way(lambda desk: Doctor(desk.app, {}, environment() | {"colors": "256 colours"})),
     "Waiting": _network(0),
     "NetworkMatch": _network(1),

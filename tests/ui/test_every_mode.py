@@ -12,10 +12,12 @@ from termtetris.bot.player import Bot
 from termtetris.catalog.check import check_mode
 from termtetris.catalog.finder import MODES, MODIFIERS, ROTATIONS
 from termtetris.engine.buttons import HARD, SOFT
+from termtetris.play.sources import Source
 from termtetris.storage.replays import parse_replay
 from termtetris.terminal.canvas import Canvas
 from termtetris.ui.views.layout import plan
-from termtetris.ui.views.solo import GameView
+from termtetris.ui.views.solo import SoloNotes, SoloPainter
+from termtetris.ui.views.stack import EffectList
 from tests.support.desk import Desk
 from tests.support.games import clear, setup_of
 from tests.support.program import rows_of, well_cells
@@ -67,12 +69,7 @@ LATE["demon"][0].update({"speed.lock": 20, "speed.are": 10, "tetris_gate": False
 LATE["survival-2020"][0].update({"game.total_delay": 60})
 
 
-class BotAtTheKeys:
-    used_wall = False
-
-    def steady(self, game):
-        return None
-
+class BotAtTheKeys(Source):
     def __init__(self, frames):
         self.bot, self.frames = Bot(), frames
 
@@ -88,10 +85,8 @@ def test_a_mode_is_played_and_drawn_through_its_last_level_and_its_roll(name):
     sets, reason = LATE[name]
     setup = setup_of(name, sets, seed=1)
     desk = Desk().play(setup)
-    game, desk.scene.controller = (
-        desk.game,
-        BotAtTheKeys(LISTED.get(name, {}).get("frames", 900 if name in ENDLESS else 10**6)),
-    )
+    game = desk.game
+    desk.game_scene.sources[0] = BotAtTheKeys(LISTED.get(name, {}).get("frames", 900 if name in ENDLESS else 10**6))
     rolls, seen = setup.rules.get("roll"), ""
     while "RESULTS" not in desk.text():
         assert game.frame < 20_000
@@ -109,14 +104,14 @@ def test_a_mode_runs_under_other_rotation_systems_and_modifiers(name):
         chosen = rng.choice([[], *([modifier] for modifier in modifiers), modifiers])
         game = make_game(setup_of(name, rotation=rotation, modifiers=chosen, seed=rng.getrandbits(9)))
         canvas = Canvas(80, 23)
-        view = GameView(canvas, look, plan(80, 23, game, half_blocks=True), name, rotation, "Tab")
+        painter = SoloPainter(canvas, look, plan(80, 23, game, half_blocks=True), name, rotation)
         for frame in range(100):
             held = rng.getrandbits(11) & rng.getrandbits(11)
             game.step(Input(held, held & ~game.input.held))
             falling = game.seat.falling
             assert not falling or game.field.fits(falling.shape, falling.x, falling.y), (rotation, chosen)
             if frame == 99:
-                view.paint(game)
+                painter.paint(game, EffectList(), SoloNotes("Tab"))
         assert game.frame > 0 or game.blocked_out
 
 
@@ -205,7 +200,7 @@ def test_a_long_queue_stands_beside_the_well_and_the_rows_above_it_show_the_ente
 def test_a_clear_shows_all_of_its_names_until_the_next():
     desk = playing("marathon")
     for lines, names in ((4, ["TETRIS"]), (4, ["TETRIS", "BACK-TO-BACK", "COMBO x1"]), (1, ["SINGLE", "COMBO x2"])):
-        desk.scene.banners.note(clear(desk.game, lines), desk.game.frame)
+        desk.game_scene.view.note(desk.scene.run.games, [clear(desk.game, lines)])
         desk.frames(1)
         assert re.findall(r"TETRIS|SINGLE|BACK-TO-BACK|COMBO x\d", desk.text()) == names
 

@@ -17,7 +17,7 @@ from termtetris.catalog.choices import Choices
 from termtetris.catalog.finder import MODES, MODIFIERS, THEMES
 from termtetris.terminal.events import Notice
 from termtetris.ui.app import Scene
-from termtetris.ui.game.match import LocalMatch, MatchStage
+from termtetris.ui.game.match import LocalMatch
 from termtetris.ui.game.seating import seats_for
 from termtetris.ui.navigation import opening
 from termtetris.ui.pages.page import Page
@@ -61,10 +61,10 @@ def kinds_of(scene):
 
 
 def test_the_tour_takes_in_every_scene():
-    for module in pkgutil.iter_modules(termtetris.ui.__path__):
-        importlib.import_module(f"termtetris.ui.{module.name}")
+    for module in pkgutil.walk_packages(termtetris.ui.__path__, "termtetris.ui."):
+        importlib.import_module(module.name)
     scenes = {kind.__name__ for kind in kinds_of(Scene) if kind.__module__.startswith("termtetris.")}
-    assert scenes - {"Page", "Form", "ResultsPage", "Stage", "MatchStage"} == set(TOUR)
+    assert scenes - {"Page", "Form", "ResultsPage", "GameHost"} == {name.split()[0] for name in TOUR}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -72,7 +72,7 @@ def test_the_tour_takes_in_every_scene():
 def test_a_monkey_is_let_loose_in_a_scene(name, seed):
     rng = random.Random(f"{name} {seed}")
     with TOUR[name](any_desk(rng)) as (desk, wait):
-        assert type(desk.scene).__name__ == name
+        assert type(desk.scene).__name__ == name.split()[0]
         for size in rng.sample(SIZES, len(SIZES) if seed else 4):
             desk.resize(*size)
         for _ in range(150 if seed else 25):
@@ -95,12 +95,11 @@ def test_a_mode_is_drawn_as_a_full_repaint_would_draw_it(name, seed):
     app.push(stage := LocalMatch(app, pick, seats_for(pick), now) if pick.players > 1 else opening(app, pick, now))
     desk.wait(1.5)
     if seed % 2:
-        controller = stage.controllers[0] if isinstance(stage, MatchStage) else stage.controller
         bot = Rival("skilled")
-        controller.take = lambda game, now: bot.take(game)
+        desk.controller.take = lambda game, now: bot.take(game)
     for size in rng.sample([(80, 23), (60, 23), (40, 23), (30, 13), (130, 46), (100, 30)], 4 if seed else 2):
         desk.resize(*size)
-        if stage.too_small:
+        if stage.game_scene.too_small:
             break
         for _ in range(20 if seed else 4):
             desk.press(key := rng.choice(PLAYING))

@@ -12,7 +12,6 @@ from termtetris.storage.puzzles import GOALS, GRAVITIES, Puzzle
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
 from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
-from termtetris.ui.practice.scene import Practice
 
 
 class PuzzleMaker(Form):
@@ -66,7 +65,7 @@ class PuzzleMaker(Form):
         self.app.push(Prompt(self.app, "Pieces", "In order, such as TIJLOSZ.", self.puzzle.pieces, accept))
 
     def _try(self, now: float) -> None:
-        self.app.push(Practice(self.app, Pick(self.puzzle.setup(), "", ("stages", "time")), now))
+        self.app.go.practice(Pick(self.puzzle.setup(), "", ("stages", "time")), now)
 
     def _ask_name(self, _now: float) -> None:
         self.puzzle.setup()  # a fault is better heard before a name is typed

@@ -1,1 +1,1 @@
-"""The scene in which games are played and watched."""
+"""The game scene, and the scenes that hold one: a game for one, a match, a demo and a replay."""

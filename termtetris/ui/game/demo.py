@@ -1,4 +1,4 @@
-"""Watching the bot play."""
+"""Watching the bot play, alone or against other bots."""
 
 from __future__ import annotations
 
@@ -7,98 +7,133 @@ from typing import TYPE_CHECKING
 from termtetris.bot.player import Bot
 from termtetris.bot.skills import SKILLS
 from termtetris.catalog.choices import Pick
-from termtetris.catalog.setup import make_game
-from termtetris.sound.cues import cues, marks
-from termtetris.terminal.canvas import PLAIN, Canvas
+from termtetris.play.run import GameRun
+from termtetris.play.solo import Run
+from termtetris.play.sources import BotSource, OutsideBotSource, Source
+from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.text import FPS
 from termtetris.ui.app import App, is_press
-from termtetris.ui.game.scene import Stage
+from termtetris.ui.game.scene import GameHost, GameScene
 from termtetris.ui.pages.forms import cycled
-from termtetris.ui.views.panels import ending_caption, hint_lines
-from termtetris.ui.views.solo import Banners
+from termtetris.ui.views.panels import hint_lines
+from termtetris.ui.views.solo import SoloNotes, SoloView
 from termtetris.ui.views.summary import summary
 
 if TYPE_CHECKING:
     from termtetris.bot.outside.player import OutsideBot
+    from termtetris.ui.views.match import SeatNotes
 
 _COUNTDOWN_FRAMES = 60
 _LINGER_FRAMES = 4 * FPS
 
 
-class Demo(Stage):
-    """One game after another, until the player leaves. Nothing is recorded."""
+class Demo(GameHost):
+    """One game or match after another, until the player leaves. Nothing is recorded.
 
-    watched = True
+    In a match the chosen skill has the first seat, and the mode's usual CPU the others.
+    """
+
+    run: GameRun
 
     def __init__(self, app: App, pick: Pick, skill: str, now: float, outside: OutsideBot | None = None) -> None:
         super().__init__(app, pick.setup.title)
-        self._pick, self._skill, self._outside = pick, skill, outside
+        self._pick = pick
+        self._skill = skill
+        self._outside = outside
         self._paused = False
-        self._keys = [("Space", "pause"), *[("Tab", "skill")] * (not outside), ("R", "again"), ("Q", "quit")]
+        self._seats: tuple[str, ...] = ()
+        self._keys = [("Space", "pause"), ("Tab", "skill"), ("R", "again"), ("Q", "quit")]
+        if outside:
+            self._keys.remove(("Tab", "skill"))
         self._hints = hint_lines(self._keys)
-        self._deal()
-        self.start_clock(now)
+        self._deal(now)
+
+    def _deal(self, now: float) -> None:
+        self.game_scene = self._deal_match(now) if self._pick.players > 1 else self._deal_game(now)
+        if self._paused:
+            self.game_scene.clock.stop()
+
+    def _deal_game(self, now: float) -> GameScene:
+        self.run = Run(self._pick.deal()._replace(countdown=_COUNTDOWN_FRAMES))
+        source: Source = OutsideBotSource(self._outside) if self._outside else BotSource(Bot, self._skill)
+        view = SoloView(self.app.look, self.app.settings.looks.size, self.title, self._solo_notes)
+        return GameScene(self, self.run, view, now, sources={0: source}, ending_frames=_LINGER_FRAMES)
+
+    def _deal_match(self, now: float) -> GameScene:
+        from termtetris.play.match import MatchRun
+        from termtetris.storage.matches import Recording
+        from termtetris.ui.game.seating import bot_sources, lineup_for, seats_for
+        from termtetris.ui.views.match import MatchView
+
+        self._seats = (self._skill, *seats_for(self._pick)[1:])
+        lineup = lineup_for(self._pick, self._seats, f"CPU {self._skill}")
+        self.run = MatchRun(Recording(lineup, 0), people=())
+        view = MatchView(self.app.look, self.app.settings.looks.size, self._match_notes)
+        return GameScene(self, self.run, view, now, sources=bot_sources(self._seats))
 
     @property
     def _player(self) -> str:
-        return (self._outside.name or "outside bot") if self._outside else self._skill
+        if self._outside:
+            return self._outside.name or "outside bot"
+        return self._skill
 
-    def _deal(self) -> None:
-        setup = self._pick.deal()._replace(countdown=_COUNTDOWN_FRAMES)
-        self.game, self._bot = make_game(setup), self._outside or Bot(self._skill, setup.seed)
-        self.banners, self._after = Banners(), 0
+    def _solo_notes(self) -> SoloNotes:
+        status = f"{self._player}, paused" if self._paused else self._player
+        footer = [[("DEMO ", self.app.look.accent), (status, PLAIN)]]
+        return SoloNotes(self.app.keymap.first("action"), self._hints, footer)
+
+    def _match_notes(self) -> dict[int, SeatNotes]:
+        from termtetris.ui.views.match import SeatNotes
+
+        status = "DEMO, paused" if self._paused else "DEMO"
+        return {0: SeatNotes((status, *map(" ".join, self._keys)))}
 
     def key(self, key: Key, now: float) -> None:
-        action = self.app.keymap.action(key)
         if not is_press(key):
             return
+        action = self.app.keymap.action(key)
         if action == "quit" or key.name == "escape":
             self.app.pop()
         elif key.name == "space" or action == "pause":
             self._paused = not self._paused
-            self.start_clock(now)
-        elif (key.name == "tab" and not self._outside) or action == "restart":
-            self._skill = cycled(list(SKILLS), self._skill, int(key.name == "tab"))
-            self._deal()
+            if self._paused:
+                self.game_scene.clock.stop()
+            else:
+                self.game_scene.clock.start(now)
+        elif key.name == "tab" and not self._outside:
+            self._skill = cycled(list(SKILLS), self._skill, 1)
+            self.restart(now)
+        elif action == "restart":
+            self.restart(now)
 
-    def interrupt(self) -> None:
-        """A demo plays on when nobody is looking. After a stall it goes on from where it was."""
-        self.deadline = None
+    def _must_run_on(self) -> bool:
+        """Whether a stall or a lost focus has stopped the clock. A demo plays on when nobody is looking."""
+        return not (self.game_scene.clock.is_running or self._paused or self.game_scene.too_small)
 
     def tick(self, now: float) -> None:
         super().tick(now)
-        if self.deadline is None:
-            self.start_clock(now)
+        if self._outside and self.run.is_over:
+            self._outside.take(self.run.games[0])  # this tells it to stop thinking, and hears it out
+        if self._must_run_on():
+            self.game_scene.clock.start(now)
 
     def wake_at(self) -> float | None:
-        return None if self._paused or self.too_small else super().wake_at() or 0.0
+        return 0.0 if self._must_run_on() else super().wake_at()
 
-    def frame(self, now: float) -> None:
-        if self._paused or self.too_small:
-            return
-        buttons = self._bot.take(self.game)
-        if self._outside and self._outside.waiting:
-            return
-        if not self.game.over:
-            before = marks(self.game)
-            events = self.game.step(buttons)
-            self.banners.note(events, self.game.frame)
-            self.app.sound(cues(before, events, self.game), now)
-        elif (after := self._after + 1) < _LINGER_FRAMES:
-            self._after = after
-        else:
-            self._deal()
+    def restart(self, now: float) -> None:
+        self.game_scene.clock.stop()
+        self._deal(now)
 
-    def paint(self, canvas: Canvas) -> None:
-        game = self.game
-        if view := self.view(canvas, game):
-            footer = [[("DEMO ", self.app.look.accent), (self._player + ", paused" * self._paused, PLAIN)]]
-            caption = (ending_caption(game),) if game.over else ()
-            message = self.banners.at(game.frame)
-            view.paint(game, after=self._after, caption=caption, message=message, hints=self._hints, footer=footer)
+    def finish(self, now: float) -> None:
+        self.restart(now)
 
     def close(self) -> None:
+        super().close()
         if self._outside:
             self._outside.close()  # while signals are still caught, so that none can cut this short
-        self.app.exit_message = f"Demo, {self._player}: {summary(self.title, self.game)}"
+        if self.run.match:
+            rounds = "-".join(map(str, self.run.match.wins()))
+            self.app.exit_message = f"Demo, {', '.join(self._seats)}: {self.title}, {rounds}"
+        else:
+            self.app.exit_message = f"Demo, {self._player}: {summary(self.title, self.run.games[0])}"

@@ -1,8 +1,10 @@
-"""The help page: the player's keys, what the mode is about, and the words that the game uses."""
+"""The help pages of a game and of a match: the keys, what the mode is about, and the words that the game uses."""
 
 from __future__ import annotations
 
-from termtetris.catalog.keymaps import ACTIONS
+from collections.abc import Mapping, Sequence
+
+from termtetris.catalog.keymaps import ACTIONS, COMMANDS
 from termtetris.catalog.modes import Mode, load_mode
 from termtetris.catalog.setup import Setup
 from termtetris.engine.buttons import HARD
@@ -10,17 +12,19 @@ from termtetris.engine.game import Game
 from termtetris.terminal.canvas import PLAIN
 from termtetris.text import UserError
 from termtetris.ui.app import App
+from termtetris.ui.game.seating import held_keys_warning
+from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.pages.page import Page
-from termtetris.ui.practice.keys import key_help
 from termtetris.ui.views.panels import effect
 from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.versus.match import Match
 
 TERMS = {
     "DAS": "The wait before a held direction repeats. It charges between pieces.",
     "ARR": "The frames between those repeats.",
     "ARE": "The wait before each new piece.",
-    "IRS": "Press rotate before a piece appears and it enters turned. IHS: with hold.",
+    "IRS": "Press rotate before a piece appears and it enters turned. IHS: by hold.",
     "20G": "Pieces land at once. Slide them along the stack before they lock.",
     "Stop": "At level 99, 199 and so on, only a line clear raises the level.",
     "COOL": "A fast section: a grade up, and more speed. REGRET is a slow one.",
@@ -28,6 +32,11 @@ TERMS = {
     "Roll": "Bonus play after the last level.",
 }
 _KEYS_WIDTH = 33
+_COLUMN = 13
+_SHARED = {
+    "queue": {"Next": "One queue for all: whoever is ready first takes the piece."},
+    "well": {"Well": "You win or lose together. Your pieces pass through each other."},
+}
 
 
 def _mode_of(setup: Setup) -> Mode | None:
@@ -40,11 +49,14 @@ def _mode_of(setup: Setup) -> Mode | None:
 
 
 class Help(Page):
+    """The help for one game, or for all. The lines about practice come first in a game, and otherwise last."""
+
     def __init__(
-        self, app: App, game: Game | None = None, setup: Setup | None = None, *, practising: bool = False
+        self, app: App, game: Game | None = None, setup: Setup | None = None, practice_keys: Sequence[Line] = ()
     ) -> None:
         super().__init__(app)
-        self._game, self._practising = game, practising
+        self._game = game
+        self._practice_keys = practice_keys
         self._mode = _mode_of(setup) if setup else None
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -59,9 +71,9 @@ class Help(Page):
             walls = keymap.first("wall_left", "wall_right")
             note = f"This terminal does not report held keys, so {walls} take a piece in play to the wall."
             lines += [[], *wrap(note + " `termtetris doctor` says more." * (not self.app.home.kiosk), width)]
-        if self._practising:
-            return [*key_help(), [], *lines]
-        return lines if self._game else [*lines, [], *key_help()]
+        if not self._practice_keys:
+            return lines
+        return [*self._practice_keys, [], *lines] if self._game else [*lines, [], *self._practice_keys]
 
     def terms(self) -> dict[str, str]:
         game, own = self._game, {}
@@ -102,3 +114,46 @@ class Help(Page):
             effects = {action: effect(self._game, action) for action in meanings}
             return {action: meanings[does] for action, does in effects.items() if does in meanings}
         return meanings
+
+
+class MatchHelp(Help):
+    """The help for a match: each player's keys, and what the things on screen are."""
+
+    def __init__(self, app: App, match: Match, keys: Mapping[int, Keymap]) -> None:
+        super().__init__(app, match.round.games[0], match.lineup.setups[0])
+        self._match = match
+        self._keys = keys
+
+    def terms(self) -> dict[str, str]:
+        match, glyphs = self._match, self.app.look.glyphs
+        game = match.round.games[0]
+        terms = dict(_SHARED.get(match.rules.shares, {}))
+        if match.rules.wins > 1:
+            terms["Rounds"] = f"The first to win {match.rules.wins} has the match."
+        if "incoming" in game.counters:
+            coming = "pieces that will come fast" if "haste" in game.counters else "garbage that is about to rise"
+            if "returned" in game.counters:
+                coming = "pieces that were sent. In QUEUE, # and ? go back if you clear, and ! does not"
+            terms["Bar"] = f"Left of a well: the {coming}."
+        if "items" in game.counters:
+            terms[glyphs.item] = "An item piece. Clear a row with part of it to fire what ITEM names."
+        if "orbs" in game.counters:
+            terms[glyphs.orb] = "An orb. Clear it to keep it; the action key spends all on the power that ORBS names."
+        if game.counters.keys() & {"items", "orbs"}:
+            terms[glyphs.hard] = "A hard cell, which has to be cleared twice."
+        return terms | {term: TERMS[term] for term in ("DAS", "ARE", "IRS")}
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        if len(self._keys) == 1:
+            return super().lines(width, height)
+        names = "".join(f"{f'Player {place + 1}':<{_COLUMN}}" for place in self._keys)
+        lines: list[Line] = [[(f"{'KEYS':<19}{names}", STRONG)]]
+        for action, meaning in self.meanings().items():
+            if action not in COMMANDS and any(keys := [keymap.first(action) for keymap in self._keys.values()]):
+                lines.append([(f"{meaning:<19}", LABEL), ("".join(key.ljust(_COLUMN) for key in keys), STRONG)])
+        return [
+            *lines,
+            *wrap(held_keys_warning(self.app, len(self._keys)), width, self.app.look.tone("bad")),
+            [],
+            *self.words(width),
+        ]

@@ -1,4 +1,4 @@
-"""What a game for one and a match have in common around a pause."""
+"""What keys mean around a pause, and what is written across the well then."""
 
 from __future__ import annotations
 

@@ -9,6 +9,7 @@ from termtetris.catalog.choices import Pick
 from termtetris.catalog.keymaps import load_keymap
 from termtetris.catalog.modes import match_rules
 from termtetris.engine.game import Game
+from termtetris.play.sources import BotSource, Source
 from termtetris.text import UserError, quoted, suggest
 from termtetris.ui.app import App
 from termtetris.ui.keys.keymap import Keymap
@@ -45,6 +46,13 @@ def keymaps(app: App, seats: Sequence[str]) -> dict[int, Keymap]:
         place: Keymap(load_keymap(f"_seat-{number}"), app.keyboard.layout, unicode=app.look.unicode)
         for number, place in enumerate(places, 1)
     }
+
+
+def bot_sources(seats: Sequence[str]) -> dict[int, Source]:
+    """Return the input source of each seat that is not at the keyboard."""
+    from termtetris.bot.rival import Rival
+
+    return {place: BotSource(Rival, seat) for place, seat in enumerate(seats) if seat != KEYBOARD}
 
 
 def held_keys_warning(app: App, keyboards: int) -> str:

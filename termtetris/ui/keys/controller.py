@@ -58,7 +58,7 @@ class Down(NamedTuple):
 
 
 class Controller:
-    """Turns one player's keys into inputs. Its state is immutable values, so that `peek` can work on a copy."""
+    """Turns one player's keys into inputs. Its state is immutable values, so that a copy can look ahead."""
 
     def __init__(self, keyboard: Keyboard, settings: InputSettings, habit: Habit | None = None) -> None:
         self._keyboard = keyboard
@@ -238,10 +238,6 @@ class Controller:
                 return None
             held |= down.buttons
         return Input(held) if held else IDLE
-
-    def peek(self, game: Game, now: float) -> Input:
-        """Return the next frame's input as it stands so far."""
-        return self.copy().take(game, now)
 
     def take(self, game: Game, now: float) -> Input:
         """Return the next frame's input, and use up the presses that are in it."""

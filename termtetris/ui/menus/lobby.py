@@ -10,7 +10,6 @@ from termtetris.catalog.modes import match_rules
 from termtetris.catalog.setup import make_game
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
-from termtetris.ui.game.match import LocalMatch
 from termtetris.ui.game.seating import KEYBOARD, held_keys_warning, key_help, keymaps, seats_for
 from termtetris.ui.pages.forms import Form, FormRow, cycled
 from termtetris.ui.widgets.lines import Line, wrap
@@ -35,7 +34,7 @@ class Lobby(Form):
         return wrap(held_keys_warning(self.app, self._seats.count(KEYBOARD)), width, self.app.look.tone("bad"))
 
     def rows(self) -> list[FormRow]:
-        rows = [FormRow("Start", enter=lambda now: self.app.push(LocalMatch(self.app, self._pick, self._taken, now)))]
+        rows = [FormRow("Start", enter=lambda now: self.app.go.match(self._pick, self._taken, now))]
         keys, game = keymaps(self.app, self._seats), self._game
         for place, seat in enumerate(self._seats):
             label, nudge = f"Player {place + 1}", partial(self._change, place) if place else None

@@ -11,14 +11,10 @@ from termtetris.catalog.finder import MODES, menu_layout
 from termtetris.catalog.modes import Mode
 from termtetris.terminal.canvas import PLAIN, columns
 from termtetris.terminal.events import Key
-from termtetris.ui.app import App, Scene, is_press
-from termtetris.ui.game.help import Help
+from termtetris.ui.app import App, is_press
 from termtetris.ui.menus.about import about_mode
 from termtetris.ui.menus.library import Library
-from termtetris.ui.navigation import opening
 from termtetris.ui.pages.page import STEPS, Page, is_typing
-from termtetris.ui.practice.start import PracticeStart
-from termtetris.ui.settings.forms import Profiles, SettingsMenu
 from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
 
@@ -84,7 +80,7 @@ class Menu(Page):
     def _mode_item(self, mode: Mode) -> Item:
         return Item(
             mode.title,
-            lambda now: self.app.push(opening(self.app, self.app.home.pick(mode, self._given), now)),
+            lambda now: self.app.go.play(self.app.home.pick(mode, self._given), now),
             mode=mode,
         )
 
@@ -118,16 +114,19 @@ class Menu(Page):
 
     def _other_items(self) -> list[Item]:
         app = self.app
-
-        def opens(scene: Callable[[App], Scene]) -> Callable[[float], None]:
-            return lambda _now: app.push(scene(app))
-
-        profile = Item(f"Profile: {app.settings.profile}", opens(Profiles), "Play under another name.", group=" ")
+        profile = Item(
+            f"Profile: {app.settings.profile}", lambda _now: app.go.profiles(), "Play under another name.", group=" "
+        )
         leave = f"Goodbye, {app.settings.profile}." if app.home.kiosk else "Back to the shell."
         return [
-            Item("Settings", opens(SettingsMenu), "Keys, handling and looks.", group=" "),
+            Item("Settings", lambda _now: app.go.settings(), "Keys, handling and looks.", group=" "),
             *([] if app.home.kiosk else [profile]),
-            Item("Help", opens(Help), "Your keys, and what DAS, IRS, 20G and the rest mean.", group=" "),
+            Item(
+                "Help",
+                lambda _now: app.go.help(),
+                "Your keys, and what DAS, IRS, 20G and the rest mean.",
+                group=" ",
+            ),
             Item("Quit", lambda _now: app.close(), leave, group=" "),
         ]
 
@@ -147,10 +146,10 @@ class Menu(Page):
         elif key.name == "backspace" and self._filter:
             self._type(self._filter[:-1])
         elif key.letter == "?":
-            self.app.push(Help(self.app))
+            self.app.go.help()
         elif key.letter == _PRACTISE:
             if self._items and (mode := self._items[self._cursor].mode):
-                self.app.push(PracticeStart(self.app, self.app.home.pick(mode, self._given)))
+                self.app.go.practice_start(self.app.home.pick(mode, self._given))
         elif key.letter == "q" and not self._filter:
             repeats = self.app.keyboard.repeats
             if is_press(key) and not (repeats.delay and repeats.is_delay(key.gap)):  # not the Q that left a game
@@ -180,10 +179,8 @@ class Menu(Page):
 
             self.app.push(Options(self.app, item.mode))
         elif item and item.mode and key.name == "tab":
-            from termtetris.ui.results.rankings import Rankings
-
             picked = self.app.home.pick(item.mode, self._given)
-            self.app.push(Rankings(self.app, item.mode.name, item.mode.title, picked.board))
+            self.app.go.rankings(item.mode.name, item.mode.title, picked.board)
         elif item and (key.name == "enter" or (key.name == "right" and item.group == _FAMILIES)):
             item.enter(now)
 

@@ -61,10 +61,11 @@ class Rankings(Page):
         elif key.name not in ("enter", "e") and key.text.lower() != "e":
             super().press(key, now)
         elif self._view in _VIEWS[:2] and (entries := self._entries(1)[1]):
-            from termtetris.ui.navigation import reviewing, watching
-
-            scene = watching if key.name == "enter" else reviewing
-            self.app.push(scene(self.app, self.app.records.replay(entries[0].id), now))
+            replay = self.app.records.replay(entries[0].id)
+            if key.name == "enter":
+                self.app.go.watch(replay, now)
+            else:
+                self.app.go.review(replay, now)
 
     def _entries(self, room: int) -> tuple[int, list[Entry]]:
         """The rows around the cursor, and the index of the first."""

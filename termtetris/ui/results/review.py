@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import islice
 
 from termtetris.bot.review.analysis import Findings, Mistake, review
-from termtetris.catalog.choices import Pick
 from termtetris.catalog.setup import make_game
 from termtetris.rules.grading.cools import Timing
 from termtetris.storage.replays import Replay
@@ -13,7 +12,6 @@ from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.text import FPS, clock
 from termtetris.ui.app import App
-from termtetris.ui.game.solo import Play, Takeover
 from termtetris.ui.pages.page import Page
 from termtetris.ui.views.comparison import comparison
 from termtetris.ui.widgets.lines import Line, beside, wrap
@@ -59,9 +57,8 @@ class Review(Page):
             step = -1 if key.name == "left" or key.shift else 1
             self._page, self.scroll = (self._page + step) % (len(self._mistakes) + 1), 0
         elif "t" in (key.name, key.text.lower()) and self._mistakes:
-            replay, turn = self._replay, self._mistakes[max(self._page - 1, 0)].turn
-            pick = Pick(replay.setup, replay.result.board, replay.result.rank_by, fixed_seed=True)
-            self.app.push(Play(self.app, pick, now, Takeover(replay.inputs, turn.retry_at)))
+            turn = self._mistakes[max(self._page - 1, 0)].turn
+            self.app.go.take_over(self._replay, turn.retry_at, now)
         else:
             super().press(key, now)
 

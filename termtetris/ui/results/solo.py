@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Callable
 
-from termtetris.storage.results import Entry
+from termtetris.play.keeping import Receipt
+from termtetris.play.solo import Run
+from termtetris.storage.results import Entry, Result
 from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.text import FPS
 from termtetris.ui.app import App
-from termtetris.ui.game.replay import Viewer
-from termtetris.ui.game.solo import Play
 from termtetris.ui.pages.page import Page
-from termtetris.ui.results.rankings import Rankings
 from termtetris.ui.views.panels import main_readouts, section_table
 from termtetris.ui.views.summary import ending
 from termtetris.ui.widgets.charts import bars
@@ -40,30 +40,39 @@ class ResultsPage(Page):
         if key.name == "escape" and self.app.scenes[1:]:
             self.app.pop()
         elif "m" in (key.text.lower(), key.name) or key.name == "escape":
-            _to_menu(self.app)
+            self.app.go.menu()
 
 
 class Results(ResultsPage):
-    def __init__(self, play: Play, now: float) -> None:
-        super().__init__(play.app, now)
-        assert play.replay
-        self._play, self._run, self._replay = play, play.run, play.replay
-        self._entry = Entry(play.number, play.replay.result) if play.number else None
-        self._standing = self._compare()
+    """The results of a game for one. `best` is the player's best before it, and `restart` plays again."""
 
-    def _compare(self) -> Line:
-        """How it stands against the player's best before it."""
-        result, best, records = self._replay.result, self._play.best, self.app.records
-        if not self._entry:
-            return [(f"This game is {self._play.whereabouts}.", self.app.look.tone("bad"))]
+    def __init__(
+        self, app: App, run: Run, receipt: Receipt, best: Result | None, restart: Callable[[float], None], now: float
+    ) -> None:
+        super().__init__(app, now)
+        self.run = run
+        self._replay = receipt.replay
+        self._entry = receipt.entry
+        self._restart = restart
+        if self._entry:
+            self._standing = self.standing(self._entry, best)
+        else:
+            self._standing = [(f"This game is {receipt.whereabouts}.", app.look.tone("bad"))]
+
+    def standing(self, entry: Entry, best: Result | None) -> Line:
+        """Return how the game stands against the best before it, and in the ranking."""
+        result = entry.result
+        records = self.app.records
+        good = self.app.look.tone("good")
         if not result.ranked:
             return [("Not ranked: it was taken over from a replay.", LABEL)]
-        if best is None or result.rank() > best.rank():
-            line = [("A new best! " if best else "Your first result. ", self.app.look.tone("good"))]
-            line += [(f"Before: {best.headline()}. ", PLAIN)] if best else []
+        if best is None:
+            line = [("Your first result. ", good)]
+        elif result.rank() > best.rank():
+            line = [("A new best! ", good), (f"Before: {best.headline()}. ", PLAIN)]
         else:
             line = [(f"Your best: {best.headline()}. ", PLAIN)]
-        return [*line, (f"Place {records.place(self._entry)} of {records.count(result.mode, result.board)}.", LABEL)]
+        return [*line, (f"Place {records.place(entry)} of {records.count(result.mode, result.board)}.", LABEL)]
 
     def keys(self) -> list[tuple[str, str]]:
         restart, leave = (self.app.keymap.first(action) for action in ("restart", "quit"))
@@ -77,23 +86,21 @@ class Results(ResultsPage):
         if letter in ("w", "e", "m") or key.name in ("tab", "escape"):  # this page's own keys come before the player's
             action = None
         if action == "restart" or key.name == "enter":
-            app.replace(self._play.again(now))
+            self._restart(now)
         elif action == "quit":
             app.close()
         elif "w" in (letter, key.name):
-            app.push(Viewer(app, self._replay, now))
+            app.go.watch(self._replay, now)
         elif "e" in (letter, key.name):
-            from termtetris.ui.results.review import Review
-
-            app.push(Review(app, self._replay, now))
+            app.go.review(self._replay, now)
         elif key.name == "tab":
             result = self._replay.result
-            app.push(Rankings(app, result.mode, self._run.setup.title, result.board, self._entry))
+            app.go.rankings(result.mode, self.run.setup.title, result.board, self._entry)
         else:
             super().press(key, now)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        run, game, look = self._run, self._run.game, self.app.look
+        run, game, look = self.run, self.run.game, self.app.look
         tone = look.tone("good" if game.outcome == "cleared" else "plain")
         heading: list[Line] = [
             [("RESULTS  ", STRONG), (f"{run.setup.title}, {game.system.title}", LABEL)],
@@ -107,7 +114,7 @@ class Results(ResultsPage):
         return [*heading, *beside(left, [*section_table(look, game, 30, 2), *self._pace()], 42, width)]
 
     def _tally(self) -> list[Line]:
-        run = self._run
+        run = self.run
         pieces = len(run.lock_frames)
         return [
             _fact("Pieces", f"{pieces}, {pieces * FPS / max(run.game.frame, 1):.2f} a second"),
@@ -117,7 +124,7 @@ class Results(ResultsPage):
         ]
 
     def _pace(self) -> list[Line]:
-        locks, frames = self._run.lock_frames, self._run.game.frame
+        locks, frames = self.run.lock_frames, self.run.game.frame
         columns = min(_PACE_COLUMNS, frames // (5 * FPS))
         if columns < 2:
             return []
@@ -126,14 +133,12 @@ class Results(ResultsPage):
         return [[(f"PACE  at best {max(pace):.1f} pieces a second", LABEL)], *bars(self.app.look, pace, 2)]
 
 
+class PracticeResults(Results):
+    """The results of practice, which is measured against nothing."""
+
+    def standing(self, entry: Entry, best: Result | None) -> Line:
+        return [("Not ranked: it was practice.", LABEL)]
+
+
 def _fact(label: str, value: str, *, strong: bool = False) -> Line:
     return [(f"{label:<14} ", LABEL), (value, STRONG if strong else PLAIN)]
-
-
-def _to_menu(app: App) -> None:
-    from termtetris.ui.menus.menu import Menu
-
-    while app.scenes and not isinstance(app.scenes[-1], Menu):
-        app.pop()
-    if not app.scenes:
-        app.push(Menu(app))

@@ -4,37 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from termtetris.catalog.finder import THEMES
 from termtetris.catalog.themes import load_theme
-from termtetris.storage.settings import PROFILE, SECTIONS, General
+from termtetris.storage.settings import PROFILE, General
 from termtetris.terminal.canvas import PLAIN
 from termtetris.text import UserError
 from termtetris.ui.app import App, Scene
 from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
+from termtetris.ui.settings.rebind import Keys
+from termtetris.ui.settings.rows import change, section_rows
+from termtetris.ui.settings.tryout import Tryout
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL
 
-_LABELS = {"das": "DAS", "arr": "ARR", "source": "Key state from", "coast": "Keep sliding", "strict_irs": "Strict IRS"}
 _READ_AT_START = ("source", "leave_tmux")  # before a kiosk's visitor has a name, so not theirs to change
-
-
-def change(app: App, place: tuple[str, ...], value: Any) -> None:
-    app.settings.change(place, value)
-    app.apply_settings()
-
-
-def section_rows(app: App, section: str, without: tuple[str, ...] = ()) -> list[FormRow]:
-    rows = []
-    for name, declared in SECTIONS[section].params.items():
-        if name in without:
-            continue
-        given = app.settings.get(section, name)
-        label = _LABELS.get(name) or name.replace("_", " ").capitalize()
-        value, put = declared.default if given is None else given, partial(change, app, (section, name))
-        rows.append(value_row(app, label, declared.kind, declared.doc, value, put, given is not None))
-    return rows
 
 
 def link(app: App, label: str, value: str, help_text: str, scene: Callable[[App], Scene]) -> FormRow:
@@ -45,8 +29,6 @@ class SettingsMenu(Form):
     title = "Settings"
 
     def rows(self) -> list[FormRow]:
-        from termtetris.ui.settings.rebind import Keys
-
         app, settings = self.app, self.app.settings
         handling = f"DAS {settings.handling.das}, ARR {settings.handling.arr}"
         rows = [
@@ -81,8 +63,6 @@ class HandlingForm(Form):
         return lines
 
     def rows(self) -> list[FormRow]:
-        from termtetris.ui.settings.tryout import Tryout
-
         app = self.app
         trial = FormRow(
             "Try them", "", "A small well. Nothing is recorded.", enter=lambda now: app.push(Tryout(app, now))

@@ -12,7 +12,7 @@ from termtetris.terminal.keys.layout import is_latin
 from termtetris.ui.app import App, is_press
 from termtetris.ui.pages.forms import Form, FormRow, cycled
 from termtetris.ui.pages.page import Page
-from termtetris.ui.settings.forms import change
+from termtetris.ui.settings.rows import change
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
 

@@ -2,64 +2,65 @@
 
 from __future__ import annotations
 
-from termtetris.catalog.choices import Choices, Pick, pick
+from termtetris.catalog.choices import Choices, pick
 from termtetris.catalog.finder import config_file
 from termtetris.catalog.modes import read_mode
+from termtetris.engine.game import Game
+from termtetris.play.solo import Run
 from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
-from termtetris.ui.game.solo import Play
+from termtetris.ui.game.scene import GameHost
+from termtetris.ui.game.solo import KeyNotes, solo_scene
+from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.pages.page import is_typing
-from termtetris.ui.settings.forms import section_rows
-from termtetris.ui.views.panels import hint_lines
+from termtetris.ui.settings.rows import section_rows
+from termtetris.ui.views.panels import hint_lines, key_hints
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import SELECTED
 
+_STEPS = {"-": -1, "+": 1, "=": 1}
+_LINES_OF_GAME_KEYS = 3
 
-def _pick(app: App) -> Pick:
-    return pick(read_mode(config_file("tryout.toml")), Choices(), app.settings.handling_patch())._replace(board="")
 
-
-class Tryout(Play):
-    countdown = 0
+class Tryout(GameHost):
+    """A game that starts again whenever a setting is chosen or changed. Nothing is recorded."""
 
     def __init__(self, app: App, now: float, chosen: int = 0) -> None:
-        self._chosen = chosen
-        super().__init__(app, _pick(app), now)
+        picked = pick(read_mode(config_file("tryout.toml")), Choices(), app.settings.handling_patch())
+        super().__init__(app, picked.setup.title)
+        self._chosen = chosen  # the index of the setting that - and + change
+        self.run = Run(picked.deal()._replace(countdown=0))
+        key_notes = KeyNotes(app, self._make_hints)
+        self.game_scene = solo_scene(self, self.run, lambda: key_notes.of(self.run.game), now)
 
-    def make_hints(self) -> list[Line]:
-        rows = section_rows(self.app, "handling")
-        lines: list[Line] = [
-            [
-                (
-                    f"{'>' if index == self._chosen else ' '} {row.label:<10} {row.value} ",
-                    SELECTED if index == self._chosen else PLAIN,
-                )
-            ]
-            for index, row in enumerate(rows)
-        ]
-        keys = hint_lines([("Tab", "next"), ("- +", "change"), ("Esc", "back")])
-        return [*lines, [], *keys, [], *super().make_hints()[:3]]
+    def _make_hints(self, keymap: Keymap, game: Game) -> list[Line]:
+        settings: list[Line] = []
+        for index, row in enumerate(section_rows(self.app, "handling")):
+            marker, style = (">", SELECTED) if index == self._chosen else (" ", PLAIN)
+            settings.append([(f"{marker} {row.label:<10} {row.value} ", style)])
+        own_keys = hint_lines([("Tab", "next"), ("- +", "change"), ("Esc", "back")])
+        return [*settings, [], *own_keys, [], *key_hints(keymap, game)[:_LINES_OF_GAME_KEYS]]
 
     def key(self, key: Key, now: float) -> None:
-        step = {"-": -1, "+": 1, "=": 1}.get(key.letter, 0)
-        if not is_typing(key) or not (step or key.name in ("tab", "escape")):
-            super().key(key, now)
-        elif key.name == "escape":
+        if is_typing(key) and key.name == "escape":
             self.app.pop()
+        elif is_typing(key) and key.name == "tab":
+            self._chosen = (self._chosen + 1) % len(section_rows(self.app, "handling"))
+            self.restart(now)
+        elif is_typing(key) and key.letter in _STEPS:
+            nudge = section_rows(self.app, "handling")[self._chosen].nudge
+            if nudge:
+                nudge(_STEPS[key.letter])
+            self.restart(now)
         else:
-            rows = section_rows(self.app, "handling")
-            if step and (nudge := rows[self._chosen].nudge):
-                nudge(step)
-            self._chosen = (self._chosen + (not step)) % len(rows)
-            self.app.replace(self.again(now))
+            super().key(key, now)
 
-    def again(self, now: float) -> Play:
-        return Tryout(self.app, now, self._chosen)
+    def show_help(self) -> None:
+        self.app.go.help(self.run.game, self.run.setup)
 
-    def show_results(self, now: float) -> None:
-        self.deadline = None
-        self.app.replace(self.again(now))
+    def restart(self, now: float) -> None:
+        self.app.replace(Tryout(self.app, now, self._chosen))
 
-    def record(self) -> None:
-        """Nothing is recorded."""
+    def finish(self, now: float) -> None:
+        self.restart(now)

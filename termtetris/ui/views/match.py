@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from termtetris.engine.block import Readout
-from termtetris.engine.events import Event, Message
+from termtetris.engine.events import Message
 from termtetris.engine.game import Game
 from termtetris.engine.seat import Phase
+from termtetris.play.run import GameRun
 from termtetris.terminal.canvas import PLAIN, REVERSE, Canvas, width_of
-from termtetris.ui.game.scene import Stage
 from termtetris.ui.views.layout import scales
 from termtetris.ui.views.match_layout import SeatLayout, needed_for_match, plan_match
 from termtetris.ui.views.panels import main_readouts
 from termtetris.ui.views.queue import QueueView
-from termtetris.ui.views.solo import Banners, countdown_caption
+from termtetris.ui.views.stack import EffectList
+from termtetris.ui.views.view import NextFrames, Painter, View, countdown_caption
 from termtetris.ui.views.well import WellView
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
@@ -24,76 +25,111 @@ from termtetris.versus.match import Match
 _VERDICTS = {"won": "WINNER!", "lost": "LOSES", "drawn": "DRAW"}
 
 
-class Notes(NamedTuple):
+class SeatNotes(NamedTuple):
     """What a scene has to say at one player's well."""
 
-    caption: tuple[str, ...] = ()
     footer: tuple[str, ...] = ()  # the first matter most
     action_key: str = ""
-    ahead: Game | None = None  # to draw in place of the game
     warning: str = ""
+    caption: tuple[str, ...] = ()
 
 
-class MatchBanners:
-    """Each player's messages. A new round starts without any."""
-
-    def __init__(self, match: Match) -> None:
-        self._round, self._of = len(match.past), [Banners() for _ in match.lineup.names]
-
-    def note(self, match: Match, place: int, events: Iterable[Event]) -> None:
-        if len(match.past) != self._round:
-            self._round, self._of = len(match.past), [Banners() for _ in self._of]
-        self._of[place].note(events, match.round.games[place].frame)
-
-    def at(self, match: Match, place: int) -> tuple[Message, ...]:
-        return self._of[place].at(match.round.games[place].frame) if len(match.past) == self._round else ()
+_NO_NOTES = SeatNotes()
 
 
-class MatchView:
+class SeatPicture(NamedTuple):
+    """All that is shown of one player."""
+
+    game: Game
+    effects: EffectList
+    messages: tuple[Message, ...]
+    notes: SeatNotes
+
+
+class MatchView(View):
+    """The picture of a match. `size` is the player's setting for cells, and `notes` is asked at each paint."""
+
+    _painter: MatchPainter | None
+
+    def __init__(self, look: Look, size: str, notes: Callable[[], Mapping[int, SeatNotes]]) -> None:
+        super().__init__()
+        self._look = look
+        self._scales = scales(size, half_blocks=look.unicode)
+        self._notes = notes
+
+    def least_size(self, run: GameRun) -> tuple[int, int]:
+        assert run.match
+        return needed_for_match(self._scales[-1], run.match.round)
+
+    def _make_painter(self, canvas: Canvas, run: GameRun) -> MatchPainter | None:
+        assert run.match
+        layouts = plan_match(canvas.width, canvas.height, run.match.round, self._scales)
+        return MatchPainter(canvas, self._look, layouts) if layouts else None
+
+    def paint(self, run: GameRun, ahead: NextFrames, after: int, caption: tuple[str, ...], hidden: bool) -> None:
+        assert run.match and self._painter
+        all_notes = self._notes()
+        pictures = []
+        for player, played in enumerate(run.games):
+            notes = all_notes.get(player, _NO_NOTES)
+            if caption and player == run.player:
+                notes = notes._replace(caption=caption)
+            game, effects = self._shown(player, ahead)
+            pictures.append(SeatPicture(game, effects, self._banners[player].at(played.frame), notes))
+        self._painter.paint(run.match, pictures, after, hidden)
+
+
+class MatchPainter(Painter):
+    """Paints a match in a given layout."""
+
     def __init__(self, canvas: Canvas, look: Look, seats: Sequence[SeatLayout]) -> None:
-        canvas.clear()
-        self._canvas, self._look, self._seats, self._generation = canvas, look, seats, canvas.generation
+        super().__init__(canvas)
+        self._look = look
+        self._seats = seats
         layouts = {seat.layout.well: seat.layout for seat in seats}  # players may share one
         self._wells = [WellView(canvas, look, layout) for layout in layouts.values()]
         self._queues = [QueueView(canvas, look, seat.layout) for seat in seats]
-        self._shown: list[object] = [None] * len(seats)
+        self._shown: list[object] = [None] * len(seats)  # what each panel was painted from
 
-    def owns(self, canvas: Canvas) -> bool:
-        return canvas is self._canvas and canvas.generation == self._generation
+    def paint(self, match: Match, pictures: Sequence[SeatPicture], after: int, hidden: bool) -> None:
+        """Paint what has changed. `after` counts the frames since the round was over."""
+        self.lift_overlay()
+        self._paint_wells(match, pictures, after, hidden)
+        wins = match.wins()
+        for place, (game, _, messages, notes) in enumerate(pictures):
+            self._queues[place].paint(game, hidden=hidden)
+            figures = _figures(game, notes.action_key) if place == 0 or len(self._wells) > 1 else []
+            incoming = game.counters.get("incoming", 0)
+            state = (figures, messages, notes.footer, notes.warning, wins[place], incoming)
+            if state != self._shown[place]:
+                self._shown[place] = state
+                self._paint_panel(match, place, figures, messages, notes)
+                self._paint_meter(self._seats[place], incoming)
+        for well in self._wells:
+            if well.has_writing:
+                self.write_overlay(well)
 
-    def paint(
-        self,
-        match: Match,
-        banners: MatchBanners,
-        notes: Mapping[int, Notes] = {},
-        *,
-        after: int = 0,
-        hidden: bool = False,
-    ) -> None:
-        """`after` counts the frames since the round was over."""
-        noted = [notes.get(place, Notes()) for place in range(len(self._seats))]
-        games = [note.ahead or game for note, game in zip(noted, match.round.games, strict=True)]
-        longest, decided = max(match.round.positions), after > 0 and match.round.winners() is not None
+    def _paint_wells(self, match: Match, pictures: Sequence[SeatPicture], after: int, hidden: bool) -> None:
+        played = match.round
+        games = [picture.game for picture in pictures]
+        decided = after > 0 and played.winners() is not None
+        shared = len(self._wells) < len(games)
         for place, well in enumerate(self._wells):
-            lead = _lead(match.round.games, games) if len(self._wells) < len(games) else place
-            game, end = games[lead], match.round.ends[lead]
+            lead = _lead(played.games, games) if shared else place
+            game = games[lead]
+            end = played.ends[lead]
+            over_for = after
+            if game.over and end is not None:  # it may have ended before the others
+                over_for += max(played.positions) - end - 1
             well.paint(
                 game,
-                after=after + (longest - end - 1 if game.over and end is not None else 0),
-                caption=noted[place].caption or _caption(match, place, game, decided),
+                pictures[lead].effects,
+                after=over_for,
+                caption=pictures[place].notes.caption or _caption(match, place, game, decided),
                 hidden=hidden,
-                partners=[other for other in games if other is not game] if len(self._wells) < len(games) else (),
+                partners=[other for other in games if other is not game] if shared else (),
                 aim=next((other.aim.columns for other in games if other.aim and other.aim.place == place), ()),
             )
-        wins = match.wins()
-        for place, (game, note) in enumerate(zip(games, noted, strict=True)):
-            self._queues[place].paint(game, hidden=hidden)
-            figures = _figures(game, note.action_key) if place == 0 or len(self._wells) > 1 else []
-            messages, incoming = banners.at(match, place), game.counters.get("incoming", 0)
-            if (state := (figures, messages, note.footer, note.warning, wins[place], incoming)) != self._shown[place]:
-                self._shown[place] = state
-                self._paint_panel(match, place, figures, messages, note)
-                self._paint_meter(self._seats[place], incoming)
 
     def _paint_meter(self, seat: SeatLayout, rows: int) -> None:
         """It stands as high as the garbage will."""
@@ -103,16 +139,16 @@ class MatchView:
         for line in range(height):
             row = y + line if layout.flipped else y + height - 1 - line
             filled = min(max(halves - 2 * line, 0), 2)
-            self._canvas.put(x - 2, row, glyphs[filled], self._look.tone("bad") if filled else PLAIN)
+            self.canvas.put(x - 2, row, glyphs[filled], self._look.tone("bad") if filled else PLAIN)
 
     def _paint_panel(
-        self, match: Match, place: int, figures: Sequence[Readout], messages: Sequence[Message], note: Notes
+        self, match: Match, place: int, figures: Sequence[Readout], messages: Sequence[Message], note: SeatNotes
     ) -> None:
         look, box = self._look, self._seats[place].panel
         name = ", ".join(filter(None, (match.lineup.names[place], match.round.games[place].labels.get("character"))))
         lines: list[Line] = []
         if (layout := self._seats[place].layout).left:  # the floor has more room for it
-            self._canvas.put(layout.well.x, layout.floor_y, name, look.accent, layout.well.width)
+            self.canvas.put(layout.well.x, layout.floor_y, name, look.accent, layout.well.width)
         else:
             lines.append([(name, look.accent)])
         if match.rules.wins > 1:
@@ -135,7 +171,7 @@ class MatchView:
         footer = footer[: max(box.height - len(lines) + len(said), 0)]
         under: list[Line] = [*[[]] * (box.height - len(footer)), *footer]
         for y, line in enumerate([*lines, *under[len(lines) :]], box.y):
-            self._canvas.line(box.x, y, box.width, line)
+            self.canvas.line(box.x, y, box.width, line)
 
     def _spell(self, figure: Readout, width: int) -> list[Line]:
         label, value = figure.label.upper(), figure.value
@@ -184,16 +220,3 @@ def _caption(match: Match, place: int, game: Game, decided: bool) -> tuple[str, 
     if game.over:
         return ("OUT",)
     return countdown_caption(game) if game.seat.phase is Phase.COUNTDOWN else ()
-
-
-def match_view(stage: Stage, view: MatchView | None, canvas: Canvas, match: Match) -> MatchView | None:
-    """As `Stage.view`. `view` is the one that it gave last."""
-    if view and view.owns(canvas):
-        return view
-    look = stage.app.look
-    allowed = scales(stage.app.settings.looks.size, half_blocks=look.unicode)
-    seats = plan_match(canvas.width, canvas.height, match.round, allowed)
-    stage.too_small = seats is None
-    if seats is None:
-        stage.ask_for_room(canvas, *needed_for_match(allowed[-1], match.round))
-    return MatchView(canvas, look, seats) if seats else None

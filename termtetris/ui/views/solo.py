@@ -1,76 +1,91 @@
-"""The whole picture of a game: well, queue and panels."""
+"""The whole picture of a game for one: well, queue and panels."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from termtetris.engine.block import Readout
 from termtetris.engine.buttons import IDLE, Input
-from termtetris.engine.events import Event, Locked, Message
+from termtetris.engine.events import Message
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
 from termtetris.engine.seat import Phase
+from termtetris.play.run import GameRun
 from termtetris.terminal.canvas import Canvas
 from termtetris.text import FPS, clock
 from termtetris.ui.views import panels
-from termtetris.ui.views.layout import Box, Layout
+from termtetris.ui.views.layout import Box, Layout, needed_size, plan, smallest_scale
 from termtetris.ui.views.queue import QueueView
+from termtetris.ui.views.stack import EffectList
+from termtetris.ui.views.view import NextFrames, Painter, View, countdown_caption
 from termtetris.ui.views.well import WellView
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 
-_GO_FRAMES = 42
-_MESSAGE_FRAMES = 100
-_MOST_MESSAGES = 5
-_OF_A_CLEAR = ("clear", "twist", "back-to-back", "combo", "all-clear", "cheer")
 _PANEL_FRAMES = 6  # the clock shows tenths
 
 
-def countdown_caption(game: Game) -> tuple[str, ...]:
-    return ("READY",) if game.seat.spawn_at - game.frame > _GO_FRAMES else ("GO",)
+class SoloNotes(NamedTuple):
+    """What a scene adds to the picture of its game."""
+
+    action_key: str  # the label of the key for the mode's action
+    hints: Sequence[Line] = ()
+    footer: Sequence[Line] = ()
+    guide: tuple[Point, ...] = ()  # cells that are suggested for the piece
+    lead: int | None = None  # frames behind the player's best game
+    best: str = ""  # that game's main figure
+    caption: tuple[str, ...] = ()  # more lines to write across the well
 
 
-class Banners:
-    """The messages of the moment."""
+class SoloView(View):
+    """The picture of a game for one. `size` is the player's setting for cells, and `notes` is asked at each paint."""
 
-    def __init__(self) -> None:
-        self._shown: list[tuple[int, Message]] = []  # with the frame on which each appeared
+    _painter: SoloPainter | None
 
-    def note(self, events: Iterable[Event], frame: int) -> None:
-        messages = [event for event in events if isinstance(event, Message)]
-        if not messages and any(isinstance(event, Locked) and event.lines >= 4 for event in events):
-            messages = [Message("TETRIS", cue="clear")]
-        if messages:  # what was said of the last clear makes way for the next; a verdict stays its time
-            kept = [(start, old) for start, old in self._shown if old.cue not in _OF_A_CLEAR and old not in messages]
-            self._shown = [*((frame, message) for message in messages), *kept][:_MOST_MESSAGES]
+    def __init__(self, look: Look, size: str, title: str, notes: Callable[[], SoloNotes]) -> None:
+        super().__init__()
+        self._look = look
+        self._size = size
+        self._title = title
+        self._notes = notes
 
-    def at(self, frame: int) -> tuple[Message, ...]:
-        """The newest first."""
-        if not self._shown or frame >= self._shown[0][0] + _MESSAGE_FRAMES:
-            return ()
-        return tuple(message for start, message in self._shown if frame < start + _MESSAGE_FRAMES)
+    def least_size(self, run: GameRun) -> tuple[int, int]:
+        rules = run.games[0].rules
+        return needed_size(smallest_scale(half_blocks=self._look.unicode), rules.width, rules.height)
+
+    def _make_painter(self, canvas: Canvas, run: GameRun) -> SoloPainter | None:
+        game = run.games[0]
+        layout = plan(canvas.width, canvas.height, game, half_blocks=self._look.unicode, size=self._size)
+        return SoloPainter(canvas, self._look, layout, self._title, game.system.title) if layout else None
+
+    def paint(self, run: GameRun, ahead: NextFrames, after: int, caption: tuple[str, ...], hidden: bool) -> None:
+        assert self._painter
+        game, effects = self._shown(0, ahead)
+        messages = self._banners[0].at(game.frame)
+        self._painter.paint(game, effects, self._notes(), messages, after, caption, hidden)
+
+    def still_frames(self, game: Game, steady: Input) -> int:
+        return self._painter.still_frames(game, steady) if self._painter else 0
 
 
-class GameView:
-    """Paints a game onto a canvas that it has cleared. It remembers what is there and touches only what changes."""
+class SoloPainter(Painter):
+    """Paints a game for one in a given layout."""
 
-    def __init__(self, canvas: Canvas, look: Look, layout: Layout, title: str, system: str, action_key: str) -> None:
-        canvas.clear()
-        self.canvas, self.look, self.layout = canvas, look, layout
+    def __init__(self, canvas: Canvas, look: Look, layout: Layout, title: str, system: str) -> None:
+        super().__init__(canvas)
+        self.look = look
+        self.layout = layout
         if layout.left and len(title) + 2 + len(system) > layout.left.width:
             system = ""  # cut short, it could pass for another
         self._heading = [(title.upper(), STRONG), (f"  {system}", LABEL)]
-        self._action_key = action_key
-        self._generation = canvas.generation
+        self._action_key = ""
         self.well = WellView(canvas, look, layout)
         self._queue = QueueView(canvas, look, layout)
         self._panels: object = None  # what they were painted from
         self._tenths = 0
         self._clock_at: tuple[int, int] | None = None
         self._lines: dict[tuple[int, int], Line] = {}
-
-    def owns(self, canvas: Canvas) -> bool:
-        return canvas is self.canvas and canvas.generation == self._generation
 
     def still_frames(self, game: Game, steady: Input) -> int:
         """How many of the next frames, each with this input, leave the picture as it is."""
@@ -94,34 +109,47 @@ class GameView:
     def paint(
         self,
         game: Game,
-        *,
+        effects: EffectList,
+        notes: SoloNotes,
+        messages: tuple[Message, ...] = (),
         after: int = 0,
         caption: tuple[str, ...] = (),
         hidden: bool = False,
-        guide: tuple[Point, ...] = (),
-        message: tuple[Message, ...] = (),
-        hints: Sequence[Line] = (),
-        footer: Sequence[Line] = (),
-        lead: int | None = None,
-        best: str = "",
     ) -> None:
+        """Paint what has changed. `View.paint` explains the last three arguments."""
+        if self.well.has_writing:
+            self.lift_overlay()
+        self._action_key = notes.action_key
+        caption += notes.caption
         if game.prompt and not caption:
-            caption = tuple(line.replace("{action}", self._action_key) for line in game.prompt)
+            caption = tuple(line.replace("{action}", notes.action_key) for line in game.prompt)
         if game.seat.phase is Phase.COUNTDOWN and not (caption or game.over):
             caption = countdown_caption(game)
-        self.well.paint(game, after=after, caption=caption, hidden=hidden, guide=game.target or guide)
+        guide = notes.guide
+        if game.seat.held_at == game.frame:  # it was meant for the piece that has just been put away
+            guide = ()
+        self.well.paint(game, effects, after=after, caption=caption, hidden=hidden, guide=game.target or guide)
         self._queue.paint(game, hidden=hidden)
-        state = (*game.counters.values(), game.seat.spawned_at, game.over, message, hints, footer)
+        self._paint_panels(game, notes, messages)
+        if self.well.has_writing:
+            self.write_overlay(self.well)
+
+    def _paint_panels(self, game: Game, notes: SoloNotes, messages: tuple[Message, ...]) -> None:
+        """Paint the panels if anything in them can have changed. As a rule only the clock has."""
         moment = game.frame if game.restless else (game.clock // FPS, (game.clock - game.section_start) // FPS)
-        panels_state, tenths = (state, moment, lead), game.clock // _PANEL_FRAMES
-        if panels_state != self._panels or (tenths != self._tenths and not self._tick_clock(game)):
+        figures = (*game.counters.values(), game.seat.spawned_at, game.over, moment)
+        state = (figures, messages, notes.action_key, notes.hints, notes.footer, notes.lead)
+        tenths = game.clock // _PANEL_FRAMES
+        if state != self._panels or (tenths != self._tenths and not self._tick_clock(game)):
             readouts = [self._filled_in(r) if "{" in r.value or "{" in r.label else r for r in game.readouts()]
-            readouts += [Readout("Best", best, aside=True)] if best else []
-            self._paint_left(panels.main_readouts(game, readouts), message, footer)
+            if notes.best:
+                readouts.append(Readout("Best", notes.best, aside=True))
+            self._paint_left(panels.main_readouts(game, readouts), messages, notes.footer)
             self._find_clock(game)
             if box := self.layout.right:
-                self._fill(box, panels.right_panel(self.look, game, readouts, hints, lead, box.height))
-        self._panels, self._tenths = panels_state, tenths
+                self._fill(box, panels.right_panel(self.look, game, readouts, notes.hints, notes.lead, box.height))
+        self._panels = state
+        self._tenths = tenths
 
     def _find_clock(self, game: Game) -> None:
         box, time = self.layout.left, [(clock(game.clock, 1), STRONG)]

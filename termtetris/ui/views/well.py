@@ -1,4 +1,4 @@
-"""Painting a well: the stack, the piece, its ghost and the animations. Only cells that change are touched."""
+"""Painting a well: the stack with its effects, the piece and its ghost. Only cells that change are touched."""
 
 from __future__ import annotations
 
@@ -7,15 +7,17 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from termtetris.engine.falling import Falling
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
+from termtetris.engine.seat import Phase
 from termtetris.terminal.canvas import Canvas, Style
-from termtetris.ui.views.effects.distortions import WARPS
-from termtetris.ui.views.layout import HALF, NORMAL, Box, Layout, Scale
-from termtetris.ui.views.stack import NEVER, StackPicture, Tiles
+from termtetris.ui.views.effects.effect import Picture, Tiles
+from termtetris.ui.views.layout import HALF, NORMAL, Box, Layout, Scale, full_height
+from termtetris.ui.views.stack import EffectList
 from termtetris.ui.widgets.look import Look, Tile
 
 BLANK = Tile("  ", Style(), None)
 
-Sketch = dict[Point, tuple[int, int, Tile]]  # for some cells, where on the screen to put what
+_ROWS_AHEAD = 8  # kept in view under a falling piece
+_ROWS_UNDER = 3  # and under the place where it lands
 
 
 def paint_cells(
@@ -53,28 +55,34 @@ def _half_blocks(upper: int | None, lower: int | None, background: int) -> tuple
 
 
 class WellView:
+    """One well on a canvas. It keeps the stack and the piece apart, so that a move does not draw the stack again."""
+
     def __init__(self, canvas: Canvas, look: Look, layout: Layout) -> None:
-        self._canvas, self._look, self._layout = canvas, look, layout
-        self._box, self._scale = layout.well, layout.scale
+        self._canvas = canvas
+        self._look = look
+        self._layout = layout
+        self._box = layout.well
+        self._scale = layout.scale
         self._rows = layout.well.height * 2 // layout.scale.halves
+        self._picture: Picture | None = None  # as the effects last drew it
+        self._source: object = None  # what they drew it from
+        self._fresh = range(0)  # the frames for which it holds
         self._stack: Tiles = {}
         self._piece: Tiles = {}
+        self._pose: object = None  # what `_piece` was made from
+        self._distorted: Tiles | None = None  # the stack and the piece together, while they are distorted
         self._shown: Tiles = {}  # as on screen, so upside down in a flipped well
-        self._source: object = ()  # what `_stack` was made from
-        self._fresh = range(0)  # the frames for which `_stack` holds
-        self._pose: object = None
         self._blank = look.empty
-        self._sketched: Sketch = {}
-        self._warped: Tiles | None = None  # the picture, while it is not the plain one
         self._caption: tuple[str, ...] = ()
         self._lowest = 0  # the row of the field that is shown at the floor
         self._ends: tuple[bool, ...] = (False, False)  # whether it goes on past the top of the view, and the bottom
+        self.has_writing = False  # whether an effect writes on or around the well
         self._paint_border()
         self._repaint(self._all_points())
 
     @property
     def still_until(self) -> int:
-        """The frame on which an animation next changes the stack."""
+        """The frame on which an effect next changes the picture."""
         return self._fresh.stop
 
     def _paint_border(self) -> None:
@@ -125,6 +133,7 @@ class WellView:
     def paint(
         self,
         game: Game,
+        effects: EffectList,
         *,
         after: int,
         caption: tuple[str, ...],
@@ -133,97 +142,114 @@ class WellView:
         partners: Sequence[Game] = (),
         aim: Sequence[int] = (),
     ) -> None:
-        """`after` counts the frames since the game was over. `caption` is written across the well.
+        """Paint what has changed since the last call.
 
+        `after` counts the frames since the game was over. `caption` is written across the well.
         `partners` play in the same well, and `aim` is the columns that somebody has in their sights.
         """
-        now = game.frame + after
-        touched, self._sketched = set(self._sketched), {}
-        rules = game.rules
-        source = (
-            None
-            if hidden
-            else (game.field, rules, game.over, game.veil, game.fireworks, game.blast, rules.vanish.at(game.level))
-        )
-        if source != self._source or (source and now not in self._fresh):
-            picture = None if hidden else self._picture(game, now)
-            stack = picture.tiles if picture else {}
-            touched.update(_differences(self._stack, stack))
-            self._stack, self._source, self._fresh = stack, source, range(now, picture.until if picture else NEVER)
+        frame = game.frame + after
+        touched: set[Point] = set()
+        picture = self._picture
+        source = (effects, effects.watched(game), game.rules.vanish.at(game.level), hidden)
+        if picture is None or source != self._source or frame not in self._fresh:
+            self._source = source
+            picture = self._draw_effects(game, effects, frame, hidden, touched)
         players = () if hidden else (*partners, game)
-        pose = *map(_pose, players), guide, aim and (aim, game.field)
+        pose = (*map(_pose, players), guide, (aim, game.field) if aim else None)
         if pose != self._pose:
-            piece = self._sights(game, aim) if aim else {}
-            for player in players:
-                if falling := player.seat.falling or player.blocked_out:
-                    piece |= self._piece_tiles(player, falling, guide)
-            touched.update(_differences(self._piece, piece))
-            self._piece, self._pose = piece, pose
-            if piece:
-                self._ink_blanks(next(iter(piece.values())).style)
+            self._pose = pose
+            self._draw_pieces(game, players, guide, aim, touched)
         front, back = self._piece, self._stack
-        warp = None if game.over else WARPS.get(game.veil)
-        if warp or self._warped is not None:
-            front, back = warp(back | front, game, self._look) if warp else back | front, {}
-            touched.update(self._warped or (), front, self._stack, self._piece)
-            self._warped = front if warp else None
-        changed = []
-        if (self._layout.scrolls or "pit" in game.counters) and self._scroll(game):
-            changed, self._shown = list(self._shown), {}
+        if picture.distortion or self._distorted is not None:
+            front, back = self._distort(picture, game, touched), {}
+        changed: list[Point] = []
+        if (self._layout.scrolls or picture.follows_piece) and self._scroll(game):
+            changed = list(self._shown)
+            self._shown = {}
             touched.update(front, back)
+        if touched or changed or caption != self._caption:
+            self._show(front, back, touched, changed, caption)
+
+    def _draw_effects(self, game: Game, effects: EffectList, frame: int, hidden: bool, touched: set[Point]) -> Picture:
+        """Draw the stack and its effects anew, and add the places that have changed to `touched`."""
+        picture = Picture(game, self._look, self._box.width, self._box.height, self._rows)
+        self._picture = picture
+        self._fresh = range(frame, effects.draw(picture, frame))
+        self.has_writing = not hidden and bool(picture.on_lines or picture.on_rows)
+        stack = {} if hidden else picture.tiles
+        touched.update(_differences(self._stack, stack))
+        self._stack = stack
+        return picture
+
+    def _draw_pieces(
+        self, game: Game, players: Sequence[Game], guide: tuple[Point, ...], aim: Sequence[int], touched: set[Point]
+    ) -> None:
+        """Draw the pieces in play anew, and add the places that have changed to `touched`."""
+        piece = self._sights(game, aim) if aim else {}
+        for player in players:
+            falling = player.seat.falling or player.blocked_out
+            if falling:
+                piece |= self._piece_tiles(player, falling, guide)
+        touched.update(_differences(self._piece, piece))
+        self._piece = piece
+        if piece:
+            self._ink_blanks(next(iter(piece.values())).style)
+
+    def _distort(self, picture: Picture, game: Game, touched: set[Point]) -> Tiles:
+        """Return the stack and the piece as one, distorted if they still are. Any of their places may have changed."""
+        tiles = self._stack | self._piece
+        touched.update(tiles, self._distorted or ())
+        self._distorted = None
+        if picture.distortion:
+            tiles = picture.distortion(tiles, game, self._look)
+            touched.update(tiles)
+            self._distorted = tiles
+        return tiles
+
+    def _show(
+        self, front: Tiles, back: Tiles, touched: set[Point], changed: list[Point], caption: tuple[str, ...]
+    ) -> None:
+        """Bring the screen up to date. `touched` are places in the field, and `changed` further ones in the view."""
         lowest = self._lowest
         for x, y in touched:
             point = (x, self._rows - 1 - y + lowest) if self._layout.flipped else (x, y - lowest)
-            if tile := front.get((x, y)) or back.get((x, y)):
+            tile = front.get((x, y)) or back.get((x, y))
+            if tile:
                 self._shown[point] = tile
             else:
                 self._shown.pop(point, None)
             changed.append(point)
-        recaption = caption != self._caption
-        if changed or recaption:
-            self._repaint([*changed, *self._all_points()] if recaption and self._caption else changed)
-        if caption and (changed or recaption):
+        if self._caption and caption != self._caption:
+            changed += self._all_points()
+        self._repaint(changed)
+        if caption:
             self._paint_caption(caption)
         self._caption = caption
 
-    def rehearse(self, game: Game) -> Sketch:
-        """What would change if the piece stood as it does in `game`. Nothing, unless the well is a plain one."""
-        falling, (left, top, _, height), layout = game.seat.falling, self._box, self._layout
-        special = layout.flipped or self._lowest or self._caption or self._warped is not None or game.target
-        if not falling or self._scale is not NORMAL or special or game.rules.guide.at(game.level):
-            return {}
-        piece = self._piece_tiles(game, falling, ())
-        return {
-            (x, y): (left + 2 * x, top + height - 1 - y, piece.get((x, y)) or self._stack.get((x, y), self._blank))
-            for x, y in _differences(self._piece, piece)
-            if y < self._rows
-        }
-
-    def sketch(self, sketch: Sketch) -> None:
-        """Show a rehearsed picture. The next `paint` goes over it."""
-        for x, y, tile in sketch.values():
-            self._canvas.put_pair(x, y, tile.glyph, tile.style)
-        self._sketched = sketch
+    def writing(self) -> list[tuple[int, int, str, Style]]:
+        """Return what the effects write on and around the well, each with its place on the canvas."""
+        assert self._picture
+        box = self._box
+        halves = self._scale.halves
+        on_lines = dict(self._picture.on_lines)
+        for (column, y), span in self._picture.on_rows.items():
+            row = y - self._lowest
+            if 0 <= row < self._rows:
+                for half in range(row * halves, (row + 1) * halves):
+                    on_lines[column, half // 2] = span
+        placed = []
+        for (column, line), (text, style) in on_lines.items():
+            y = box.y + line if self._layout.flipped else box.y + box.height - 1 - line
+            placed.append((box.x + column, y, text, style))
+        return placed
 
     def _sights(self, game: Game, columns: Sequence[int]) -> Tiles:
         free = [(x, y) for x in columns for y in range(self._rows) if not game.field.filled(x, y)]
         return dict.fromkeys(free, self._look.tile("guide", "red"))
 
-    def _picture(self, game: Game, now: int) -> StackPicture:
-        picture = StackPicture(game, self._look, now)
-        if game.blast or "pit" in game.counters:
-            from termtetris.ui.views.effects.scenery import add_blast, add_pit
-
-            add_pit(picture, game, self._look, self._rows)
-            if game.blast and now < game.blast.until:
-                add_blast(picture, game.blast, self._look, now)
-        return picture
-
     def _scroll(self, game: Game) -> bool:
         """Follow the piece, and say whether the view moved. Arrows in the walls show that the well goes on."""
-        from termtetris.ui.views.effects.scenery import lowest_shown
-
-        lowest = lowest_shown(game, self._rows, self._layout.headroom * 2 // self._scale.halves)
+        lowest = _lowest_shown(game, self._rows, self._layout.headroom * 2 // self._scale.halves)
         ends = (lowest + self._rows < game.rules.height, lowest > 0)[:: -1 if self._layout.flipped else 1]
         if (lowest, ends) == (self._lowest, self._ends):
             return False
@@ -265,6 +291,24 @@ class WellView:
             return tiles | dict.fromkeys(falling.cells, look.tile("piece", piece.color, piece.mark))
         faces = zip(falling.cells, piece.faces_at(falling.state), strict=True)
         return tiles | {cell: look.tile("piece", *face) for cell, face in faces}
+
+
+def _lowest_shown(game: Game, rows: int, headroom: int) -> int:
+    """Return the row at the foot of a view that is `rows` high.
+
+    The view shows the well's top, unless the piece needs more below. The row is negative where the floor has risen.
+    """
+    seat = game.seat
+    highest = game.rules.height - min(rows, full_height(game))
+    falling = seat.falling or game.blocked_out
+    if not falling and seat.last_lock and seat.phase is not Phase.COUNTDOWN:
+        falling = seat.last_lock.falling
+    if not falling:
+        return highest
+    shape = falling.shape
+    wanted = max(falling.y - _ROWS_AHEAD, falling.landing - _ROWS_UNDER) + shape.bottom
+    keeps_piece_in_view = falling.y + shape.bottom + shape.height - rows - headroom
+    return max(min(wanted, highest), keeps_piece_in_view, min(highest, 0))
 
 
 def _pose(game: Game) -> object:

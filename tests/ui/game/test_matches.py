@@ -13,9 +13,10 @@ from termtetris.catalog.keymaps import COMMANDS, conflicts, load_keymap
 from termtetris.catalog.patches import set_layer
 from termtetris.engine.buttons import HARD, SOFT
 from termtetris.engine.events import Attack
+from termtetris.play.sources import Source
 from termtetris.storage.matches import verdict_for
+from termtetris.ui.game.demo import Demo
 from termtetris.ui.game.match import LocalMatch
-from termtetris.ui.game.match_demo import MatchDemo
 from termtetris.ui.game.seating import seats_for
 from tests.support.desk import Desk
 from tests.support.repaint import assert_as_repainted
@@ -45,17 +46,15 @@ def started(*arguments, **options):
 
 
 def games(desk):
-    return desk.scene.match.round.games
+    return desk.scene.run.match.round.games
 
 
 def send(desk, place, attack):
-    desk.scene.match.round.inboxes[place] += ((-1, attack),)
+    desk.scene.run.match.round.inboxes[place] += ((-1, attack),)
 
 
-class Player:
+class Player(Source):
     """At the keys: it plays for a while, and then piles up."""
-
-    used_wall, idle = False, True
 
     def __init__(self, frames):
         self.bot, self.frames = Rival("skilled"), frames
@@ -65,18 +64,15 @@ class Player:
             return self.bot.take(game)
         return Input(SOFT | HARD, SOFT | HARD) if game.frame % 4 else Input()
 
-    def release_all(self):
-        pass
-
 
 def to_the_results(desk, frames=0):
     stage = desk.scene
-    stage.controllers[0] = Player(frames)
+    stage.game_scene.sources[0] = Player(frames)
     while desk.scene is stage:
-        assert stage.match.round.positions[0] < 10_000
+        assert stage.run.match.round.positions[0] < 10_000
         desk.now += 5 / 60  # late, but not by more than is caught up
         desk.turn()
-        if stage.caption():
+        if stage.run.is_lost:
             desk.tap("enter")
     desk.wait(1)
     return stage
@@ -89,9 +85,9 @@ def test_a_match_is_played_and_drawn_to_an_ending_and_its_replay_verifies(name, 
     desk = seated(name, modifiers=modifiers, cpu="casual")
     stage = to_the_results(desk, 120)
     [(number, result)] = records().everything(None)
-    assert result.reason == verdict_for(stage.match, 0) in ("lost", "drawn", "won")
+    assert result.reason == verdict_for(stage.run.match, 0) in ("lost", "drawn", "won")
     assert result.counters["pieces"] > 5
-    assert all(word in desk.text() for word in ("RESULTS", *stage.match.lineup.names))
+    assert all(word in desk.text() for word in ("RESULTS", *stage.run.match.lineup.names))
     assert records().replay(number).verify() == ""
 
 
@@ -123,7 +119,7 @@ def test_the_screen_always_equals_a_full_repaint(name, players, modifiers, optio
         if desk.scene is not stage:
             break
         assert_as_repainted(desk)
-    assert stage.match.counters(1)["pieces"] > 0
+    assert stage.run.match.counters(1)["pieces"] > 0
 
 
 @pytest.mark.parametrize("kitty", [True, False])
@@ -143,7 +139,7 @@ def test_a_key_is_drawn_before_its_frame(name, key, kitty):
 
 @pytest.mark.parametrize("name", MATCH_MODES)
 def test_every_number_of_players_fits_80_by_23(name):
-    rules = seated(name).scene.match.rules
+    rules = seated(name).scene.run.match.rules
     for players in range(rules.fewest, rules.most + 1):
         desk = seated(name, players=players)
         floors, width = re.findall("└(.*?)┘", desk.text()), games(desk)[0].rules.width
@@ -288,16 +284,16 @@ def test_the_lobby_seats_people_and_bots():
     desk.tap(*"versus", "enter", "down", "down", "left", "left", "down", "left")
     assert "cannot report two held keys" in desk.text()
     desk.tap("up", "up", "up", "enter")
-    assert desk.scene.match.lineup.names == ("player", "Player 2", "CPU perfect")
+    assert desk.scene.run.match.lineup.names == ("player", "Player 2", "CPU perfect")
 
 
 def test_the_demo_of_a_match_is_bots_against_each_other_and_is_not_stored():
     desk = Desk()
-    desk.app.push(MatchDemo(desk.app, picked(desk, "versus", ["game.height=8", "match.wins=1"]), "master", desk.now))
-    first = desk.scene.match
+    desk.app.push(Demo(desk.app, picked(desk, "versus", ["game.height=8", "match.wins=1"]), "master", desk.now))
+    first = desk.scene.run.match
     desk.until(lambda: "WINNER!" in desk.text())
     assert "CPU master" in desk.text() and all(game.counters["pieces"] for game in first.round.games)
-    desk.until(lambda: desk.scene.match is not first)
+    desk.until(lambda: desk.scene.run.match is not first)
     desk.tap("q")
     assert (desk.app.scenes, records().everything(None)) == ([], [])
 
@@ -314,7 +310,7 @@ def test_a_match_mode_is_practised_alone(name):
 
 def test_a_demo_names_its_new_skill():
     desk = Desk()
-    desk.app.push(MatchDemo(desk.app, picked(desk, "versus"), "perfect", desk.now))
+    desk.app.push(Demo(desk.app, picked(desk, "versus"), "perfect", desk.now))
     desk.turn()
     desk.tap("tab")
     assert ("CPU perfect" in desk.text(), "CPU clumsy" in desk.text()) == (False, True)

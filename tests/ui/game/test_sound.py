@@ -8,7 +8,8 @@ from termtetris.terminal.events import Notice
 from termtetris.ui.app import App
 from termtetris.ui.game.demo import Demo
 from termtetris.ui.game.replay import Viewer
-from termtetris.ui.game.solo import State
+from termtetris.ui.game.scene import State
+from termtetris.ui.navigation import Navigation
 from termtetris.ui.settings.forms import SoundForm
 from tests.support.desk import Desk
 from tests.support.games import left_edge, setup_of
@@ -31,7 +32,7 @@ class Ear:
 
 def listening():
     desk, ear = Desk(kitty=True), Ear()
-    desk.app = App(desk.app.home, desk.keyboard, speaker=ear)
+    desk.app = App(desk.app.home, desk.keyboard, Navigation, speaker=ear)
     return desk, ear
 
 
@@ -43,7 +44,7 @@ def test_a_drop_sounds_once_though_the_picture_runs_ahead_and_again_in_the_repla
     desk.frames(5)
     assert ear.cues == ["go", "lock"]
     desk.scene.record()
-    desk.app.replace(Viewer(desk.app, desk.scene.replay, desk.now))
+    desk.app.replace(Viewer(desk.app, desk.scene.receipt.replay, desk.now))
     desk.wait(5)
     assert ear.cues == ["go", "lock"] * 2
 
@@ -51,7 +52,7 @@ def test_a_drop_sounds_once_though_the_picture_runs_ahead_and_again_in_the_repla
 def test_the_demo_has_sound():
     desk, ear = listening()
     desk.app.push(Demo(desk.app, Pick(SETUP, "", ("time",), fixed_seed=True), "skilled", desk.now))
-    desk.until(lambda: desk.scene.game.counters["pieces"])
+    desk.until(lambda: desk.game.counters["pieces"])
     assert ear.cues == ["go", "lock"]
 
 
@@ -80,7 +81,7 @@ def test_losing_the_focus_lets_go_of_keys_and_may_pause(own, config, notice, sta
     column = left_edge(desk.game)
     desk.turn(*desk.keyboard.release_all(), notice)
     desk.frames(60)
-    assert (desk.scene.state, left_edge(desk.game)) == (state, column)
+    assert (desk.game_scene.state, left_edge(desk.game)) == (state, column)
 
 
 def test_a_restart_has_the_countdown_of_the_rules():

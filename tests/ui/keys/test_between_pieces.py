@@ -47,7 +47,7 @@ def test_at_20g_one_byte_charges_das_exactly_as_a_real_hold_does(wait):
         paths.append([desk.frames(1) or left_edge(desk.game) for _ in range(20)])
     assert paths[0] == paths[1]
     assert paths[0].index(0) == max(wait + 15 - 27, 0) + 2
-    assert not desk.scene.controller.used_wall
+    assert not desk.controller.used_wall
 
 
 @pytest.mark.parametrize("repeats", [0, 1, 2, 4])

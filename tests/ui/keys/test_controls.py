@@ -71,7 +71,7 @@ def test_a_wall_key_is_latched_survives_rotation_and_ends_at_the_wall(kitty):
     desk.tap("x", gap=0.3)
     desk.tap("x")
     desk.tap("x")
-    assert (left_edge(desk.game), desk.game.seat.falling.state, desk.scene.controller.used_wall) == (1, 3, True)
+    assert (left_edge(desk.game), desk.game.seat.falling.state, desk.controller.used_wall) == (1, 3, True)
 
 
 def test_the_stack_does_not_end_a_wall_key_but_a_lock_and_a_direction_do():
@@ -192,7 +192,7 @@ GAP_S = 0.08
 
 def try_keys(desk, early, late):
     """The stack after typing `early` in the entry delay and `late` once the piece is there."""
-    game, controller, now = desk.game.copy(), desk.scene.controller.copy(), 0.0
+    game, controller, now = desk.game.copy(), desk.controller.copy(), 0.0
     pieces = game.counters["pieces"]
     for key in early:
         controller.key(Key(key), desk.app.keymap.action(Key(key)), game, now)
@@ -246,13 +246,12 @@ def test_a_player_who_can_only_tap_gets_through_a_section_at_20g(rotation, seed)
 
 
 @pytest.mark.parametrize("key", ["left", "right"])
-def test_a_rehearsed_move_is_the_picture_that_the_key_gives(key):
+def test_a_move_is_drawn_at_once_as_its_frame_will_draw_it(key):
     desk = Desk().play(setup_of("master"))
     desk.until_piece()
-    desk.scene.wake_at()
-    before = desk.text()
-    assert desk.scene.foresee(Key(key))
-    foreseen = desk.text()
+    before, frame = desk.text(), desk.game.frame
     desk.press(key)
-    assert before != foreseen == desk.text()
-    assert not desk.scene.foresee(Key(key))  # a key is on its way
+    at_once = desk.text()
+    assert desk.game.frame == frame
+    desk.frames(1)
+    assert before != at_once == desk.text()

@@ -5,8 +5,8 @@ import pytest
 from termtetris.catalog.keymaps import COMMANDS, load_keymap
 from termtetris.terminal.keys.layout import LETTER_ROWS
 from termtetris.ui.game.help import Help
+from termtetris.ui.game.scene import State
 from termtetris.ui.game.seating import KEYBOARD, keymaps
-from termtetris.ui.game.solo import State
 from termtetris.ui.pages.forms import Prompt
 from termtetris.ui.settings.rebind import Capture
 from tests.support.desk import Desk
@@ -64,7 +64,7 @@ def heard(desk, data):
 
 def nothing_is_held(desk):
     desk.wait(0.2)
-    return desk.scene.controller.idle and desk.keyboard.release_all() == []
+    return desk.controller.idle and desk.keyboard.release_all() == []
 
 
 def turns(desk):
@@ -130,7 +130,7 @@ def test_a_paste_does_nothing_in_play_in_a_pause_or_to_a_question(protocol):
     cells = desk.game.seat.falling.cells
     text = pasted("see you tomorrow\r")
     after(desk, text)
-    assert (desk.scene, scene.state, desk.game.seat.falling.cells) == (scene, State.PLAYING, cells)
+    assert (desk.scene, scene.game_scene.state, desk.game.seat.falling.cells) == (scene, State.PLAYING, cells)
     desk.skim(31)
     for key, caption in (("p", "PAUSED"), ("r", "RESTART?")):
         desk.tap(key)
@@ -297,7 +297,7 @@ def test_a_shift_that_is_a_button_still_shifts_outside_a_game(own):
 )
 def test_p_pauses_while_a_modifier_that_is_a_button_is_down(own, modifier, protocol, data):
     own("config.toml", f'[keys]\nsonic = "{modifier}"')
-    assert after(playing(protocol), data).scene.state is State.PAUSED
+    assert after(playing(protocol), data).scene.game_scene.state is State.PAUSED
 
 
 @pytest.mark.parametrize(
@@ -364,7 +364,7 @@ def test_the_keys_of_rxvt_and_the_console_are_read_and_so_is_the_next(own, key, 
 
 def test_alt_with_a_key_does_not_pause():
     desk = after(playing(""), b"\x1bx")
-    assert (desk.scene.state, turns(desk)) == (State.PLAYING, 1)
+    assert (desk.scene.game_scene.state, turns(desk)) == (State.PLAYING, 1)
 
 
 def test_the_hints_of_a_running_game_follow_the_layout():

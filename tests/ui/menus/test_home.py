@@ -171,7 +171,7 @@ def test_play_shows_the_difference_from_the_best_run_and_the_results_mark_the_ne
     desk.wait(0.5)
     desk.tap("tab")
     [row] = [line for line in desk.text().split("\n") if "NEW" in line]
-    level = desk.app.scenes[0]._run.game.level
+    level = desk.app.scenes[0].run.game.level
     assert row.split()[:3] == [">", str(132 - level), "player"]
     assert "repeat" in row
     desk.tap("tab", "tab")

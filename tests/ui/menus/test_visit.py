@@ -11,9 +11,11 @@ from termtetris.storage.kiosk import HOSTS_FAULT, KioskHome
 from termtetris.storage.records import Records
 from termtetris.terminal.events import Key, Notice, Stroke
 from termtetris.text import UserError
-from termtetris.ui.game.solo import Play, State
+from termtetris.ui.game.scene import State
+from termtetris.ui.game.solo import Play
 from termtetris.ui.menus.kiosk import Visit, Welcome
 from termtetris.ui.menus.menu import Menu
+from termtetris.ui.navigation import Navigation
 from termtetris.ui.pages.forms import Form
 from tests.support.desk import Desk
 from tests.support.stored import random_replay, records
@@ -25,7 +27,7 @@ class Visitor(Desk):
     def __init__(self, name=None, idle_s=300):
         super().__init__(size=(100, 30))
         self.home = KioskHome()
-        self.app = Visit(self.home, self.keyboard, idle_s=idle_s)
+        self.app = Visit(self.home, self.keyboard, Navigation, idle_s=idle_s)
         self.app.push(Welcome(self.app, self.home, lambda app, _now: Menu(app)))
         self.seen = set()
         self.turn()
@@ -219,7 +221,7 @@ def test_waiting_for_the_records_costs_the_next_game_no_frames(monkeypatch, wait
         return save(self, replay)
 
     def wait(deadline):
-        seen.append((desk.scene, desk.scene.state))
+        seen.append((desk.scene, desk.game_scene.state))
         if not keys:
             desk.app.close()
             return []

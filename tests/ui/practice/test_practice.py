@@ -7,6 +7,7 @@ from termtetris.catalog.choices import Choices
 from termtetris.catalog.finder import KEYMAPS, MODES
 from termtetris.catalog.keymaps import load_keymap
 from termtetris.catalog.starts import start_from, starts
+from termtetris.engine.dealer import Dealer
 from termtetris.text import UserError
 from termtetris.ui.practice.keys import KEYS
 from termtetris.ui.practice.scene import Practice, PracticeOptions
@@ -34,11 +35,13 @@ def state(thing):
         return [state(item) for item in thing]
     if isinstance(thing, dict):
         return {key: state(value) for key, value in thing.items()}
+    if isinstance(thing, Dealer):  # its one dict is a cache of the pieces that it has made, which its copies share
+        return [state(value) for value in vars(thing).values() if not isinstance(value, dict)]
     if hasattr(thing, "grid"):
         return thing.grid
     if type(thing).__name__ in ("RotationSystem", "Shape") or not hasattr(thing, "__dict__"):
         return thing
-    return {key: state(value) for key, value in vars(thing).items() if not key.startswith("__") and key != "_made"}
+    return {key: state(value) for key, value in vars(thing).items() if not key.startswith("__")}
 
 
 def place(desk, *moves):

@@ -1,0 +1,46 @@
+"""Keeping a run in the records."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from termtetris.catalog.choices import Pick
+from termtetris.play.solo import circumstances
+from termtetris.storage.home import Home
+from termtetris.storage.input_log import InputLog
+from termtetris.storage.matches import outcome_of_match
+from termtetris.storage.replays import Replay
+from termtetris.storage.results import Entry, Result
+
+if TYPE_CHECKING:
+    from termtetris.play.match import MatchRun
+
+
+class Receipt(NamedTuple):
+    """A run's replay, and what became of it."""
+
+    replay: Replay
+    number: int | None  # None if it could not be stored
+    whereabouts: str  # the same, in words
+
+    @property
+    def entry(self) -> Entry | None:
+        return Entry(self.number, self.replay.result) if self.number else None
+
+
+def keep(home: Home, replay: Replay) -> Receipt:
+    """Store a replay, and write its result to the log."""
+    number = home.records.save(replay)
+    home.log(number, replay.result)
+    return Receipt(replay, number, home.records.whereabouts(number))
+
+
+def keep_match(home: Home, run: MatchRun, pick: Pick, source: str, help_used: Mapping[str, bool]) -> Receipt | None:
+    """Store a match, unless it never got past the first countdown. `source` is where key state came from."""
+    outcome = outcome_of_match(run.match, run.player)
+    if not outcome["frames"]:
+        return None
+    tally = {"pauses": run.pauses, "lost_frames": run.lost_frames, "note": run.note or False, **help_used}
+    result = Result.parse(outcome | circumstances(pick, home.settings.profile, source) | tally)
+    return keep(home, Replay(run.match.lineup.setups[run.player], InputLog(), result, match=run.recording.log))

@@ -1,0 +1,83 @@
+"""The type of `app.go`. It names no scene, so that scenes can lead to each other without importing each other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Protocol
+
+from termtetris.catalog.choices import Pick
+from termtetris.catalog.setup import Setup
+from termtetris.engine.game import Game
+from termtetris.play.keeping import Receipt
+from termtetris.play.match import MatchRun
+from termtetris.play.network import NetworkRun
+from termtetris.play.solo import Run
+from termtetris.storage.replays import Replay
+from termtetris.storage.results import Entry, Result
+from termtetris.ui.keys.keymap import Keymap
+from termtetris.versus.match import Match
+
+Restart = Callable[[float], None]  # given the time, it closes the results and plays again
+
+
+class Navigator(Protocol):
+    """The places that a scene can go to. Results take the place of the scene on top; the others open over it."""
+
+    def menu(self) -> None:
+        """Close every scene down to the menu, or open the menu if there is none."""
+
+    def settings(self) -> None:
+        """Open the settings."""
+
+    def profiles(self) -> None:
+        """Open the list of profiles."""
+
+    def help(self, game: Game | None = None, setup: Setup | None = None, *, practising: bool = False) -> None:
+        """Open the help for a game, or for all games."""
+
+    def match_help(self, match: Match, keymaps: Mapping[int, Keymap]) -> None:
+        """Open the help for a match, with the keys of each player at this keyboard."""
+
+    def play(self, pick: Pick, now: float) -> None:
+        """Open a mode as it is meant to be played: as a game, as practice, or in the lobby."""
+
+    def match(self, pick: Pick, seats: tuple[str, ...], now: float) -> None:
+        """Start a match on this machine."""
+
+    def take_over(self, replay: Replay, frames: int, now: float) -> None:
+        """Let the player go on from a replay, after so many of its inputs."""
+
+    def practice_start(self, pick: Pick) -> None:
+        """Ask where in a mode to practise."""
+
+    def practice(self, pick: Pick, now: float) -> None:
+        """Start practice at once."""
+
+    def edit_board(self, game: Game, done: Callable[[tuple[str, ...], float], None], rotation: str) -> None:
+        """Open the editor on a game's stack. If the player keeps the board, `done` gets its rows and the time."""
+
+    def fumen_code(self, code: str) -> None:
+        """Show an exported code, which is also printed on leaving."""
+
+    def results(self, run: Run, receipt: Receipt, best: Result | None, restart: Restart, now: float) -> None:
+        """Show the results of a game. `best` is the player's best before it."""
+
+    def practice_results(self, run: Run, receipt: Receipt, restart: Restart, now: float) -> None:
+        """Show the results of practice."""
+
+    def match_results(self, run: MatchRun, pick: Pick, receipt: Receipt | None, restart: Restart, now: float) -> None:
+        """Show the results of a match on this machine."""
+
+    def network_results(
+        self, run: NetworkRun, pick: Pick, receipt: Receipt | None, restart: Restart, now: float
+    ) -> None:
+        """Show the results of a network match, and what has become of the other side."""
+
+    def rankings(self, mode: str, title: str, board: str, new: Entry | None = None) -> None:
+        """Open a mode's records, at the game that was just played if there is one."""
+
+    def watch(self, replay: Replay, now: float) -> None:
+        """Play a replay."""
+
+    def review(self, replay: Replay, now: float) -> None:
+        """Open the review of a game. A match raises a UserError."""
