@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -57,8 +58,11 @@ def termtetris(ctx: click.Context, /, **options: Any) -> None:
     elif options.pop("idle"):
         raise click.UsageError("--idle is for a kiosk's visitors; add --kiosk, or leave it out")
     else:
+        gc.disable()  # what imports make is kept for good, so looking for garbage in it only delays the start
         from termtetris.cli.play import play
 
+        gc.freeze()
+        gc.enable()
         play(**options)
 
 
