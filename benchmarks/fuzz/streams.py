@@ -15,7 +15,7 @@ from termtetris.cli.versus import open_host
 from termtetris.network.handshake import Address, Meeting, read_welcome
 from termtetris.network.link import Dropped, Link, decode
 from termtetris.network.session import Session
-from termtetris.storage import fumen as fumens
+from termtetris.storage.fumen import codec as fumens
 from termtetris.terminal.events import Key, Paste
 from termtetris.terminal.keys.keyboard import Keyboard
 from termtetris.terminal.parsing.parser import Parser

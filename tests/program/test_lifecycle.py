@@ -154,7 +154,7 @@ def test_doctor_shows_keys_live(kitty):
         program.run_for(0.1)
         program.tap("x")
         program.press("left")
-        program.until("Held now   ←" if kitty else "X tap, ← tap")
+        program.until("Held now    ←" if kitty else "X tap, ← tap")
         program.tap("q")
         assert (program.finish(), program.left_behind()) == (0, [])
         assert (b"xset r rate" in program.output().rsplit(b"\x1b[?1049l")[-1]) == (not kitty)

@@ -24,7 +24,7 @@ TERMS = {
     "DAS": "The wait before a held direction repeats. It charges between pieces.",
     "ARR": "The frames between those repeats.",
     "ARE": "The wait before each new piece.",
-    "IRS": "Press rotate before a piece appears and it enters turned. IHS: by hold.",
+    "IRS": "Rotate before a piece appears and it enters turned. IHS: with hold.",
     "20G": "Pieces land at once. Slide them along the stack before they lock.",
     "Stop": "At level 99, 199 and so on, only a line clear raises the level.",
     "COOL": "A fast section: a grade up, and more speed. REGRET is a slow one.",

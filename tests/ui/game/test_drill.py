@@ -1,6 +1,5 @@
 """The finesse mode and the count of faults, at the keyboard."""
 
-import csv
 import json
 import re
 
@@ -76,8 +75,7 @@ def test_a_fault_is_shown_stored_and_brought_back_in_the_next_game():
     assert parse_replay(records().replay(1).text(), "finesse").verify() == ""
     [game] = json.loads(CliRunner().invoke(scores, ["--json"]).output)
     assert (game["faults"], game["judged"]) == (2, 2)
-    [row] = csv.DictReader(CliRunner().invoke(scores, ["--csv"]).output.splitlines())
-    assert (row["faults"], row["judged"]) == ("2", "2")
+    assert CliRunner().invoke(scores, ["--csv"]).output.split()[1].endswith(",2,2,false")
     desk = drill({"drill.gap": 1})
     solve(desk)
     assert desk.game.target == target
