@@ -7,11 +7,11 @@ from termtetris.terminal.canvas import PLAIN, columns
 from termtetris.terminal.events import Key
 from termtetris.text import clock
 from termtetris.ui.app import App
-from termtetris.ui.views.panels import Line
+from termtetris.ui.pages.forms import cycled
+from termtetris.ui.pages.page import STEPS, Page, is_typing
 from termtetris.ui.widgets.charts import bars
-from termtetris.ui.widgets.forms import cycled
+from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
-from termtetris.ui.widgets.page import STEPS, Page, is_typing
 
 _VIEWS = ("Ranking", "Latest", "Sections", "Progress")
 _CHART_ROWS = 8
@@ -61,10 +61,11 @@ class Rankings(Page):
         elif key.name not in ("enter", "e") and key.text.lower() != "e":
             super().press(key, now)
         elif self._view in _VIEWS[:2] and (entries := self._entries(1)[1]):
-            from termtetris.ui.navigation import reviewing, watching
-
-            scene = watching if key.name == "enter" else reviewing
-            self.app.push(scene(self.app, self.app.records.replay(entries[0].id), now))
+            replay = self.app.records.replay(entries[0].id)
+            if key.name == "enter":
+                self.app.go.watch(replay, now)
+            else:
+                self.app.go.review(replay, now)
 
     def _entries(self, room: int) -> tuple[int, list[Entry]]:
         """The rows around the cursor, and the index of the first."""
