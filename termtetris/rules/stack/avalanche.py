@@ -1,4 +1,4 @@
-"""A twist that brings the stack down."""
+"""The avalanche: a twist that breaks up the stack and lets its cells fall."""
 
 from __future__ import annotations
 
@@ -10,36 +10,45 @@ from termtetris.params import Number, param
 
 
 class Avalanche(Block):
-    """A twist that clears lines breaks the stack below them into single cells, which fall and can clear more."""
+    """A twist, such as a T-spin, that clears lines also breaks the stack below them into single cells.
+
+    Those cells fall, and can complete more lines.
+    """
 
     reads = ("last_clear",)
     writes = ()
 
-    whole_from = param(Number(1, 9), 2, "With this many lines, it breaks the whole stack.")
+    whole_from = param(
+        Number(1, 9), 2, "A twist that clears at least this many lines breaks the whole stack, above the lines too."
+    )
 
-    def required_counters(self) -> tuple[str, ...]:
-        return ("twists",)
+    # The lock decides that there will be an avalanche, but it starts only at the end of the frame on which the full
+    # rows vanish. `on_frame` is paused on all other frames.
 
     def start(self, game: Game) -> None:
-        self.below: int | None = None  # the row under which the present clear is to break the stack
+        self.break_below: int | None = None  # The present clear is to break the stack under this row.
         game.pause_on_frame(self)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        self.below = None
-        if lock.lines and game.last_clear.twist:
-            self.below = len(game.field.rows) if lock.lines >= self.whole_from else min(lock.rows)
-            game.say("AVALANCHE!", "good")
+        self.break_below = None
+        if not lock.lines or not game.last_clear.twist:
+            return
+        if lock.lines >= self.whole_from:
+            self.break_below = len(game.field.rows)
+        else:
+            self.break_below = min(lock.rows)
+        game.say("AVALANCHE!", "good")
 
     def on_clear(self, game: Game, rows: tuple[int, ...]) -> tuple[int, ...]:
-        if self.below is not None:
-            game.stop(1)  # even with no entry delay, no piece comes before this frame's end
-            game.pause_on_frame(self, False)
+        if self.break_below is not None:
+            game.stop(1)  # Even with no entry delay, no piece may enter before the end of this frame.
+            game.pause_on_frame(self, paused=False)
         return rows
 
     def on_frame(self, game: Game) -> None:
         game.pause_on_frame(self)
-        if self.below is not None:
-            field, groups = clearing.crumbled(game.field, self.below)
+        if self.break_below is not None:
+            field, groups = clearing.crumbled(game.field, self.break_below)
             game.set_field(field)
             game.start_settling(groups)
-            self.below = None
+            self.break_below = None

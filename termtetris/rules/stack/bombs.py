@@ -1,4 +1,8 @@
-"""Bombs that a clear earns and the player drops, and the power-ups that they set off."""
+"""Bombs that a clear earns and the player drops, and the power-ups that they set off.
+
+A cluster of bombs is a piece like any other, except that its cells have the mark `BOMB`. When it locks, this block
+takes its cells out of the field again. The bombs that rest on something explode, and the others are put back in play.
+"""
 
 from __future__ import annotations
 
@@ -8,16 +12,18 @@ from functools import lru_cache
 from termtetris.engine.block import Block, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.falling import Falling
-from termtetris.engine.field import GARBAGE
+from termtetris.engine.field import GARBAGE, Field
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Kick, Piece, Point, Shape
 from termtetris.params import DELAY, ListOf, Number, param
 from termtetris.rules.counters import entry
 
 BOMB = "bomb"
-_GIFTS = {"five": 5, "ten": 10, "fifteen": 15}
-# By their marks.
-POWER_UPS = {mark: f"{pieces} more pieces" for mark, pieces in _GIFTS.items()} | {
+_BOMB_COLOR = "red"
+# The power-ups that add to the stock of pieces, by their marks.
+_EXTRA_PIECES = {"five": 5, "ten": 10, "fifteen": 15}
+# What the screen says of each power-up, by its mark.
+_POWER_UPS = {mark: f"{pieces} more pieces" for mark, pieces in _EXTRA_PIECES.items()} | {
     "detonator": "blasts around",
     "bomb_piece": "bombs come next",
     "bubble": "empties above",
@@ -25,26 +31,38 @@ POWER_UPS = {mark: f"{pieces} more pieces" for mark, pieces in _GIFTS.items()} |
     "box": "fills above",
     "stick": "an I comes next",
 }
-_IN_PLACE = {(state, (state + turn) % 4): (Kick(((0, 0),), frozenset()),) for state in range(4) for turn in (1, 3)}
+# A cluster has no wall kicks: each quarter turn, to the right or to the left, is tried only where the cluster is.
+_IN_PLACE = (Kick(offsets=((0, 0),), when=frozenset()),)
+_CLUSTER_KICKS = {(state, (state + quarters) % 4): _IN_PLACE for state in range(4) for quarters in (1, 3)}
+
+
+def _bottom_left(points: Sequence[Point]) -> Point:
+    """Return the corner of the smallest rectangle around these points."""
+    return min(x for x, _ in points), min(y for _, y in points)
 
 
 @lru_cache(maxsize=256)
 def cluster(cells: tuple[Point, ...]) -> Piece:
-    """Bombs in this pattern, which turn about its middle."""
-    given = Shape([(x - min(x for x, _ in cells), y - min(y for _, y in cells)) for x, y in cells], 0)
-    box = max(given.width, given.height)
-    shapes = [Shape(given.at((box - given.width) // 2, (box - given.height) // 2), box)]
+    """Make a piece of bombs in this pattern. It turns about the middle of the pattern."""
+    left, bottom = _bottom_left(cells)
+    pattern = Shape([(x - left, y - bottom) for x, y in cells], box=0)
+    box = max(pattern.width, pattern.height)
+    centred_cells = pattern.at((box - pattern.width) // 2, (box - pattern.height) // 2)
+    shapes = [Shape(centred_cells, box)]
     for _ in range(3):
-        shapes.append(Shape([(y, box - 1 - x) for x, y in shapes[-1].cells], box))
-    return Piece(f"B{len(cells)}", "red", tuple(shapes), _IN_PLACE, BOMB)
+        turned_clockwise = [(y, box - 1 - x) for x, y in shapes[-1].cells]
+        shapes.append(Shape(turned_clockwise, box))
+    return Piece(f"B{len(cells)}", _BOMB_COLOR, tuple(shapes), _CLUSTER_KICKS, mark=BOMB)
 
 
 class Bombs(Block):
-    """A clear puts a block of bombs before the next piece. Each destroys the cell that it lands on; the rest fall on.
+    """A clear earns a cluster of bombs, which the player drops before the next piece.
 
-    Only a bomb sets off a power-up. In a text board `1`, `2` and `3` give 5, 10 and 15 pieces, `!` destroys the eight
-    cells around it, `%` turns the next piece into bombs, `^` empties the pit above it and `+` fills it, `~` clears its
-    row, and `|` brings an I. A row that is left empty closes up.
+    Each bomb destroys the cell that it lands on, and the other bombs go on falling. A row that is left empty closes up.
+
+    Some cells are power-ups, which only a bomb sets off. In a text board, `1`, `2` and `3` give 5, 10 and 15 more
+    pieces. `!` destroys the eight cells around it, and `~` clears its row. `^` empties its column of the pit above it,
+    and `+` fills that. `%` turns the next piece into bombs, and `|` brings an I.
     """
 
     reads = ("pieces", "stock", "pit")
@@ -53,88 +71,129 @@ class Bombs(Block):
     sizes = param(
         ListOf(ListOf(Number(1, 4), 2, 2), 1),
         [[2, 1], [2, 2], [4, 2], [4, 3]],
-        "[columns, rows] of the bombs for 1, 2, 3 and more lines.",
+        "The size of the cluster of bombs, as [columns, rows], that a clear of 1, 2, 3 and more lines earns. "
+        "The last entry also stands for any more lines.",
     )
-    blast_frames = param(DELAY, 10, "How long a hit is seen.")
+    blast_frames = param(DELAY, 10, "For how many frames the explosion of a bomb is shown.")
 
     def start(self, game: Game) -> None:
-        self.rest: tuple[Point, ...] = ()  # bombs that have not hit anything yet
-        self.counted = False  # whether the bombs in play have landed before
+        self.unexploded: tuple[Point, ...] = ()  # the bombs of a cluster that has landed which have hit nothing yet
+        self.landed_before = False  # whether the bombs in play are what is left of a cluster that has landed
 
     def on_spawn(self, game: Game) -> None:
-        self.counted = False
+        self.landed_before = False
 
     def on_land(self, game: Game) -> None:
         if not game.field.marked(BOMB):
             return
         bombs = {point: cell for point, cell in game.field.cells().items() if cell.mark == BOMB}
-        # Every landing has been counted as a piece, but only bombs made of a dealt piece are one, and only once.
-        game.counters["pieces"] -= self.counted or next(iter(bombs.values())).name not in game.system.pieces
-        self.counted = True
-        field = game.field = game.field.edited(dict.fromkeys(bombs))
-        spent = [(x, y) for x, y in bombs if field.filled(x, y - 1)]
-        hit = [(x, y - 1) for x, y in spent if y]
-        doomed = [point for target in hit for point in self._set_off(game, *target)]
-        game.blow_up(dict.fromkeys([*spent, *hit, *doomed], 0), self.blast_frames)
-        self.rest = tuple(point for point in bombs if point not in spent)
-        self._close_up(game, [y for y, row in enumerate(field.rows) if row and not game.field.rows[y]])
+        # The engine counts every landing as a piece. Only bombs that were made of a dealt piece are one, and only once.
+        first_bomb = next(iter(bombs.values()))
+        if self.landed_before or first_bomb.name not in game.system.pieces:
+            game.counters["pieces"] -= 1
+        self.landed_before = True
+        game.field = game.field.edited(dict.fromkeys(bombs, None))
+        self._explode(game, list(bombs))
 
-    def _set_off(self, game: Game, x: int, y: int) -> list[Point]:
-        """What the cell that a bomb has hit does. Returns the further places that it destroys."""
-        field, seat, cell = game.field, game.seat, game.field.grid[y][x]
-        mark = cell.mark if cell else ""
-        above = [(x, row) for row in range(y + 1, game.counters.get("pit", field.top))]
-        if mark in POWER_UPS:
-            game.say(POWER_UPS[mark].upper(), "good")
-        if mark in _GIFTS and "stock" in game.counters:
-            game.counters["stock"] += _GIFTS[mark]
-        elif mark == "bomb_piece":
-            index = next((n for n, piece in enumerate(seat.queue) if piece.mark != BOMB), 0)
-            armed = seat.queue[index]._replace(color="red", mark=BOMB, faces=())
-            game.replace_piece(index, armed)
-        elif mark == "stick":
-            game.insert_piece(game.dealer.piece("I", game.rules))
-        elif mark == "box":  # but for the place of the bomb itself
-            game.field = field.with_cells([point for point in above if not field.filled(*point)], GARBAGE)
-        elif mark == "bubble":
-            return above
-        elif mark == "lightning":
-            return [(column, y) for column in range(field.width)]
-        elif mark == "detonator":
-            columns, rows = range(field.width)[max(x - 1, 0) : x + 2], range(len(field.rows))[max(y - 1, 0) : y + 2]
-            return [(column, row) for column in columns for row in rows]
-        return []
+    def _explode(self, game: Game, bombs: list[Point]) -> None:
+        """Explode the bombs that rest on the stack or on the floor, and note the others."""
+        field_before = game.field
+        exploding = [(x, y) for x, y in bombs if field_before.filled(x, y - 1)]
+        cells_hit = [(x, y - 1) for x, y in exploding if y > 0]
+        destroyed = exploding + cells_hit
+        for x, y in cells_hit:
+            destroyed += _set_off_power_up(game, x, y)
+        game.blow_up(dict.fromkeys(destroyed, 0), self.blast_frames)
+        self.unexploded = tuple(point for point in bombs if point not in exploding)
+        emptied_rows = [y for y, row in enumerate(field_before.rows) if row and not game.field.rows[y]]
+        if emptied_rows:
+            self._close_up(game, emptied_rows)
 
     def _close_up(self, game: Game, rows: Sequence[int]) -> None:
-        if not rows:
-            return
+        """Take these empty rows out of the field. The pit and the unexploded bombs move with it."""
         game.field = game.field.without_rows(rows)
         if "pit" in game.counters:
-            game.counters["pit"] -= sum(y < game.counters["pit"] for y in rows)
-        if self.rest:
-            lowest = min(y for _, y in self.rest)
-            self.rest = tuple((x, y - sum(row < lowest for row in rows)) for x, y in self.rest)
+            rows_in_pit = [y for y in rows if y < game.counters["pit"]]
+            game.counters["pit"] -= len(rows_in_pit)
+        if self.unexploded:
+            _, bottom = _bottom_left(self.unexploded)
+            rows_under_bombs = [y for y in rows if y < bottom]
+            self.unexploded = tuple((x, y - len(rows_under_bombs)) for x, y in self.unexploded)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        rest = self.rest
-        self.rest = ()
-        if rest and lock.rows:  # they cannot hang in the air through a clear
-            game.insert_piece(cluster(rest))
-        elif rest:
-            piece = cluster(rest)
-            shape = piece.shapes[0]
-            x, y = min(x for x, _ in rest) - shape.left, min(y for _, y in rest) - shape.bottom
-            while not game.field.fits(shape, x, y):
-                y += 1
-            game.put_in_play(Falling(piece, x, y, game.frame))
+        if self.unexploded:
+            if lock.rows:  # The bombs cannot hang in the air through a clear, so they enter again after it.
+                game.insert_piece(cluster(self.unexploded))
+            else:
+                _put_back_in_play(game, self.unexploded)
+            self.unexploded = ()
         if lock.lines:
             columns, rows = entry(self.sizes, lock.lines - 1)
-            game.insert_piece(cluster(tuple((x, y) for x in range(columns) for y in range(rows))))
+            rectangle = tuple((x, y) for x in range(columns) for y in range(rows))
+            game.insert_piece(cluster(rectangle))
             game.say(f"{columns * rows} BOMBS", "good", "cheer")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        marks = {cell.mark for cell in game.field.cells().values()}
+        marks_in_field = {cell.mark for cell in game.field.cells().values()}
         yield Readout("A line", "wins bombs", order=61, aside=True, key="a_line")
-        for order, (mark, meaning) in enumerate(POWER_UPS.items(), 70):
-            if mark in marks:
-                yield Readout(f"{{{mark}}}", meaning, order=order, aside=True, key=mark)
+        for order, (mark, meaning) in enumerate(_POWER_UPS.items(), 70):
+            if mark in marks_in_field:
+                yield Readout("{" + mark + "}", meaning, order=order, aside=True, key=mark)
+
+
+def _put_back_in_play(game: Game, bombs: tuple[Point, ...]) -> None:
+    """Make these bombs the piece in play, where they are or as little higher as they need to fit."""
+    piece = cluster(bombs)
+    shape = piece.shapes[0]
+    left, bottom = _bottom_left(bombs)
+    x, y = left - shape.left, bottom - shape.bottom
+    while not game.field.fits(shape, x, y):
+        y += 1
+    game.put_in_play(Falling(piece, x, y, game.frame))
+
+
+def _set_off_power_up(game: Game, x: int, y: int) -> list[Point]:
+    """Set off the cell that a bomb has hit, if it is a power-up. Return the further places that it destroys."""
+    field = game.field
+    cell = field.grid[y][x]
+    if cell is None or cell.mark not in _POWER_UPS:
+        return []
+    mark = cell.mark
+    game.say(_POWER_UPS[mark].upper(), "good")
+    if mark == "bubble":
+        return _column_above(game, x, y)
+    if mark == "lightning":
+        return [(column, y) for column in range(field.width)]
+    if mark == "detonator":
+        return _square_around(field, x, y)
+    if mark == "bomb_piece":
+        _turn_next_piece_into_bombs(game)
+    elif mark == "stick":
+        game.insert_piece(game.dealer.piece("I", game.rules))
+    elif mark == "box":  # The place of the bomb itself is emptied again by its explosion.
+        gaps = [point for point in _column_above(game, x, y) if not field.filled(*point)]
+        game.field = field.with_cells(gaps, GARBAGE)
+    elif mark in _EXTRA_PIECES and "stock" in game.counters:
+        game.counters["stock"] += _EXTRA_PIECES[mark]
+    return []
+
+
+def _column_above(game: Game, x: int, y: int) -> list[Point]:
+    """Return the places above this one, up to the top of the pit, or of the stack if there is no pit."""
+    top = game.counters.get("pit", game.field.top)
+    return [(x, row) for row in range(y + 1, top)]
+
+
+def _square_around(field: Field, x: int, y: int) -> list[Point]:
+    """Return this place and the eight around it, as far as they lie in the field."""
+    columns = range(max(x - 1, 0), min(x + 2, field.width))
+    rows = range(max(y - 1, 0), min(y + 2, len(field.rows)))
+    return [(column, row) for column in columns for row in rows]
+
+
+def _turn_next_piece_into_bombs(game: Game) -> None:
+    """Turn the first piece of the queue that is not made of bombs already into bombs."""
+    queue = game.seat.queue
+    plain_indexes = [index for index, piece in enumerate(queue) if piece.mark != BOMB]
+    index = plain_indexes[0] if plain_indexes else 0
+    game.replace_piece(index, queue[index]._replace(color=_BOMB_COLOR, mark=BOMB, faces=()))

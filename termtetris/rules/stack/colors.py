@@ -1,4 +1,8 @@
-"""Pieces whose colour matters, and can be changed."""
+"""Pieces whose colour matters, and which the player recolours by turning them.
+
+The rules go by a cell's mark. Each of the three colours is also a mark, so that it has a glyph of its own. The other
+two marks are those of wild cells and of pebbles, which players know as grey cells.
+"""
 
 from __future__ import annotations
 
@@ -6,108 +10,153 @@ from collections.abc import Iterator
 
 from termtetris.engine.block import Block, Readout
 from termtetris.engine.events import Locked
-from termtetris.engine.field import SPECIAL, Cell
+from termtetris.engine.falling import Falling
+from termtetris.engine.field import SPECIAL, Row
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Piece
 from termtetris.params import COUNT, DELAY, Number, param
 
-COLORS = ("red", "green", "blue")  # each is its own mark too, so that it has a glyph
-WILD, PEBBLE = SPECIAL["?"], SPECIAL["-"]
+COLORS = ("red", "green", "blue")
+WILD = SPECIAL["?"]
+PEBBLE = SPECIAL["-"]
+# The direction of a turn, by its clockwise quarter turns: 1 is clockwise and -1 is not. A half turn has no direction.
+_TURN_DIRECTIONS = {1: 1, 2: 0, 3: -1}
 
 
-def _solid(row: tuple[Cell | None, ...]) -> tuple[str, ...]:
-    """The marks that a full row is wholly made of. One of wild cells alone is every colour."""
+def _marks_erased_by(row: Row) -> tuple[str, ...]:
+    """Return the mark of a full row that is all one colour, or all pebbles. A mixed row erases nothing.
+
+    Wild cells match anything, so a row of wild cells alone erases every colour.
+    """
     marks = {cell.mark for cell in row if cell} - {WILD.mark}
-    return tuple(marks & {*COLORS, PEBBLE.mark}) if len(marks) == 1 else () if marks else COLORS
+    if not marks:
+        return COLORS
+    if len(marks) == 1 and marks <= {*COLORS, PEBBLE.mark}:
+        return tuple(marks)
+    return ()
 
 
 class Colors(Block):
-    """Pieces are red, green, blue, wild or grey. A line of one colour erases every cell of it, and the rest cascade.
+    """Pieces are red, green, blue, wild or grey. A line of one colour erases all cells of that colour; the rest fall.
 
-    Wild cells count as any colour. Grey ones outlast other clears, until a line of one colour turns them that colour.
-    In a text board `?` is wild and `-` grey.
+    Wild cells count as any colour. Grey cells stay when a mixed line clears, and a line of one colour turns them into
+    that colour. In a text board, `?` is a wild cell and `-` is a grey one.
     """
 
     reads = ()
     writes = ("score",)
 
-    turns = param(Number(1, 99), 4, "Turns in one direction that change a piece's colour.")
-    wild = param(Number(0, 100), 0, "How many pieces in 100 are wild.")
-    gray = param(Number(0, 100), 0, "How many are grey.")
-    points = param(COUNT, 0, "Points for each cell that a line of one colour erases.")
-    blast_frames = param(DELAY, 30, "How long the erasing is seen.")
+    turns = param(Number(1, 99), 4, "Turning a piece this many times in one direction changes its colour.")
+    wild = param(Number(0, 100), 0, "The chance in percent that a piece is wild, and so counts as any colour.")
+    gray = param(
+        Number(0, 100), 0, "The chance in percent that a piece is grey, and so stays when a mixed line clears."
+    )
+    points = param(COUNT, 0, "The points for each cell that a line of one colour erases.")
+    blast_frames = param(DELAY, 30, "For how many frames the erasing of a colour is shown.")
 
     def start(self, game: Game) -> None:
-        self.watched = (-1, 0)  # the frame on which the piece entered, and its state
-        self.run = 0  # turns in one direction; counter-clockwise is negative
+        # These two are of the piece in play, as the last frame left it.
+        self.last_entered = -1  # the frame on which it entered
+        self.last_state = 0
+        self.turns_in_a_row = 0  # in one direction; counter-clockwise is negative
 
     def on_deal(self, game: Game, piece: Piece) -> Piece:
-        luck = game.random("items", 100)
-        if luck < self.wild + self.gray:
-            cell = WILD if luck < self.wild else PEBBLE
-            return piece._replace(color=cell.color, mark=cell.mark)
+        percentile = game.random("items", 100)
+        if percentile < self.wild:
+            return piece._replace(color=WILD.color, mark=WILD.mark)
+        if percentile < self.wild + self.gray:
+            return piece._replace(color=PEBBLE.color, mark=PEBBLE.mark)
         color = COLORS[game.random("items", len(COLORS))]
         return piece._replace(color=color, mark=color)
 
     def on_spawn(self, game: Game) -> None:
-        """Cells that came from elsewhere, such as a starting stack, keep their colour or are given one."""
+        """Mark the cells that came from elsewhere, such as a starting stack.
+
+        One that has one of the three colours keeps it. Any other is given one at random.
+        """
         changes = {}
         for point, cell in game.field.cells().items():
             if not cell.mark:
-                color = cell.color if cell.color in COLORS else COLORS[game.random("garbage", len(COLORS))]
+                color = cell.color
+                if color not in COLORS:
+                    color = COLORS[game.random("garbage", len(COLORS))]
                 changes[point] = cell._replace(color=color, mark=color)
         game.field = game.field.edited(changes)
 
     def on_frame(self, game: Game) -> None:
-        if not (falling := game.seat.falling):
+        falling = game.seat.falling
+        if not falling:
             return
-        (entered, state), self.watched = self.watched, (falling.entered, falling.state)
-        if entered != falling.entered:
-            self.run = 0
-        elif quarters := (falling.state - state) % 4:
-            way = 2 - quarters  # a half turn has no direction
-            self.run = way + self.run * (way * self.run > 0)
-            if abs(self.run) == self.turns and falling.piece.mark in COLORS:
-                color = COLORS[(COLORS.index(falling.piece.mark) + way) % len(COLORS)]
-                falling.piece, self.run = falling.piece._replace(color=color, mark=color), 0
+        if falling.entered != self.last_entered:
+            self.turns_in_a_row = 0
+        elif falling.state != self.last_state:
+            quarters = (falling.state - self.last_state) % 4
+            self._count_turn(falling, _TURN_DIRECTIONS[quarters])
+        self.last_entered = falling.entered
+        self.last_state = falling.state
+
+    def _count_turn(self, falling: Falling, direction: int) -> None:
+        """Count a turn, and give the piece the next colour in that direction if it has turned often enough."""
+        same_direction = direction * self.turns_in_a_row > 0
+        if not same_direction:
+            self.turns_in_a_row = 0
+        self.turns_in_a_row += direction
+        if abs(self.turns_in_a_row) == self.turns and falling.piece.mark in COLORS:
+            color = COLORS[(COLORS.index(falling.piece.mark) + direction) % len(COLORS)]
+            falling.piece = falling.piece._replace(color=color, mark=color)
+            self.turns_in_a_row = 0
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        marks = [mark for y in lock.rows for mark in _solid(game.field.grid[y])]
+        marks = [mark for y in lock.rows for mark in _marks_erased_by(game.field.grid[y])]
         if not marks:
             return
-        cells = game.field.cells()
-        gone = [
-            (x, y)
-            for (x, y), cell in cells.items()
-            if cell.mark in marks or (y in lock.rows and cell.mark != PEBBLE.mark)
-        ]
-        game.blow_up({(x, y): min(abs(y - row) for row in lock.rows) for x, y in gone}, self.blast_frames)
+        cells_erased = self._erase(game, marks, lock.rows)
         if PEBBLE.mark not in marks:
-            pebbles = {point: cell for point, cell in cells.items() if cell.mark == PEBBLE.mark}
-            game.field = game.field.edited({at: c._replace(color=marks[0], mark=marks[0]) for at, c in pebbles.items()})
+            _recolor_pebbles(game, marks[0])
         game.loosen("cascade")
         if self.points:
-            game.counters["score"] = game.counters.get("score", 0) + self.points * len(gone)
-        for mark in dict.fromkeys(marks):
-            game.say(f"ALL {'GREY' if mark == PEBBLE.mark else mark.upper()}!", "good", "cheer")
+            game.counters["score"] = game.counters.get("score", 0) + self.points * cells_erased
+        for mark in dict.fromkeys(marks):  # Each is announced only once.
+            name = "GREY" if mark == PEBBLE.mark else mark.upper()
+            game.say(f"ALL {name}!", "good", "cheer")
+
+    def _erase(self, game: Game, marks: list[str], full_rows: tuple[int, ...]) -> int:
+        """Erase every cell with one of these marks, and all but the pebbles of the full rows. Return how many went."""
+        delays = {}
+        for (x, y), cell in game.field.cells().items():
+            if cell.mark in marks or (y in full_rows and cell.mark != PEBBLE.mark):
+                delays[x, y] = min(abs(y - row) for row in full_rows)  # The blast is seen to spread a row a frame.
+        game.blow_up(delays, self.blast_frames)
+        return len(delays)
 
     def on_clear(self, game: Game, rows: tuple[int, ...]) -> tuple[int, ...]:
-        kept = [y for y in rows if game.field.marked(PEBBLE.mark, [y])]
-        cells = game.field.cells().items()
-        game.field = game.field.edited({(x, y): None for (x, y), c in cells if y in kept and c.mark != PEBBLE.mark})
-        return tuple(y for y in rows if y not in kept)
+        """Keep each full row that has pebbles in place, and empty only its other cells."""
+        pebble_rows = [y for y in rows if game.field.marked(PEBBLE.mark, [y])]
+        emptied = [
+            (x, y) for (x, y), cell in game.field.cells().items() if y in pebble_rows and cell.mark != PEBBLE.mark
+        ]
+        game.field = game.field.edited(dict.fromkeys(emptied, None))
+        return tuple(y for y in rows if y not in pebble_rows)
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        falling = game.seat.falling
         if not game.over:
-            left = self.turns - abs(self.run) * bool(falling)
-            fixed = falling and falling.piece.mark not in COLORS
-            yield Readout(
-                "New colour",
-                "not this piece" if fixed else f"in {left} turn{'s' * (left != 1)}",
-                order=22,
-                key="new_colour",
-            )
+            yield Readout("New colour", self._describe_next_change(game.seat.falling), order=22, key="new_colour")
         yield Readout("Aim", "one-colour line", order=61, aside=True, key="aim")
         yield Readout("{wild}", "any colour", order=62, aside=True, key="wild")
         yield Readout("{pebble}", "outlasts lines", order=63, aside=True, key="pebble")
+
+    def _describe_next_change(self, falling: Falling | None) -> str:
+        if falling and falling.piece.mark not in COLORS:
+            return "not this piece"
+        turns_left = self.turns
+        if falling:
+            turns_left -= abs(self.turns_in_a_row)
+        return "in 1 turn" if turns_left == 1 else f"in {turns_left} turns"
+
+
+def _recolor_pebbles(game: Game, color: str) -> None:
+    changes = {}
+    for point, cell in game.field.cells().items():
+        if cell.mark == PEBBLE.mark:
+            changes[point] = cell._replace(color=color, mark=color)
+    game.field = game.field.edited(changes)

@@ -1,4 +1,9 @@
-"""A lower field to dig out, whose floor rises."""
+"""The pit: a lower part of the well that the player digs out, and whose floor rises as its rows are cleared.
+
+The player sees the pit's rows move up to a fixed centre line. Seen from the floor, that is the same as a centre line
+and a ceiling that move down. So the engine clears rows as usual, this block lowers the well's height, and the screen
+keeps the ceiling in place.
+"""
 
 from __future__ import annotations
 
@@ -14,66 +19,81 @@ from termtetris.params import COUNT, Number, param
 
 
 class Pit(Block):
-    """The starting stack lies in a pit below the centre line. When one of its rows goes, those under it move up.
+    """The starting stack lies in a pit below a centre line. When one of its rows is cleared, those under it move up.
 
-    Once the floor reaches the line the well is emptied, which wins a stage with `empty`. The queue goes on to the next.
+    Once the floor reaches the line, the well is emptied. That clears a stage whose goal is `empty`, or else a game
+    without stages. The pieces in the queue carry over to the next stage.
     """
 
     reads = ("stage", "pit")
     writes = ("pit", "score")
 
-    above = param(Number(4, 40), 14, "Rows above the centre line. The well's height has to allow for the pit too.")
-    low_bonus = param(COUNT, 0, "Points for each of those rows that is empty when the pit is done.")
-
-    # Rows that move up to a fixed line are, seen from the floor, a line and a ceiling that move down. So the engine
-    # clears rows as usual, this block lowers the well's height, and the screen keeps the ceiling in place.
+    above = param(
+        Number(4, 40),
+        14,
+        "How many rows the well has above the centre line. `game.height` has to allow for these and for the pit.",
+    )
+    low_bonus = param(
+        COUNT, 0, "When the pit is dug out, each empty row above the centre line scores this many points."
+    )
 
     def start(self, game: Game) -> None:
-        self.tallest = game.rules.height
-        self.carried: tuple[Piece, ...] = ()
-        self._dig(game)
-
-    def _dig(self, game: Game) -> None:
+        self.full_height = game.rules.height
+        self.carried_queue: tuple[Piece, ...] = ()  # what the last stage has left for the next
         self._set_depth(game, game.field.top)
 
     def _set_depth(self, game: Game, depth: int) -> None:
-        self.depth = game.counters["pit"] = depth
+        """Set how many rows lie below the centre line, and fit the well's height to that."""
+        self.depth = depth
+        game.counters["pit"] = depth
         game.overlays = game.overlays._replace(pit_rows=depth)
-        game.rules = clone(game.rules)  # `patch` would deal, and this can run in the middle of a deal
-        game.rules.height = min(depth + self.above, self.tallest)
+        # `game.patch` would deal pieces, and this method can run in the middle of a deal.
+        game.rules = clone(game.rules)
+        game.rules.height = min(depth + self.above, self.full_height)
+
+    def _count_rows_in_pit(self, rows: tuple[int, ...]) -> int:
+        return len([y for y in rows if y < self.depth])
 
     def on_deal(self, game: Game, piece: Piece) -> Piece:
-        """A stage's first deal comes as soon as its field is in place."""
-        if game.dealer.dealt == 1 and game.seat.phase is Phase.COUNTDOWN:
-            self._dig(game)
-            if self.carried:
-                *earlier, piece = self.carried
-                self.carried = ()
-                for carried in reversed(earlier):
-                    game.insert_piece(carried)
-        return piece
+        """Start a new pit at a stage's first deal, which comes as soon as the stage's field is in place."""
+        is_first_deal = game.dealer.dealt == 1 and game.seat.phase is Phase.COUNTDOWN
+        if not is_first_deal:
+            return piece
+        self._set_depth(game, game.field.top)
+        if not self.carried_queue:
+            return piece
+        # The last of the carried pieces takes the place of the dealt one, and the others go in front of it.
+        *earlier_pieces, last_piece = self.carried_queue
+        self.carried_queue = ()
+        for earlier_piece in reversed(earlier_pieces):
+            game.insert_piece(earlier_piece)
+        return last_piece
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        had = self.depth
-        if game.counters["pit"] != had:  # another block has taken rows out
+        had_rows = self.depth != 0
+        if game.counters["pit"] != self.depth:  # Another block has taken rows out.
             self._set_depth(game, game.counters["pit"])
-        if had and self.depth == sum(y < self.depth for y in lock.rows):
-            self._finish(game, lock.rows)
+        if had_rows and self._count_rows_in_pit(lock.rows) == self.depth:
+            self._finish_pit(game, lock.rows)
 
-    def _finish(self, game: Game, rows: tuple[int, ...]) -> None:
-        field, counters = game.field, game.counters
-        if points := self.low_bonus * max(self.above - field.without_rows(rows).top, 0):
-            counters["score"] = counters.get("score", 0) + points
+    def _finish_pit(self, game: Game, full_rows: tuple[int, ...]) -> None:
+        """Pay the bonus for a low stack, and empty the well except for the rows that are about to clear."""
+        field = game.field
+        empty_rows = max(self.above - field.without_rows(full_rows).top, 0)
+        points = self.low_bonus * empty_rows
+        if points:
+            game.counters["score"] = game.counters.get("score", 0) + points
             game.say(f"LOW STACK +{points:,}", "good")
-        game.set_field(field.edited({point: None for point in field.cells() if point[1] not in rows}))
-        self.carried = game.seat.queue
-        if "stage" not in counters:
+        game.set_field(field.edited({(x, y): None for x, y in field.cells() if y not in full_rows}))
+        self.carried_queue = game.seat.queue
+        if "stage" not in game.counters:
             game.end("cleared")
 
     def on_clear(self, game: Game, rows: tuple[int, ...]) -> tuple[int, ...]:
-        self._set_depth(game, self.depth - sum(y < self.depth for y in rows))
+        self._set_depth(game, self.depth - self._count_rows_in_pit(rows))
         return rows
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
-            yield Readout("To clear", f"{self.depth} dotted row{'s' * (self.depth != 1)}", order=11, key="to_clear")
+            text = "1 dotted row" if self.depth == 1 else f"{self.depth} dotted rows"
+            yield Readout("To clear", text, order=11, key="to_clear")
