@@ -1,4 +1,8 @@
-"""One stage of a course: its field, its pieces and its goal."""
+"""One stage of a course: its field, its pieces and its goal.
+
+A goal is judged by the stack and by the stage's `progress`. That is a table of what the player has done in this stage:
+it counts "pieces", "lines", and the clears of each size under the names in `CLEARS`. A missing entry is 0.
+"""
 
 from __future__ import annotations
 
@@ -14,9 +18,12 @@ from termtetris.rules.progress.levels import LEVEL
 from termtetris.rules.stack.effects import Effects
 
 CLEARS = ("singles", "doubles", "triples", "tetrises")
+FREE_TOP_ROWS = 4  # Random cells are never scattered into this many rows at the top of the well.
 
 
 class Board(Kind[tuple[str, ...]]):
+    """A stack that is drawn as text. No row of it may be full."""
+
     allows = (
         "rows of text, top row first: . is empty, * a jewel, a piece's letter its colour, "
         "the signs of [bombs] and [colors] their cells, anything else grey"
@@ -32,54 +39,81 @@ class Board(Kind[tuple[str, ...]]):
 
 
 class Stage(Record):
-    """Its goal is `needs`, or `empty`, or else to clear its jewels."""
+    """One stage. Its goal is what `needs` lists, or else an `empty` well, or else to clear all its jewels."""
 
-    title = param(NAME, "", "Its name on screen.")
-    times = param(Number(1, 999), 1, "It stands for this many stages in a row.")
-    field = param(Board(), "", "The starting stack.")
-    pieces = optional(Text(600, shortest=1), 'All its pieces, in order, such as "TIJ". Running out fails it.')
-    needs = param(TableOf(Number(1, 9999), ("lines", *CLEARS)), {}, "The lines, or the clears of each size, to make.")
-    empty = param(FLAG, False, "It is won by emptying the well.")
-    time = optional(TIME, "Its own limit, in place of `stage_time`.")
-    level = optional(LEVEL, "The level at which it starts.")
-    stock = optional(Number(1, 9999), "The stock of pieces that it starts with, in a mode that has one.")
-    bonus = param(TIME, 0, "Time added when it is cleared.")
-    game = param(CHANGES, {}, "Keys of [game] that change for it.")
-    effects = param(Nested(Effects), {}, "Keys of [effects] for it.")
+    title = param(NAME, "", "The stage's name on the screen.")
+    times = param(Number(1, 999), 1, "This entry stands for so many stages in a row, which are all alike.")
+    field = param(Board(), "", "The stack that the stage starts with.")
+    pieces = optional(
+        Text(600, shortest=1), 'All the pieces of the stage, in order, such as "TIJ". It is failed if they run out.'
+    )
+    needs = param(
+        TableOf(Number(1, 9999), ("lines", *CLEARS)),
+        {},
+        "The stage is cleared by making this many `lines`, `singles`, `doubles`, `triples` and `tetrises`. "
+        "With neither this nor `empty`, the goal is to clear every jewel.",
+    )
+    empty = param(FLAG, False, "The stage is cleared by emptying the well.")
+    time = optional(TIME, "The time limit of this stage, in place of `stage_time`.")
+    level = optional(LEVEL, "The level at which this stage starts.")
+    stock = optional(Number(1, 9999), "How many pieces are in the stock when the stage starts, in a mode with [stock].")
+    bonus = param(TIME, 0, "The time that clearing this stage adds to the main clock.")
+    game = param(CHANGES, {}, "Keys of [game] that have other values during this stage.")
+    effects = param(Nested(Effects), {}, "The effects during this stage, with the same keys as [effects].")
 
     @cached_property
-    def names(self) -> Sequence[str]:
+    def piece_list(self) -> Sequence[str]:
+        """The names of the stage's pieces, in order. It is empty if the stage has no list of its own."""
         return piece_names(self.pieces or "")
 
-    def is_won(self, stack: Field, made: Mapping[str, int]) -> bool:
-        """`made` counts the pieces, the lines and the clears of this stage."""
+    def is_won(self, stack: Field, progress: Mapping[str, int]) -> bool:
+        """Say whether the goal has been reached."""
         if self.needs:
-            return all(made.get(name, 0) >= count for name, count in self.needs.items())
-        if self.empty:  # a well that starts empty has to be emptied again
-            return not stack.bits and made.get("pieces", 0) > 0
+            return all(progress.get(name, 0) >= count for name, count in self.needs.items())
+        if self.empty:  # A well that starts empty has to be emptied again.
+            return not stack.bits and progress.get("pieces", 0) > 0
         return not stack.marked("jewel")
 
-    def left_to_do(self, stack: Field, made: Mapping[str, int]) -> dict[str, int]:
+    def goals_left(self, stack: Field, progress: Mapping[str, int]) -> dict[str, int]:
+        """Return how many of each thing are still to be cleared, such as {"doubles": 2}. A count can be 0 or less."""
         if self.needs or self.empty:
-            return {name: count - made.get(name, 0) for name, count in self.needs.items()}
+            return {name: count - progress.get(name, 0) for name, count in self.needs.items()}
         return {"jewels": stack.marked("jewel")}
 
-    def still_to_do(self, stack: Field, made: Mapping[str, int]) -> list[str]:
-        left = self.left_to_do(stack, made).items()
-        return [f"{n} {one_of(name) if n == 1 else name}" for name, n in left if n > 0] or [
-            "everything" if self.empty and not self.is_won(stack, made) else "nothing"
-        ]
+    def describe_goals_left(self, stack: Field, progress: Mapping[str, int]) -> list[str]:
+        """Return at least one phrase that says what is still to be cleared, such as ["1 single", "2 doubles"]."""
+        phrases = []
+        for name, count in self.goals_left(stack, progress).items():
+            if count == 1:
+                phrases.append(f"1 {singular(name)}")
+            elif count > 1:
+                phrases.append(f"{count} {name}")
+        if phrases:
+            return phrases
+        if self.empty and not self.is_won(stack, progress):
+            return ["everything"]
+        return ["nothing"]
 
 
-def one_of(plural: str) -> str:
-    return plural.removesuffix("es" if plural == "tetrises" else "s")
+def clear_name(lines: int) -> str:
+    """Return the name in `CLEARS` of a clear of one or more lines. More than four count as a tetris."""
+    return CLEARS[min(lines, len(CLEARS)) - 1]
 
 
-def scattered(game: Game, field: Field, rows: int, cells: int, *, jewels: bool) -> Field:
-    """The field with random cells in its lowest rows. With `jewels`, those of the floor's row are jewels."""
+def singular(plural: str) -> str:
+    """Return the name of a goal in the singular."""
+    if plural == "tetrises":
+        return "tetris"
+    return plural.removesuffix("s")
+
+
+def with_scattered_cells(game: Game, field: Field, rows: int, cells_per_row: int, *, jewels: bool) -> Field:
+    """Return the field with random cells in its lowest rows. With `jewels`, those in the bottom row are jewels."""
     changes = {}
-    for y in range(min(rows, game.rules.height - 4)):
-        free = list(range(field.width))
-        for _ in range(min(cells, field.width - 1)):
-            changes[free.pop(game.random("garbage", len(free))), y] = JEWEL if jewels and not y else GARBAGE
+    for y in range(min(rows, game.rules.height - FREE_TOP_ROWS)):
+        cell = JEWEL if jewels and y == 0 else GARBAGE
+        free_columns = list(range(field.width))
+        for _ in range(min(cells_per_row, field.width - 1)):
+            x = free_columns.pop(game.random("garbage", len(free_columns)))
+            changes[x, y] = cell
     return field.edited(changes)

@@ -29,7 +29,7 @@ def course(game):
 
 
 def time_left(game):
-    return course(game).runs_out - game.clock
+    return course(game).time_up_at - game.clock
 
 
 def solve(game):
@@ -192,7 +192,7 @@ def test_a_skip_begun_in_one_stage_does_not_carry_into_the_next():
 def test_a_skip_needs_more_than_30_seconds(late):
     game = sakura(time="40s")
     wind(game, 10 * SECOND - 59 + late)
-    assert said(hold(game, 60, "action")) == ["STAGE SKIPPED"] * (late < 0)
+    assert said(hold(game, 60, "action")) == (["STAGE SKIPPED"] if late < 0 else [])
 
 
 def test_an_extra_stage_cannot_be_skipped():
@@ -327,7 +327,8 @@ def test_every_fourth_piece_rotates_by_itself_each_30_frames(piece):
     for frame in range(1, 62):
         state = game.seat.falling.state
         game.step()
-        turned_on += [frame] * (game.seat.falling.state != state)
+        if game.seat.falling.state != state:
+            turned_on.append(frame)
     assert turned_on == ([30, 60] if piece % 4 == 0 else [])
 
 

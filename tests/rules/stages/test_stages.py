@@ -58,7 +58,7 @@ def test_all_fifteen_puzzles_can_be_solved_with_all_their_pieces():
     game = game_of("hebo-puzzle")
     solve(game, SOLUTIONS["puzzle"])
     stages = course(game).course
-    assert [len(stage.names) for stage in stages] == [len(moves.split()) for moves in SOLUTIONS["puzzle"]]
+    assert [len(stage.piece_list) for stage in stages] == [len(moves.split()) for moves in SOLUTIONS["puzzle"]]
     assert (len(stages), len({(bool(stage.needs), stage.empty) for stage in stages})) == (15, 3)
 
 
@@ -136,7 +136,7 @@ def test_tomoyo_normal_can_be_solved():
 def test_a_quick_stage_is_one_under_the_limit(frames, bonus):
     game = tomoyo()
     clear(game, 1, at=frames)
-    assert course(game).runs_out == (180 + bonus) * SECOND
+    assert course(game).time_up_at == (180 + bonus) * SECOND
 
 
 @pytest.mark.parametrize(("time", "outcome"), [("3:00", None), ("60s", "time_up")])
@@ -145,12 +145,13 @@ def test_the_piece_in_play_can_be_finished_when_time_is_up(time, outcome):
     game.clock = 60 * SECOND
     assert (said(hold(game, 100)), game.over) == ([], False)
     assert "STAGE CLEAR" in said(clear(game.copy(), 1))
-    assert (said(hold(game, 1, "hard")), game.outcome) == (["STAGE FAILED"] * (not outcome), outcome)
+    messages = [] if outcome else ["STAGE FAILED"]
+    assert (said(hold(game, 1, "hard")), game.outcome) == (messages, outcome)
 
 
 @pytest.mark.parametrize("stage", [19, 20])
 def test_stage_20_cannot_be_skipped(stage):
-    assert said(hold(tomoyo(start_at=stage), 60, "action")) == ["STAGE SKIPPED"] * (stage == 19)
+    assert said(hold(tomoyo(start_at=stage), 60, "action")) == (["STAGE SKIPPED"] if stage == 19 else [])
 
 
 @pytest.mark.parametrize(
