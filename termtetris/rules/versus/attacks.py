@@ -1,4 +1,8 @@
-"""What a clear does to an opponent, and what an opponent's does here."""
+"""Attacks in a match: what this player's clears send to an opponent, and what an opponent's do to this player.
+
+The counter `attack` says how much the clears are worth, in units. What a unit is depends on the block: a row of
+garbage, or a piece that falls fast.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +17,7 @@ from termtetris.params import COUNT, DELAY, FLAG, Choice, Curve, Gravity, ListOf
 from termtetris.rules.counters import entry, gained
 from termtetris.rules.scoring.attack_table import sent_readout
 
-_ROWS = Number(1, 999)
+_AMOUNT = Number(1, 999)
 
 
 class AttackBlock(Block):
@@ -25,11 +29,11 @@ class AttackBlock(Block):
 
     per_clear = optional(
         ListOf(COUNT, 1),
-        "What 1, 2, 3 and more lines send, on top of the score's `attack` tables. "
-        "A mode with no such tables and no [items] gets 0, 1, 2 and 4.",
+        "How much a clear of 1, 2, 3 and more lines sends, on top of the `attack` tables of [score]. "
+        "A mode with no such tables and no [items] sends 0, 1, 2 and 4.",
     )
 
-    incoming_means = ""  # for the help page
+    incoming_means = ""  # what the bar beside the well shows, in the words of the help page
 
     def required_counters(self) -> Iterable[str]:
         return ("attack",)
@@ -37,28 +41,30 @@ class AttackBlock(Block):
     def start(self, game: Game) -> None:
         if self.per_clear:
             game.counters.setdefault("attack", 0)
-        self.dealt_with = 0  # how much of the counter has been sent, or used up in another way
+        self.units_handled = 0  # how much of the counter has been sent, or used up in another way
 
     def send(self, game: Game, units: int) -> None:
-        """Send this many units of the counter."""
+        """Send this many units of the counter to an opponent."""
         raise NotImplementedError
 
     def take_unsent(self, game: Game) -> int:
         """Return what the counter has gained since this was last called."""
         total = game.counters.get("attack", 0)
-        units = max(total - self.dealt_with, 0)
-        self.dealt_with = total
+        units = max(total - self.units_handled, 0)
+        self.units_handled = total
         return units
 
     def take_attack_of(self, game: Game, lock: Locked) -> int:
-        """Return what this lock is to send."""
+        """Return how many units this lock is to send."""
         if self.per_clear and lock.lines:
             game.counters["attack"] += entry(self.per_clear, lock.lines - 1)
         return self.take_unsent(game)
 
     def on_frame(self, game: Game) -> None:
-        if game.counters.get("attack", 0) != self.dealt_with and (units := self.take_unsent(game)):
-            self.send(game, units)
+        if game.counters.get("attack", 0) != self.units_handled:
+            units = self.take_unsent(game)
+            if units:
+                self.send(game, units)
 
     def set_incoming(self, game: Game, count: int) -> None:
         """Note how much of what opponents have sent is still to come."""
@@ -75,7 +81,10 @@ class AttackBlock(Block):
 
 
 class Rows(AttackBlock):
-    """Garbage: as many rows as the score's `attack` tables give, or the cleared rows themselves."""
+    """A clear sends rows of garbage to an opponent. They wait there, and rise after that player's next lock.
+
+    It sends as many rows as the `attack` tables of the score give, or with `copies_from` the cleared rows themselves.
+    """
 
     reads = ("attack", "items", "absorbing")
     writes = ("attack", "incoming")
@@ -83,129 +92,193 @@ class Rows(AttackBlock):
     steady = True
 
     copies_from = optional(
-        _ROWS, "A clear of this many rows sends them, upside down and without the piece; an all clear twice."
+        _AMOUNT,
+        "A clear of at least this many lines sends those very rows, upside down and with holes where the piece was. "
+        "An all clear sends them twice. Smaller clears send nothing.",
     )
-    cancels = param(FLAG, True, "An attack first takes rows off those that are waiting, oldest first.")
-    blocks = param(FLAG, False, "A lock that clears puts off the waiting rows.")
-    most_waiting = param(_ROWS, 999, "Rows beyond this many are dropped.")
-    most_rising = param(_ROWS, 999, "Rows that rise before one piece.")
+    cancels = param(
+        FLAG, True, "An attack first cancels the player's own waiting garbage, oldest first, and only the rest is sent."
+    )
+    blocks = param(FLAG, False, "Waiting garbage does not rise after a piece that clears lines.")
+    most_waiting = param(_AMOUNT, 999, "At most this many rows of garbage can wait. Any more that arrive are dropped.")
+    most_rising = param(_AMOUNT, 999, "At most this many rows rise between two pieces. The others go on waiting.")
     new_hole = param(
-        Choice("rise", "attack", "never"), "rise", "A column is picked for the hole at each rise, each attack, or once."
+        Choice("rise", "attack", "never"),
+        "rise",
+        "When a new column is picked for the hole in the garbage: each time that rows `rise`, "
+        "for each `attack`, or `never` after the first row.",
     )
-    messiness = param(Number(0, 100), 0, "The chance in percent that it is picked again for a row.")
-    hole_moves = param(FLAG, False, "That never picks the same column.")
+    messiness = param(
+        Number(0, 100), 0, "The chance in percent, for each other row, that the column of the hole is picked again."
+    )
+    hole_moves = param(FLAG, False, "When `messiness` picks the column of the hole again, it never picks the same one.")
     rise_frames = optional(
-        Number(1, 999), "Rows rise after the entry delay, one every so many frames. When off, straight after the lock."
+        Number(1, 999),
+        "Garbage rises after the entry delay, and each row takes this many frames. "
+        "When off, it rises straight after the lock.",
     )
-    pause = param(DELAY, 0, "Frames between that and the next piece.")
+    pause = param(DELAY, 0, "With `rise_frames`, the next piece waits this many more frames after the last row rises.")
 
     def required_counters(self) -> Iterable[str]:
         return () if self.copies_from else ("attack",)
 
     def start(self, game: Game) -> None:
         super().start(game)
-        self.hole: int | None = None
-        self.attacks = self.risen = self.last_risen = 0
-        self.last_chance = -1  # the latest frame on which rows could rise before a piece
-        self._keep(game, ())
+        self.hole: int | None = None  # the column of the latest hole
+        self.attacks_received = 0
+        self.last_attack_risen = 0  # the number of the attack whose row got that hole
+        self.risen_since_lock = 0
+        self.last_chance_to_rise = -1  # the latest frame on which rows could rise before a piece
+        self._set_waiting(game, ())
 
-    def _keep(self, game: Game, waiting: tuple[Row | int, ...]) -> None:
-        """A row that has yet to get its hole stands as the number of its attack."""
+    def _set_waiting(self, game: Game, waiting: tuple[Row | int, ...]) -> None:
+        """Set the rows that wait, oldest first. One that has yet to get its hole stands as the number of its attack."""
         self.waiting = waiting
         self.set_incoming(game, len(waiting))
 
     def on_attack(self, game: Game, attack: Attack) -> None:
         garbage = attack.payload
-        if isinstance(garbage, Garbage):
-            self.attacks += 1
-            rows = garbage.rows or (self.attacks,) * min(garbage.height, self.most_waiting)
-            self._keep(game, (*self.waiting, *rows)[: self.most_waiting])
+        if not isinstance(garbage, Garbage):
+            return
+        self.attacks_received += 1
+        arriving: tuple[Row | int, ...] = garbage.rows
+        if not arriving:
+            arriving = (self.attacks_received,) * min(garbage.height, self.most_waiting)
+        waiting = self.waiting + arriving
+        self._set_waiting(game, waiting[: self.most_waiting])
 
     def send(self, game: Game, units: int, rows: tuple[Row, ...] = ()) -> None:
-        """Send the rows that are left after cancelling. With `rows`, they are those very rows."""
+        """Cancel waiting garbage, and send as many rows as are left. If `rows` are given, those very rows are sent."""
         cancelled = min(units, len(self.waiting)) if self.cancels else 0
-        self._keep(game, self.waiting[cancelled:])
+        self._set_waiting(game, self.waiting[cancelled:])
         if units > cancelled:
             game.send(Attack(Garbage(units - cancelled, rows[cancelled:])))
 
     def on_lock(self, game: Game, lock: Locked) -> None:
+        self._attack_with(game, lock)
+        if not lock.chain:
+            self.risen_since_lock = 0
+            if self.blocks and lock.lines:  # Act as if all the rows that may rise had done so.
+                self.risen_since_lock = self.most_rising
+        if self.rise_frames is None:
+            self._raise_after_lock(game)
+
+    def _attack_with(self, game: Game, lock: Locked) -> None:
+        """Send what a lock is worth."""
         units = self.take_attack_of(game, lock)
         rows: tuple[Row, ...] = ()
         if self.copies_from:
-            rows = self._copies(game, lock)
+            if lock.lines >= self.copies_from:
+                rows = _copies_of_cleared_rows(game, lock)
             units = len(rows)
-        if not gained(game, lock, "items"):  # a clear that fires an item sends nothing else
+        if not gained(game, lock, "items"):  # A clear that fires an item sends nothing else.
             self.send(game, units, rows)
-        if not lock.chain:
-            self.risen = self.most_rising if lock.lines and self.blocks else 0
-        while self.rise_frames is None and self._may_rise():
-            if game.counters.get("absorbing") and game.seat.clearing:
-                break
-            game.add_garbage(self._next_row(game))
 
-    def _copies(self, game: Game, lock: Locked) -> tuple[Row, ...]:
-        if lock.lines < (self.copies_from or 0):
-            return ()
-        piece, columns = set(lock.falling.cells), range(game.field.width)
-        # A row that this piece had no part in would arrive full.
-        rows = [y for y in lock.rows if any((x, y) in piece for x in columns)]
-        return tuple(tuple(None if (x, y) in piece else GARBAGE for x in columns) for y in rows) * (1 + lock.all_clear)
+    def _raise_after_lock(self, game: Game) -> None:
+        """Hand the rows that may rise to the engine, which raises them before the next piece."""
+        if game.counters.get("absorbing") and game.seat.clearing:
+            return  # Absorbing takes rows off the stack at once, which would move the full rows before they vanish.
+        while self._row_may_rise():
+            row = self._take_waiting_row(game)
+            if row is not None:
+                game.add_garbage([row])
 
     def on_frame(self, game: Game) -> None:
+        """Raise the waiting rows at the pace of `rise_frames`, if the mode sets that."""
         super().on_frame(game)
         seat = game.seat
         if not self.rise_frames or seat.is_clearing:
             return
-        if not seat.falling and game.frame >= max(seat.spawn_at - 1, 0):
-            self.last_chance = game.frame
-            if self._may_rise():
-                self._raise(game)
-                game.stop(1 + self.rise_frames + (0 if self._may_rise() else self.pause))
-        elif seat.spawned_at == game.frame != self.last_chance + 1:
-            while self._may_rise():  # there was no delay to do it in
-                self._raise(game)
+        if not seat.falling and game.frame >= max(seat.spawn_at - 1, 0):  # The entry delay is about to end.
+            self.last_chance_to_rise = game.frame
+            if self._row_may_rise():
+                self._raise_one_row(game)
+                delay = 1 + self.rise_frames
+                if not self._row_may_rise():
+                    delay += self.pause
+                game.stop(delay)
+        elif seat.spawned_at == game.frame and self.last_chance_to_rise != game.frame - 1:
+            # A piece has entered with no delay in which rows could rise, so they all rise now.
+            while self._row_may_rise():
+                self._raise_one_row(game)
 
-    def _raise(self, game: Game) -> None:
-        for row in self._next_row(game):
+    def _row_may_rise(self) -> bool:
+        return bool(self.waiting) and self.risen_since_lock < self.most_rising
+
+    def _raise_one_row(self, game: Game) -> None:
+        row = self._take_waiting_row(game)
+        if row is not None:
             game.raise_row(row)
 
-    def _may_rise(self) -> bool:
-        return bool(self.waiting) and self.risen < self.most_rising
+    def _take_waiting_row(self, game: Game) -> Row | None:
+        """Take the oldest waiting row, and return it ready to rise.
 
-    def _next_row(self, game: Game) -> tuple[Row, ...]:
-        """The row to raise, unless it is absorbed."""
-        row, width = self.waiting[0], game.field.width
-        self._keep(game, self.waiting[1:])
-        first, self.risen = not self.risen, self.risen + 1
+        While the player is absorbing garbage, this takes the bottom row off the stack instead, and returns None.
+        """
+        oldest = self.waiting[0]
+        self._set_waiting(game, self.waiting[1:])
+        is_first_of_rise = self.risen_since_lock == 0
+        self.risen_since_lock += 1
         if game.counters.get("absorbing"):
             game.set_field(game.field.without_rows([0]))
-            return ()
-        if not isinstance(row, int):
-            return (row,)
-        if self.hole is None or {"rise": first, "attack": row != self.last_risen, "never": False}[self.new_hole]:
-            self.hole = game.random("garbage", width)
-        elif game.random("garbage", 100) < self.messiness:
-            self.hole = (self.hole + self.hole_moves + game.random("garbage", width - self.hole_moves)) % width
-        self.last_risen = row
-        return (tuple(None if x == self.hole else GARBAGE for x in range(width)),)
+            return None
+        if not isinstance(oldest, int):  # It came with its holes.
+            return oldest
+        self.hole = self._next_hole(game, is_first_of_rise, is_first_of_attack=oldest != self.last_attack_risen)
+        self.last_attack_risen = oldest
+        return tuple(None if x == self.hole else GARBAGE for x in range(game.field.width))
+
+    def _next_hole(self, game: Game, is_first_of_rise: bool, is_first_of_attack: bool) -> int:
+        """Choose the column of the hole in the next row."""
+        width = game.field.width
+        if (
+            self.hole is None
+            or (self.new_hole == "rise" and is_first_of_rise)
+            or (self.new_hole == "attack" and is_first_of_attack)
+        ):
+            return game.random("garbage", width)
+        if game.random("garbage", 100) >= self.messiness:
+            return self.hole
+        if self.hole_moves:
+            return (self.hole + 1 + game.random("garbage", width - 1)) % width
+        return (self.hole + game.random("garbage", width)) % width
+
+
+def _copies_of_cleared_rows(game: Game, lock: Locked) -> tuple[Row, ...]:
+    """Return the cleared rows as garbage, with holes where the piece was. An all clear gives them twice."""
+    piece_cells = set(lock.falling.cells)
+    copies = []
+    for y in lock.rows:
+        row = tuple(None if (x, y) in piece_cells else GARBAGE for x in range(game.field.width))
+        if None in row:  # A row that this piece had no part in would arrive full.
+            copies.append(row)
+    if lock.all_clear:
+        copies *= 2
+    return tuple(copies)
 
 
 class Haste(AttackBlock):
-    """Each unit of the score's `attack` speeds up one of the opponent's pieces."""
+    """A clear makes an opponent's pieces fall faster: one piece for each unit that the score's `attack` tables give."""
 
     reads = ("attack",)
     writes = ("attack", "incoming", "haste")
     incoming_means = "the pieces that will come fast"
     steady = True
 
-    most = param(_ROWS, 20, "Pieces that can be owed at once.")
-    gravity = param(Curve(Gravity()), "1G", "How fast they fall, by the units of the biggest attack among them.")
+    most = param(_AMOUNT, 20, "At most this many fast pieces can be waiting for a player. Any more are dropped.")
+    gravity = param(
+        Curve(Gravity()),
+        "1G",
+        "How fast those pieces fall. It can vary with the size of the biggest attack "
+        "that has arrived since the player last had none waiting.",
+    )
 
     def start(self, game: Game) -> None:
         super().start(game)
         game.counters.update(incoming=0, haste=0)
-        self.hastened = False  # the piece in play
-        self.usual = self.imposed = game.speed
+        self.piece_is_fast = False  # whether the piece in play is one of those that were sent
+        self.usual_speed = game.speed  # what the speed would be without attacks
+        self.speed_last_set = game.speed  # by this block
 
     def on_attack(self, game: Game, attack: Attack) -> None:
         if isinstance(attack.payload, SpeedUp):
@@ -215,25 +288,30 @@ class Haste(AttackBlock):
             game.say("SPEED UP", "bad")
 
     def on_spawn(self, game: Game) -> None:
-        self.hastened = game.counters["incoming"] > 0
-        self._set_speed(game)
+        self.piece_is_fast = game.counters["incoming"] > 0
+        self._update_speed(game)
 
-    def _set_speed(self, game: Game) -> None:
-        if game.speed is not self.imposed:
-            self.usual = game.speed
+    def _update_speed(self, game: Game) -> None:
+        """Set the usual speed, but with the gravity of any attack that is still at work."""
+        if game.speed is not self.speed_last_set:  # Another block has changed it.
+            self.usual_speed = game.speed
+        speed = self.usual_speed
         haste = game.counters["haste"]
-        self.imposed = self.usual._replace(gravity=self.gravity.at(haste)) if haste else self.usual
-        game.set_speed(self.imposed)
+        if haste:
+            speed = speed._replace(gravity=self.gravity.at(haste))
+        self.speed_last_set = speed
+        game.set_speed(speed)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         counters = game.counters
-        if self.hastened:
+        if self.piece_is_fast:
             self.set_incoming(game, counters["incoming"] - 1)
-        self.hastened = False
+        self.piece_is_fast = False
         if not counters["incoming"]:
             counters["haste"] = 0
-        self._set_speed(game)
-        if units := self.take_attack_of(game, lock):
+        self._update_speed(game)
+        units = self.take_attack_of(game, lock)
+        if units:
             self.send(game, units)
 
     def send(self, game: Game, units: int) -> None:

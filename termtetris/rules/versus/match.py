@@ -1,4 +1,4 @@
-"""What makes a mode a match: its rounds, and a ladder of rivals."""
+"""The block that makes a mode a match, and the one that makes a match a ladder of rivals."""
 
 from __future__ import annotations
 
@@ -13,28 +13,37 @@ from termtetris.rules.counters import CounterName
 from termtetris.rules.progress.goals import towards
 
 MOST_PLAYERS = 4
-_NEXT_RIVAL_FRAMES = 90
+_PLAYER_COUNT = Number(2, MOST_PLAYERS)
+_CHALLENGER = 0  # the player who climbs a ladder; any other player is a rival
+_FRAMES_BETWEEN_RIVALS = 90
 
 
 class MatchRules(Block):
-    """Several players. A round goes to the first who clears the game, or else to the last one left."""
+    """The mode is a match between several players.
+
+    A round is won by the first player who reaches the mode's goal, or else by the last one who is still playing.
+    """
 
     reads = ()
     writes = ()
 
-    players = param(Number(2, MOST_PLAYERS), 2, "How many play, unless they choose otherwise.")
-    fewest = param(Number(2, MOST_PLAYERS), 2, "How many it needs.")
-    most = param(Number(2, MOST_PLAYERS), MOST_PLAYERS, "How many it takes.")
-    wins = param(Number(1, 9), 1, "Rounds that win the match.")
+    players = param(_PLAYER_COUNT, 2, "How many players the match has, unless they choose another number.")
+    fewest = param(_PLAYER_COUNT, 2, "The fewest players that the match can have.")
+    most = param(_PLAYER_COUNT, MOST_PLAYERS, "The most players that the match can have.")
+    wins = param(Number(1, 9), 1, "How many rounds a player has to win to take the match.")
     at_time_up = param(
-        CounterName("rank", "draw"), "rank", "What decides when time runs out. `rank` is the first of `rank_by`."
+        CounterName("rank", "draw"),
+        "rank",
+        "When time runs out, the player with the most of this counter wins the round. "
+        "`rank` stands for the first entry of `rank_by`, and with `draw` nobody wins.",
     )
     shares = param(
         Choice("nothing", "queue", "well"),
         "nothing",
-        "All draw from one queue; or all play in one well, and win or lose together.",
+        "What the players share. With `queue`, they all take their pieces from one queue. "
+        "With `well`, they all play in one well, and win or lose together.",
     )
-    cpu = param(NAME, "casual", "The bot's skill, unless the player picks another.")
+    cpu = param(NAME, "casual", "The skill of a computer opponent, unless the player picks another.")
 
     def check(self) -> None:
         if not self.fewest <= self.players <= self.most:
@@ -52,33 +61,48 @@ class MatchRules(Block):
 
 
 class Ladder(Block):
-    """The second player is one rival after another: each top-out of theirs raises the level and wipes their well."""
+    """The first player faces one rival after another, and the second player stands for them all.
+
+    Whenever a rival tops out, the level rises by one, and the next rival starts with an empty well.
+    """
 
     reads = ("level", "score")
     writes = ("level", "score")
 
-    rivals = param(Number(1, 999), 20, "Beating this many clears the game.")
-    bonus = param(COUNT, 0, "Points for beating one, times the level.")
-    pace = required(Curve(DELAY), "The fewest frames from one of the rival's pieces to the next, by the level.")
-    clear_delay = optional(Curve(DELAY), "Frames added when it clears, by the level.")
+    rivals = param(Number(1, 999), 20, "Beating this many rivals wins the game.")
+    bonus = param(COUNT, 0, "Beating a rival scores this many points, multiplied by the level.")
+    pace = required(
+        Curve(DELAY),
+        "At least this many frames pass from the entry of one of the rival's pieces to the next. "
+        "It can vary with the level.",
+    )
+    clear_delay = optional(
+        Curve(DELAY), "How many more frames the rival waits when it clears lines. It can vary with the level."
+    )
 
     def start(self, game: Game) -> None:
         game.counters["level"] = 1
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        if game.player:
-            clear_frames = self.clear_delay.at(game.level) if self.clear_delay and lock.rows else 0
-            due = max(game.seat.spawned_at + self.pace.at(game.level), game.frame)
-            game.schedule_clear(game.frame + clear_frames)
-            game.schedule_spawn(due + clear_frames)
+        """Hold a rival to its pace."""
+        if game.player == _CHALLENGER:
+            return
+        clear_frames = 0
+        if self.clear_delay and lock.rows:
+            clear_frames = self.clear_delay.at(game.level)
+        next_piece_at = max(game.seat.spawned_at + self.pace.at(game.level), game.frame)
+        game.schedule_clear(game.frame + clear_frames)
+        game.schedule_spawn(next_piece_at + clear_frames)
 
     def on_end(self, game: Game) -> None:
-        if game.player and game.outcome == "topped_out":
-            game.revive(game.field.wiped(), _NEXT_RIVAL_FRAMES)
-            game.send(Attack(RivalBeaten(), target=0))
+        """Replace a rival who has topped out by the next, and tell the challenger."""
+        if game.player != _CHALLENGER and game.outcome == "topped_out":
+            game.revive(game.field.wiped(), _FRAMES_BETWEEN_RIVALS)
+            game.send(Attack(RivalBeaten(), target=_CHALLENGER))
             game.counters["level"] = min(game.level + 1, self.rivals)
 
     def on_attack(self, game: Game, attack: Attack) -> None:
+        """Reward the challenger for a beaten rival."""
         if not isinstance(attack.payload, RivalBeaten):
             return
         game.counters["score"] = game.counters.get("score", 0) + self.bonus * game.level

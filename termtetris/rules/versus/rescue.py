@@ -1,4 +1,4 @@
-"""A meter that singles fill, and that levels the stack."""
+"""The rescue meter, which the player fills by clearing singles, and which then levels the stack."""
 
 from __future__ import annotations
 
@@ -13,42 +13,62 @@ from termtetris.rules.versus.field_edits import levelled
 
 
 class Rescue(Block):
-    """Singles that send no piece back fill a meter. Once it is full, the next lock levels the stack.
+    """Each single fills a meter, unless it sends a piece back. Once the meter is full, the next lock levels the stack.
 
-    Every cell falls, the lowest column is emptied, and all above the meter's height goes.
+    Every cell falls, the lowest column is emptied, and all rows above the meter's height are removed.
     """
 
     reads = ("returned",)
     writes = ()
 
-    height = param(Number(1, 40), 4, "The meter's first height: the singles that fill it, and the rows that stay.")
-    grows = param(Number(0, 40), 2, "What each use adds to that, and what an all clear takes off again.")
-    most = param(Number(1, 40), 12, "Where it stops growing.")
+    height = param(
+        Number(1, 40),
+        4,
+        "The meter's height at the start. It is both the number of singles that fill the meter, "
+        "and the number of rows that a rescue leaves.",
+    )
+    grows = param(
+        Number(0, 40),
+        2,
+        "Each rescue makes the meter this much higher. An all clear makes it this much lower, down to `height`.",
+    )
+    most = param(Number(1, 40), 12, "The meter stops growing at this height.")
 
     def start(self, game: Game) -> None:
-        self.size, self.filled, self.due = self.height, 0, False
+        self.meter_height = self.height
+        self.singles = 0  # how many are in the meter
+        self.rescue_is_due = False
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        if self.filled >= self.size and not lock.chain:
-            self.due = True
+        if self.singles >= self.meter_height and not lock.chain:
+            self.rescue_is_due = True
         elif lock.lines == 1 and not gained(game, lock, "returned"):
-            self.filled += 1
+            self.singles += 1
         if lock.all_clear:
-            self.size = max(self.size - self.grows, self.height)
-        if self.due and not lock.rows:
-            self._level(game)
+            self.meter_height = max(self.meter_height - self.grows, self.height)
+        if self.rescue_is_due and not lock.rows:
+            self._rescue(game)
 
     def on_spawn(self, game: Game) -> None:
-        if self.due:  # the lock's own rows had to go first
-            self._level(game)
+        if self.rescue_is_due:  # It had to wait for the lock's own full rows to go.
+            self._rescue(game)
 
-    def _level(self, game: Game) -> None:
-        game.set_field(levelled(game.field, self.size))
+    def _rescue(self, game: Game) -> None:
+        game.set_field(levelled(game.field, self.meter_height))
         game.say("RESCUE", "good")
-        self.size, self.filled, self.due = max(min(self.size + self.grows, self.most), self.size), 0, False
+        if self.meter_height < self.most:
+            self.meter_height = min(self.meter_height + self.grows, self.most)
+        self.singles = 0
+        self.rescue_is_due = False
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        if not game.over:
-            left = self.size - self.filled
-            value = f"{left} single{'s' * (left > 1)}" if left > 0 else "ready"
-            yield Readout("Rescue", value, min(self.filled / self.size, 1), order=14, key="rescue")
+        if game.over:
+            return
+        singles_left = self.meter_height - self.singles
+        if singles_left <= 0:
+            text = "ready"
+        elif singles_left == 1:
+            text = "1 single"
+        else:
+            text = f"{singles_left} singles"
+        yield Readout("Rescue", text, min(self.singles / self.meter_height, 1), order=14, key="rescue")

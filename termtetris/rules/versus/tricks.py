@@ -1,4 +1,9 @@
-"""Tricks: what an item or a power does, to its owner or to an opponent."""
+"""Tricks: what an item or a power does, to the player who uses it or to an opponent.
+
+The player who uses a trick is its caster. The trick travels as an attack, even to the caster's own game, and the game
+that receives it carries it out. Some tricks need an answer, which goes back to the caster as another attack: a copy of
+the stack, stolen orbs, or the column at which a laser starts. docs/attacks.md says what each trick does.
+"""
 
 from __future__ import annotations
 
@@ -19,232 +24,279 @@ from termtetris.engine.attacks import (
 from termtetris.engine.block import Block, Readout
 from termtetris.engine.buttons import ACTION, DIRECTIONS, LEFT, RIGHT, SOFT, Input
 from termtetris.engine.falling import Falling
-from termtetris.engine.field import GARBAGE, Field, Row
+from termtetris.engine.field import GARBAGE, Cell, Field, Row
 from termtetris.engine.game import Game
 from termtetris.engine.overlays import Aim
 from termtetris.engine.piece_sets import TETROMINOES
+from termtetris.engine.pieces import Point
 from termtetris.params import DELAY, NAME, Choice, Nested, Number, Record, TableOf, optional, param, required
-from termtetris.rules.stack.effects import AUTO_TURN_FRAMES
-from termtetris.rules.versus.field_edits import UPHEAVALS, collapsed, remarked, without_columns
+from termtetris.rules.stack.effects import AUTO_TURN_FRAMES, AUTO_TURN_QUARTERS
+from termtetris.rules.versus.field_edits import FIELD_EDITS, collapsed, with_columns_emptied, with_marks_replaced
 
+# A trick's effect is the value of its key `does`. The field edits and these effects act once.
+_ONE_OFF_EFFECTS = ("big", "hard", "laser", "garbage", "exchange", "copy", "steal")
+# All the effects from here on last for a while.
+_RULE_EFFECTS = ("auto-turn", "transform", "reshape", "no-turns", "no-soft-drop", "cascade", "float", "intercept")
+# Other blocks and the bot have to know of these effects, so each has a counter, which is 1 while it lasts.
+_EFFECT_COUNTERS = {"absorb": "absorbing", "reverse": "reversed"}
+# These change only how the well is drawn.
 _VEILS = ("x-ray", "wave", "dark", "spin", "press")
-_COUNTED = {"absorb": "absorbing", "reverse": "reversed"}  # other blocks and the bot have to know of these
-_LASTING = ("auto-turn", "transform", "reshape", "no-turns", "no-soft-drop", "cascade", "float", "intercept", *_COUNTED)
-_AT_ONCE = ("big", "hard", "laser", "garbage", "exchange", "copy", "steal")
-DOES = (*UPHEAVALS, *_AT_ONCE, *_LASTING, *_VEILS)
-_ENDLESS = 1 << 40
+DOES = (*FIELD_EDITS, *_ONE_OFF_EFFECTS, *_RULE_EFFECTS, *_EFFECT_COUNTERS, *_VEILS)
+
+_ENDLESS = 1 << 40  # more frames or pieces than any game has
+_PAST_THE_NEXT_FRAME = 2  # A stop of this many frames, renewed on every frame, keeps any piece from entering.
 
 
 class Trick(Record):
-    title = required(NAME, "Its name on screen.")
-    does = required(Choice(*DOES), "What it does; [Attacks](attacks.md#tricks) has the list.")
-    to = param(Choice("self", "foe"), "foe", "Whom it is done to.")
-    amount = param(Number(0, 99), 0, "Rows, columns or shots, where it has any.")
-    pieces = optional(Number(1, 999), "It lasts for this many pieces.")
-    frames = optional(DELAY, "It lasts, or is aimed, for this long.")
-    taps = param(Number(1, 9), 1, "Presses that move the aim by a column.")
-    stop = param(DELAY, 0, "The player it is done to loses the piece in play, and waits this long.")
-    warning = param(DELAY, 0, "Frames before it acts.")
-    weight = param(Number(0, 9999), 1, "How likely it is as an item.")
+    """One trick, as a mode file describes it."""
+
+    title = required(NAME, "The trick's name on the screen.")
+    does = required(Choice(*DOES), "What the trick does. [Attacks](attacks.md#tricks) explains each choice.")
+    to = param(
+        Choice("self", "foe"), "foe", "The trick acts on an opponent with `foe`, or on its own user with `self`."
+    )
+    amount = param(Number(0, 99), 0, "How many rows, columns or shots the trick has, if it is of a kind that has any.")
+    pieces = optional(Number(1, 999), "A lasting trick ends after this many more pieces.")
+    frames = optional(DELAY, "A lasting trick ends after this many frames. A laser is aimed for this long.")
+    taps = param(Number(1, 9), 1, "How many presses of left or right move a laser's aim by one column.")
+    stop = param(
+        DELAY,
+        0,
+        "The player that the trick acts on loses the piece in play, and waits this many frames. With 0, play goes on.",
+    )
+    warning = param(DELAY, 0, "How many frames pass between the announcement of the trick and its effect.")
+    weight = param(
+        Number(0, 9999), 1, "How likely the trick is to be drawn as an item, beside the others. With 0, it never is."
+    )
+
+    @property
+    def laser_width(self) -> int:
+        """How many columns it empties, if it is a laser."""
+        return max(self.amount, 1)
 
 
 class ActiveTrick(NamedTuple):
-    """A trick that lasts."""
+    """A lasting trick that is at work on this player."""
 
     title: str
-    pieces: int  # still to enter under it
-    until: int
+    pieces_left: int  # how many more pieces enter under it
+    ends_at: int  # a frame
     caster: int | None
 
 
 class _Pending(NamedTuple):
-    """Something that has arrived and has yet to act."""
+    """A trick, or the answer to one, that has arrived and has yet to act."""
 
-    due: int  # the frame on which it does
+    acts_at: int  # a frame
     payload: TrickPayload
     sender: int | None
     column: int  # where the piece in play was when it arrived, which is where a laser starts
 
 
 class Tricks(Block):
-    """The base of blocks that hand tricks out."""
+    """The base of the blocks that give players tricks. It casts tricks, and carries out those that arrive."""
 
-    tricks = required(TableOf(Nested(Trick)), "The tricks, by name.")
+    tricks = required(TableOf(Nested(Trick)), "The tricks that items or powers can do, each under a name of its own.")
 
     def start(self, game: Game) -> None:
-        self.coming: tuple[_Pending, ...] = ()
-        self.active_tricks: Mapping[str, ActiveTrick] = {}  # replaced, never changed
-        self.aiming = ("", 0, 0)  # the trick, the frame on which it fires, and the taps so far
-        self.turns = 0  # of the piece in play, before this frame
-        self.could_turn = game.rules.rotates
-        self.stopped_by: int | None = None
+        self.pending: tuple[_Pending, ...] = ()  # the soonest first
+        # These are keyed by their effect. Copies of the game share the table, so it is replaced and never changed.
+        self.active_tricks: Mapping[str, ActiveTrick] = {}
+        self.turns_before_frame = 0  # how often the piece in play had turned when this frame began
+        self.mode_allows_turns = game.rules.rotates
+        self.stunned_by: int | None = None  # the caster of the trick that is making this player wait
+        # These describe the laser that this player is aiming, while `game.overlays.aim` is set.
+        self.laser_name = ""
+        self.laser_fires_at = 0  # a frame
+        self.laser_taps = 0  # since the aim last moved; taps to the left are negative
 
-    def use(self, game: Game, name: str) -> None:
+    def use_trick(self, game: Game, name: str) -> None:
+        """Cast a trick, on this player or on an opponent as the trick says."""
         trick = self.tricks[name]
         if trick.to == "self":
             game.send(Attack(TrickCast(name), target=game.player))
             return
         game.say(trick.title, "good")
         if trick.does == "exchange":
-            halt(game, trick.stop)
-        game.send(Attack(TrickCast(name, game.field.grid if trick.does == "exchange" else ())))
+            stun(game, trick.stop)
+            game.send(Attack(TrickCast(name, game.field.grid)))
+        else:
+            game.send(Attack(TrickCast(name)))
 
     def casters(self) -> frozenset[int]:
-        """The players whose tricks are at work here."""
-        players = {pending.sender for pending in self.coming if isinstance(pending.payload, TrickCast)}
+        """Return the players whose tricks are about to act here, are acting, or are making this player wait."""
+        players = {pending.sender for pending in self.pending if isinstance(pending.payload, TrickCast)}
         players.update(active.caster for active in self.active_tricks.values())
-        return frozenset(player for player in (*players, self.stopped_by) if player is not None)
+        players.add(self.stunned_by)
+        return frozenset(player for player in players if player is not None)
+
+    # Tricks and answers that arrive.
 
     def on_attack(self, game: Game, attack: Attack) -> None:
         payload = attack.payload
         if not isinstance(payload, TrickPayload):
             return
-        falling = game.seat.falling
-        column = falling.cells[0][0] if falling else game.field.width // 2
-        due = game.frame
+        column = game.field.width // 2
+        if game.seat.falling:
+            column, _ = game.seat.falling.cells[0]
+        acts_at = game.frame
         if isinstance(payload, TrickCast):
             trick = self.tricks[payload.trick]
             game.say(trick.title, "good" if attack.sender == game.player else "bad")
-            halt(game, trick.stop)
             if trick.stop:
-                self.stopped_by = attack.sender
-            due += trick.warning
-        coming = (*self.coming, _Pending(due, payload, attack.sender, column))
-        self.coming = tuple(sorted(coming, key=lambda pending: pending.due))
+                stun(game, trick.stop)
+                self.stunned_by = attack.sender
+            acts_at += trick.warning
+        all_pending = (*self.pending, _Pending(acts_at, payload, attack.sender, column))
+        self.pending = tuple(sorted(all_pending, key=lambda pending: pending.acts_at))
 
     def on_frame(self, game: Game) -> None:
-        if game.overlays.aim:  # first, or the press that starts a beam would fire it too
-            self._aim(game, game.overlays.aim)
-        while self.coming and self.coming[0].due <= game.frame and not game.seat.is_clearing:
-            pending = self.coming[0]
-            self.coming = self.coming[1:]
-            self._carry_out(game, pending)
+        if game.overlays.aim:  # This comes first, or the press that starts a laser would also fire it.
+            self._steer_laser(game, game.overlays.aim)
+        while self.pending and self.pending[0].acts_at <= game.frame and not game.seat.is_clearing:
+            due = self.pending[0]
+            self.pending = self.pending[1:]
+            self._carry_out(game, due)
         if self.active_tricks:
-            busy = game.seat.falling or game.seat.is_clearing
-            alive = {
-                does: active
-                for does, active in self.active_tricks.items()
-                if game.frame < active.until and (active.pieces or busy)
-            }
-            self._set_active_tricks(game, alive)
-            self._apply_tricks(game)
+            self._end_expired_tricks(game)
+            self._apply_tricks_to_piece(game)
         if game.frame >= game.seat.stopped_until:
-            self.stopped_by = None
+            self.stunned_by = None
 
     def _carry_out(self, game: Game, pending: _Pending) -> None:
+        """Carry out a trick or an answer whose time has come."""
         payload = pending.payload
-        trick = self.tricks[payload.trick]
-        width = trick.amount or 1  # of a laser
         if isinstance(payload, TrickCast):
-            self._act(game, payload, pending.sender, pending.column)
+            self._do_trick(game, payload, pending.sender, pending.column)
         elif isinstance(payload, StackCopy):
-            _adopt(game, payload.stack)
+            _replace_stack(game, payload.stack)
         elif isinstance(payload, StolenOrbs):
             game.counters["orbs"] += payload.orbs
         elif isinstance(payload, LaserShot):
-            end = min(payload.column + width, game.field.width)
-            game.set_field(without_columns(game.field, range(payload.column, end)))
-        elif pending.sender is not None:
-            self.aiming = (payload.trick, game.frame + (trick.frames or 0), 0)
-            self._point(game, pending.sender, payload.column - trick.amount // 2, width)
+            end = min(payload.column + self.tricks[payload.trick].laser_width, game.field.width)
+            game.set_field(with_columns_emptied(game.field, range(payload.column, end)))
+        elif isinstance(payload, LaserStart) and pending.sender is not None:
+            self._start_aiming(game, payload, victim=pending.sender)
 
-    def _act(self, game: Game, cast: TrickCast, caster: int | None, column: int) -> None:
+    def _do_trick(self, game: Game, cast: TrickCast, caster: int | None, column: int) -> None:
         """Do a trick to this player, and answer its caster where the trick calls for that."""
         trick = self.tricks[cast.trick]
-        does = trick.does
-        if does in UPHEAVALS:
-            self._upheave(game, trick)
-        elif does == "big":
-            game.replace_piece(0, game.seat.queue[0].resized(2, 1))
-        elif does == "hard":
+        effect = trick.does
+        if effect in FIELD_EDITS:
+            _edit_field(game, trick)
+        elif effect == "big":
+            game.replace_piece(0, game.seat.queue[0].resized(scale=2, step=1))
+        elif effect == "hard":
             game.replace_piece(0, game.seat.queue[0]._replace(mark="hard"))
-        elif does == "garbage":
+        elif effect == "garbage":
             game.send(Attack(Garbage(trick.amount), target=game.player))
-        elif does == "laser":
+        elif effect == "laser":
             game.send(Attack(LaserStart(cast.trick, column), target=caster))
-        elif does == "steal":
-            if orbs := game.counters.get("orbs"):
+        elif effect == "steal":
+            orbs = game.counters.get("orbs")
+            if orbs:
                 game.counters["orbs"] = 0
                 game.send(Attack(StolenOrbs(cast.trick, orbs), target=caster))
-        elif does in ("exchange", "copy"):
+        elif effect in ("exchange", "copy"):
             game.send(Attack(StackCopy(cast.trick, game.field.grid), target=caster))
-            if cast.stack:
-                _adopt(game, cast.stack)
+            if cast.stack:  # Only an exchange brings the caster's stack.
+                _replace_stack(game, cast.stack)
         else:
-            until = _ENDLESS if trick.frames is None else game.frame + trick.frames
-            active = ActiveTrick(trick.title, trick.pieces or _ENDLESS, until, caster)
-            self._set_active_tricks(game, {**self.active_tricks, does: active})
+            self._start_lasting_trick(game, trick, caster)
 
-    def _upheave(self, game: Game, trick: Trick) -> None:
-        field = UPHEAVALS[trick.does](game.field, trick.amount, partial(game.random, "items"))
-        full = () if trick.does == "fill" else field.full_rows()  # those wait for the next lock, which sends them
-        game.set_field(field.without_rows(full))
-        if trick.does == "free-fall" and len(full) > 1:
-            hole = game.random("items", field.width)
-            row = tuple(None if x == hole else GARBAGE for x in range(field.width))
-            game.send(Attack(Garbage(len(full), (row,) * len(full))))
+    # Aiming a laser.
 
-    def _point(self, game: Game, player: int, left: int, width: int) -> Aim:
-        """Aim at these columns of a player's well, or at the nearest that lie inside it."""
-        width = min(width, game.field.width)
-        left = min(max(left, 0), game.field.width - width)
-        aim = Aim(player, range(left, left + width))
-        game.overlays = game.overlays._replace(aim=aim)
-        return aim
+    def _start_aiming(self, game: Game, start: LaserStart, victim: int) -> None:
+        trick = self.tricks[start.trick]
+        self.laser_name = start.trick
+        self.laser_fires_at = game.frame + (trick.frames or 0)
+        self.laser_taps = 0
+        _aim_at(game, victim, left=start.column - trick.amount // 2, width=trick.laser_width)
 
-    def _aim(self, game: Game, aim: Aim) -> None:
+    def _steer_laser(self, game: Game, aim: Aim) -> None:
         """Move the aim as the player taps, and fire when it is time."""
-        name, fires_at, taps = self.aiming
         pressed = game.input.pressed
-        taps += bool(pressed & RIGHT) - bool(pressed & LEFT)
-        if abs(taps) == self.tricks[name].taps:
-            aim = self._point(game, aim.player, aim.columns.start + (1 if taps > 0 else -1), len(aim.columns))
-            taps = 0
-        self.aiming = (name, fires_at, taps)
-        own = aim.player == game.player
-        if own:
-            game.stop(2)
-        if game.frame >= fires_at or (own and pressed & ACTION):
+        if pressed & RIGHT:
+            self.laser_taps += 1
+        if pressed & LEFT:
+            self.laser_taps -= 1
+        if abs(self.laser_taps) == self.tricks[self.laser_name].taps:
+            step = 1 if self.laser_taps > 0 else -1
+            aim = _aim_at(game, aim.player, left=aim.columns.start + step, width=len(aim.columns))
+            self.laser_taps = 0
+        aims_at_own_well = aim.player == game.player
+        if aims_at_own_well:
+            game.stop(_PAST_THE_NEXT_FRAME)
+        if game.frame >= self.laser_fires_at or (aims_at_own_well and pressed & ACTION):
             game.overlays = game.overlays._replace(aim=None)
-            game.send(Attack(LaserShot(name, aim.columns.start), target=aim.player))
-
-    def _set_active_tricks(self, game: Game, active_tricks: Mapping[str, ActiveTrick]) -> None:
-        before, self.active_tricks = self.active_tricks, active_tricks
-        for does in sorted(before.keys() ^ active_tricks.keys()):
-            if does in _VEILS:
-                latest = next((veil for veil in reversed(list(active_tricks)) if veil in _VEILS), "")
-                game.overlays = game.overlays._replace(veil=latest)
-            elif does in _COUNTED:
-                game.counters[_COUNTED[does]] = int(does in active_tricks)
-            elif does == "no-turns":
-                game.patch({"rotates": self.could_turn and does not in active_tricks})
-
-    def on_spawn(self, game: Game) -> None:
-        self.turns = 0
-        if self.active_tricks:
-            left = {
-                does: active._replace(pieces=active.pieces - 1)
-                for does, active in self.active_tricks.items()
-                if active.pieces
-            }
-            self._set_active_tricks(game, left)
-
-    def on_active(self, game: Game) -> None:
-        self.turns = game.seat.falling.turns if game.seat.falling else 0
+            game.send(Attack(LaserShot(self.laser_name, aim.columns.start), target=aim.player))
 
     def on_end(self, game: Game) -> None:
         game.overlays = game.overlays._replace(aim=None)
 
-    def _apply_tricks(self, game: Game) -> None:
-        """Do to the piece in play what the active tricks say."""
-        if (falling := game.seat.falling) is None:
+    # Starting and ending the tricks that last.
+
+    def _start_lasting_trick(self, game: Game, trick: Trick, caster: int | None) -> None:
+        """Start a trick, in place of any that has the same effect."""
+        ends_at = _ENDLESS if trick.frames is None else game.frame + trick.frames
+        active = ActiveTrick(trick.title, trick.pieces or _ENDLESS, ends_at, caster)
+        self._set_active_tricks(game, {**self.active_tricks, trick.does: active})
+
+    def end_trick(self, game: Game, effect: str) -> None:
+        """End the active trick that has this effect."""
+        remaining = dict(self.active_tricks)
+        del remaining[effect]
+        self._set_active_tricks(game, remaining)
+
+    def _end_expired_tricks(self, game: Game) -> None:
+        """End each trick whose time is up, or whose last piece has locked and finished clearing."""
+        piece_is_unfinished = game.seat.falling or game.seat.is_clearing
+        remaining = {}
+        for effect, active in self.active_tricks.items():
+            if game.frame < active.ends_at and (active.pieces_left or piece_is_unfinished):
+                remaining[effect] = active
+        self._set_active_tricks(game, remaining)
+
+    def on_spawn(self, game: Game) -> None:
+        self.turns_before_frame = 0
+        if not self.active_tricks:
             return
-        age = game.frame - falling.entered
-        if "auto-turn" in self.active_tricks and age and age % AUTO_TURN_FRAMES == 0:
-            falling.turn(game.field, game.system, 3)
-        if ("transform" in self.active_tricks and falling.turns > self.turns) or (
-            "reshape" in self.active_tricks and not age
-        ):
+        remaining = {}
+        for effect, active in self.active_tricks.items():
+            if active.pieces_left:
+                remaining[effect] = active._replace(pieces_left=active.pieces_left - 1)
+        self._set_active_tricks(game, remaining)
+
+    def _set_active_tricks(self, game: Game, active_tricks: Mapping[str, ActiveTrick]) -> None:
+        """Replace the active tricks, and bring the veil, the counters and the rules into line with them."""
+        started_or_ended = self.active_tricks.keys() ^ active_tricks.keys()
+        self.active_tricks = active_tricks
+        for effect in sorted(started_or_ended):
+            is_active = effect in active_tricks
+            if effect in _VEILS:  # Only the latest veil shows.
+                veils = [other for other in active_tricks if other in _VEILS]
+                game.overlays = game.overlays._replace(veil=veils[-1] if veils else "")
+            elif effect in _EFFECT_COUNTERS:
+                game.counters[_EFFECT_COUNTERS[effect]] = 1 if is_active else 0
+            elif effect == "no-turns":
+                game.patch({"rotates": self.mode_allows_turns and not is_active})
+
+    # What the lasting tricks do.
+
+    def on_active(self, game: Game) -> None:
+        self.turns_before_frame = game.seat.falling.turns if game.seat.falling else 0
+
+    def _apply_tricks_to_piece(self, game: Game) -> None:
+        """Turn the piece in play, or change its shape, if an active trick says so."""
+        falling = game.seat.falling
+        if falling is None:
+            return
+        frames_in_play = game.frame - falling.entered
+        if "auto-turn" in self.active_tricks and frames_in_play != 0 and frames_in_play % AUTO_TURN_FRAMES == 0:
+            falling.turn(game.field, game.system, AUTO_TURN_QUARTERS)
+        changes_on_turn = "transform" in self.active_tricks and falling.turns > self.turns_before_frame
+        changes_on_entry = "reshape" in self.active_tricks and frames_in_play == 0
+        if changes_on_turn or changes_on_entry:
             _change_shape(game, falling)
 
     def on_input(self, game: Game, frame_input: Input) -> Input:
@@ -253,7 +305,7 @@ class Tricks(Block):
         if "reverse" in self.active_tricks:
             frame_input = mirrored(frame_input)
         if "no-soft-drop" in self.active_tricks:
-            frame_input = Input(frame_input.held & ~SOFT, frame_input.pressed & ~SOFT, frame_input.shift)
+            frame_input = Input(frame_input.held & ~SOFT, frame_input.pressed & ~SOFT, frame_input.shift, drop=0)
         return frame_input
 
     def on_land(self, game: Game) -> None:
@@ -261,16 +313,23 @@ class Tricks(Block):
             game.set_field(collapsed(game.field))
 
     def on_clear(self, game: Game, rows: tuple[int, ...]) -> tuple[int, ...]:
-        """A row stays open where it has hard cells, which turn plain, and wherever the stack floats."""
+        """Keep a full row from closing up if it has hard cells, or while the stack floats.
+
+        Such a row is only emptied, except for its hard cells, which become plain ones.
+        """
         field = game.field
         staying = [y for y in rows if "float" in self.active_tricks or field.marked("hard", [y])]
-        changes = {
-            (x, y): cell._replace(mark="") if cell and cell.mark == "hard" else None
-            for y in staying
-            for x, cell in enumerate(field.grid[y])
-        }
+        changes: dict[Point, Cell | None] = {}
+        for y in staying:
+            for x, cell in enumerate(field.grid[y]):
+                if cell and cell.mark == "hard":
+                    changes[x, y] = cell._replace(mark="")
+                else:
+                    changes[x, y] = None
         game.set_field(field.edited(changes))
         return tuple(y for y in rows if y not in staying)
+
+    # What the screen shows.
 
     def help_terms(self) -> dict[str, str]:
         return {"{hard}": "A hard cell, which has to be cleared twice."}
@@ -281,37 +340,70 @@ class Tricks(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.over:
             return
-        if aim := game.overlays.aim:
+        aim = game.overlays.aim
+        if aim:
             keys = "left, right, {action}" if aim.player == game.player else "left, right"
             yield Readout("Aim", keys, order=1, key="aim")
         if self.active_tricks:
-            yield Readout(
-                "Under", ", ".join(active.title for active in self.active_tricks.values()), order=2, key="under"
-            )
+            titles = ", ".join(active.title for active in self.active_tricks.values())
+            yield Readout("Under", titles, order=2, key="under")
 
 
-def halt(game: Game, frames: int) -> None:
-    """A stop of no frames leaves the piece in play."""
+def stun(game: Game, frames: int) -> None:
+    """Take away the piece in play, and make the player wait. With 0 frames nothing happens, and the piece stays."""
     if frames:
         game.stop(frames)
 
 
 def mirrored(frame_input: Input) -> Input:
-    """With left and right swapped."""
-    held, pressed = (mask ^ DIRECTIONS if mask & DIRECTIONS in (LEFT, RIGHT) else mask for mask in frame_input[:2])
+    """Return a frame's input with left and right swapped."""
+    held = _swap_directions(frame_input.held)
+    pressed = _swap_directions(frame_input.pressed)
     return Input(held, pressed, -frame_input.shift, frame_input.drop)
 
 
-def _adopt(game: Game, rows: tuple[Row, ...]) -> None:
-    """Items do not change hands with a field."""
-    game.set_field(remarked(Field(rows), "item", ""))
+def _swap_directions(buttons: int) -> int:
+    has_one_direction = (buttons & DIRECTIONS) in (LEFT, RIGHT)
+    return buttons ^ DIRECTIONS if has_one_direction else buttons
+
+
+def _edit_field(game: Game, trick: Trick) -> None:
+    """Do one of the `FIELD_EDITS`. Rows that it completes vanish without scoring."""
+    edit = FIELD_EDITS[trick.does]
+    field = edit(game.field, trick.amount, partial(game.random, "items"))
+    if trick.does == "fill":  # The filled rows wait for the next lock, which clears them and so sends them.
+        game.set_field(field)
+        return
+    full_rows = field.full_rows()
+    game.set_field(field.without_rows(full_rows))
+    if trick.does == "free-fall" and len(full_rows) > 1:
+        hole = game.random("items", field.width)
+        row = tuple(None if x == hole else GARBAGE for x in range(field.width))
+        game.send(Attack(Garbage(len(full_rows), (row,) * len(full_rows))))
+
+
+def _aim_at(game: Game, player: int, left: int, width: int) -> Aim:
+    """Aim at these columns of a player's well, or at the nearest that lie inside it."""
+    width = min(width, game.field.width)
+    left = min(max(left, 0), game.field.width - width)
+    aim = Aim(player, range(left, left + width))
+    game.overlays = game.overlays._replace(aim=aim)
+    return aim
+
+
+def _replace_stack(game: Game, rows: tuple[Row, ...]) -> None:
+    """Take over another player's stack. Its item cells become plain ones, because items do not change hands."""
+    game.set_field(with_marks_replaced(Field(rows), "item", ""))
 
 
 def _change_shape(game: Game, falling: Falling) -> None:
-    """It becomes any of the seven, if that fits."""
-    old = falling.piece
-    piece = game.dealer.piece(TETROMINOES[game.random("items", len(TETROMINOES))], game.rules)
-    piece = piece.resized(old.scale, old.step)._replace(mark=old.mark, faces=old.faces)
-    if game.field.fits(piece.shapes[falling.state], falling.x, falling.y):
-        falling.piece, falling.shape = piece, piece.shapes[falling.state]
+    """Turn the piece in play into a random one of the seven tetrominoes, if that one fits where it is."""
+    old_piece = falling.piece
+    name = TETROMINOES[game.random("items", len(TETROMINOES))]
+    piece = game.dealer.piece(name, game.rules).resized(old_piece.scale, old_piece.step)
+    piece = piece._replace(mark=old_piece.mark, faces=old_piece.faces)
+    shape = piece.shapes[falling.state]
+    if game.field.fits(shape, falling.x, falling.y):
+        falling.piece = piece
+        falling.shape = shape
         falling.find_landing(game.field)

@@ -10,28 +10,28 @@ from tests.support.games import game_of, hold, setup_of
 from tests.support.rounds import board, clear, draw, lock, match_of, pass_piece, put, round_of, run, shown, wait
 
 
-def incoming(played, place=1):
+def incoming(played, player=1):
     run(played)
-    return played.games[place].counters.get("incoming", 0)
+    return played.games[player].counters.get("incoming", 0)
 
 
 def sent(events):
     return sum(event.payload.height for event in events if isinstance(event, Attack))
 
 
-def send(played, rows, place=1):
-    played.inboxes[place] += ((-1, Attack(Garbage(rows), sender=1 - place)),)
+def send(played, rows, player=1):
+    played.inboxes[player] += ((-1, Attack(Garbage(rows), sender=1 - player)),)
     run(played)
 
 
-def holes(played, place=1):
+def holes(played, player=1):
     """Lock a piece, and give the hole of each row that rises, in the order of rising."""
-    game = played.games[place]
-    wait(played, place)
+    game = played.games[player]
+    wait(played, player)
     draw(game)
     put(game, "O", 0)
-    lock(played, place)
-    wait(played, place)
+    lock(played, player)
+    wait(played, player)
     rows = board(game)[2:]
     assert all(row.count(".") == 1 for row in rows)
     return [row.index(".") for row in rows]

@@ -257,7 +257,8 @@ def test_an_item_follows_every_twenty_pieces():
     played, own, _ = duel()
     items = []
     for number in range(1, 65):
-        items += [number] * bool(own.seat.falling.piece.mark)
+        if own.seat.falling.piece.mark:
+            items.append(number)
         pass_piece(played)
     assert items == [21, 42, 63]
 

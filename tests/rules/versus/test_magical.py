@@ -71,11 +71,11 @@ def test_sent_pieces_follow_the_next_one_and_push_back_the_rest():
 def test_a_counter_grows_from_two_by_two_to_five_by_five():
     played, *games = attacked(1, {"score.combo_attack": 0})
     for volley, side in enumerate([2, 3, 4, 5, 5]):
-        place = volley % 2
-        assert "COUNTER" in said(clear(played, 1, place))
+        player = volley % 2
+        assert "COUNTER" in said(clear(played, 1, player))
         run(played)
-        assert (queued(games[place]), queued(games[1 - place]), signs(games[1 - place])) == ([], [side * side], "?")
-        assert len(games[place].seat.queue) >= 2
+        assert (queued(games[player]), queued(games[1 - player]), signs(games[1 - player])) == ([], [side * side], "?")
+        assert len(games[player].seat.queue) >= 2
 
 
 def test_each_line_returns_one_piece():

@@ -23,10 +23,10 @@ def duel(character, rival="mirurun", sets=None, **options):
     return played, *played.games
 
 
-def spend(played, orbs, place=0):
-    wait(played, place)
-    played.games[place].counters["orbs"] = orbs
-    run(played, 1, "action", place)
+def spend(played, orbs, player=0):
+    wait(played, player)
+    played.games[player].counters["orbs"] = orbs
+    run(played, 1, "action", player)
     run(played, 2)
 
 
@@ -36,13 +36,13 @@ def cast(character, orbs, **options):
     return played, own, foe
 
 
-def each_piece(played, place, count, look):
+def each_piece(played, player, count, look):
     """What `look` finds for each of this player's next pieces."""
     found = []
     for _ in range(count):
-        wait(played, place)
-        found.append(look(played.games[place]))
-        pass_piece(played, place)
+        wait(played, player)
+        found.append(look(played.games[player]))
+        pass_piece(played, player)
     return found
 
 
@@ -247,9 +247,9 @@ def test_a_stack_of_stone_has_to_be_cleared_twice():
 def test_every_fourth_piece_of_the_shared_queue_has_one_orb():
     played, own, foe = duel("ninja")
     pieces = [own.seat.falling.piece, foe.seat.falling.piece]
-    for place in (0, 1, 1, 0, 0, 0, 1, 0, 1, 1):
-        pass_piece(played, place)
-        pieces.append(played.games[place].seat.falling.piece)
+    for player in (0, 1, 1, 0, 0, 0, 1, 0, 1, 1):
+        pass_piece(played, player)
+        pieces.append(played.games[player].seat.falling.piece)
     assert [sum(face.mark == "orb" for face in piece.faces_at(0)) for piece in pieces] == [0, 0, 0, 1] * 3
 
 
