@@ -1,4 +1,8 @@
-"""Finesse drill: one target at a time in an empty well."""
+"""The finesse drill, which teaches the fewest keys with one target at a time in an empty well.
+
+A target is known by its name, such as "T 1 4": the piece, its rotation state and its leftmost column. The player's
+profile keeps the names of the targets that were missed.
+"""
 
 from __future__ import annotations
 
@@ -16,49 +20,62 @@ from termtetris.rules.finesse.routes import KEYS, Place, Route
 from termtetris.rules.progress.goals import towards
 
 
-def _name(piece: Piece, place: Place) -> str:
-    """A placement as the profile keeps it."""
+def _target_name(piece: Piece, place: Place) -> str:
     return f"{piece.name} {place.state} {place.column}"
 
 
+def _piece_name_in(target: str) -> str:
+    piece_name, _, _ = target.partition(" ")
+    return piece_name
+
+
 class Drill(Block):
-    """Each piece has a target, to be reached with the fewest keys. One that fails is tried again, and comes back."""
+    """Each piece has a target, which the player has to reach with the fewest keys.
+
+    A target that is missed, or reached with too many keys, is tried again at once. It also comes back later.
+    """
 
     reads = ("pieces", "last_clear")
     writes = ("clean", "best_streak")
 
-    pieces = param(Number(1, 9999), 50, "The pieces in a game, further tries included.")
-    gap = param(Number(0, 99), 3, "New targets that are played before a missed one comes back.")
+    pieces = param(Number(1, 9999), 50, "How many pieces a game lasts. Every further try at a target counts as one.")
+    gap = param(Number(0, 99), 3, "How many new targets are played before a missed one comes back.")
 
     def start(self, game: Game) -> None:
-        game.counters |= {"clean": 0, "best_streak": 0}
+        game.counters.update(clean=0, best_streak=0)
         game.set_field(game.field.wiped())
         self.judge = FinesseJudge(game)
-        known = game.system.pieces
-        self.missed = tuple(name for name in game.profile.missed if name.partition(" ")[0] in known)  # oldest first
-        self.wanted = self.target = ""  # the placement asked of the next piece, and of this one
-        self.route: Route = ()
-        self.failure = ""  # what was wrong with the last try at this target
-        self.streak = self.fresh = 0  # clean targets in a row; new targets since the last missed one
+        # These are the targets that have to come back, with the oldest first.
+        self.missed = tuple(target for target in game.profile.missed if _piece_name_in(target) in game.system.pieces)
+        self.target = ""  # of the piece in play
+        self.next_target = ""  # If it is empty, the next piece gets a random target.
+        self.route: Route = ()  # the shortest way to the target
+        self.mistake = ""  # what was wrong with the last try at this target; empty on a first try
+        self.streak = 0  # clean targets in a row
+        self.new_targets_played = 0  # since the last missed one
 
     def on_frame(self, game: Game) -> None:
-        self.judge = clone(self.judge)  # copies of the game share the old one
+        self.judge = clone(self.judge)  # Copies of the game share the old judge, so it must not change.
         self.judge.watch(game)
         falling = game.seat.falling
         if falling and falling.entered == game.frame:
-            self._aim(game, falling.piece)
+            self._set_target(game, falling.piece)
 
-    def _aim(self, game: Game, piece: Piece) -> None:
+    def _set_target(self, game: Game, piece: Piece) -> None:
+        """Choose the target of a piece that has just entered, and show it."""
         routes = self.judge.routes(game, piece)
-        places = {_name(piece, place): place for place in sorted(routes)}
-        self.target = self.wanted
-        if self.target not in places:  # none is wanted, or it is of a well with other rules
-            self.target, self.failure = list(places)[game.random("items", len(places))], ""
-            self._forget(game, self.wanted)
+        places = {_target_name(piece, place): place for place in sorted(routes)}
+        if self.next_target in places:
+            self.target = self.next_target
+        else:  # Either no target is due, or the one that is comes from a well with other rules.
+            self.target = list(places)[game.random("items", len(places))]
+            self.mistake = ""
+            self._remove_from_missed(game, self.next_target)
         place = places[self.target]
-        shape = piece.shapes[place.state]
         self.route = routes[place]
-        game.overlays = game.overlays._replace(target=shape.at(place.column - shape.left, -shape.bottom))
+        shape = piece.shapes[place.state]
+        cells_on_floor = shape.at(place.column - shape.left, -shape.bottom)
+        game.overlays = game.overlays._replace(target=cells_on_floor)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         if lock.chain:
@@ -66,39 +83,53 @@ class Drill(Block):
         self.judge = clone(self.judge)
         faults = self.judge.faults(game, lock)
         if set(lock.falling.cells) != set(game.overlays.target):
-            self._fail(game, "MISSED", "wrong place")
+            self._fail_target(game, "MISSED", "wrong place")
         elif faults:
-            self._fail(game, "FAULT", f"{faults} extra key{'s' * (faults > 1)}")
+            self._fail_target(game, "FAULT", "1 extra key" if faults == 1 else f"{faults} extra keys")
         else:
-            self._pass(game)
+            self._pass_target(game)
         game.overlays = game.overlays._replace(target=())
         game.set_field(game.field.wiped())
         if game.counters["pieces"] >= self.pieces:
             game.end("cleared")
-        elif self.wanted:
-            game.insert_piece(game.dealer.piece(self.wanted.partition(" ")[0], game.rules))
+        elif self.next_target:
+            game.insert_piece(game.dealer.piece(_piece_name_in(self.next_target), game.rules))
 
-    def _fail(self, game: Game, word: str, failure: str) -> None:
-        game.say(word, "bad")
-        self.wanted, self.failure, self.streak, self.fresh = self.target, failure, 0, 0
-        self._forget(game, self.target)
-        self._keep(game, (*self.missed, self.target)[-MOST_MISSED:])
+    def _fail_target(self, game: Game, message: str, mistake: str) -> None:
+        """Have the target tried again, and put it last among those that come back."""
+        game.say(message, "bad")
+        self.next_target = self.target
+        self.mistake = mistake
+        self.streak = 0
+        self.new_targets_played = 0
+        self._remove_from_missed(game, self.target)
+        missed = (*self.missed, self.target)
+        self._set_missed(game, missed[-MOST_MISSED:])
 
-    def _pass(self, game: Game) -> None:
-        if not self.failure:  # with the keys on show it proves nothing
+    def _pass_target(self, game: Game) -> None:
+        """Count the target as clean if this was the first try, and decide whether a missed one comes next."""
+        if not self.mistake:  # After a mistake the keys are on show, so getting it right proves nothing.
             self.streak += 1
-            self.fresh = 0 if self.wanted else self.fresh + 1
+            if self.next_target:  # This was a missed target that had come back.
+                self.new_targets_played = 0
+            else:
+                self.new_targets_played += 1
             game.counters["clean"] += 1
             game.counters["best_streak"] = max(game.counters["best_streak"], self.streak)
-            self._forget(game, self.target)
-        self.failure = ""
-        self.wanted = self.missed[0] if self.missed and self.fresh >= self.gap else ""
+            self._remove_from_missed(game, self.target)
+        self.mistake = ""
+        if self.missed and self.new_targets_played >= self.gap:
+            self.next_target = self.missed[0]
+        else:
+            self.next_target = ""
 
-    def _forget(self, game: Game, name: str) -> None:
-        self._keep(game, tuple(other for other in self.missed if other != name))
+    def _remove_from_missed(self, game: Game, target: str) -> None:
+        self._set_missed(game, tuple(other for other in self.missed if other != target))
 
-    def _keep(self, game: Game, missed: tuple[str, ...]) -> None:
-        self.missed, game.keeps = missed, {**game.keeps, "missed": list(missed)}
+    def _set_missed(self, game: Game, missed: tuple[str, ...]) -> None:
+        """Set the missed targets, both for this game and for the profile to keep."""
+        self.missed = missed
+        game.keeps = {**game.keeps, "missed": list(missed)}
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         yield Readout("Clean", str(game.counters["clean"]), order=10, key="clean")
@@ -108,7 +139,8 @@ class Drill(Block):
         yield towards("Pieces", game.counters["pieces"], self.pieces, order=15, key="pieces")
         yield Readout("Streak", str(self.streak), order=50, aside=True, key="streak")
         yield Readout("Missed", f"{len(self.missed)} to come", order=51, aside=True, key="missed")
-        if self.failure:
-            yield Readout("Again", self.failure, order=52, aside=True, key="again")
-            for number, words in enumerate([*(KEYS[key] for key in self.route), "drop"], 1):
-                yield Readout(f"Key {number}", words, order=52 + number, aside=True, key=f"key_{number}")
+        if self.mistake:
+            yield Readout("Again", self.mistake, order=52, aside=True, key="again")
+            steps = [KEYS[key] for key in self.route] + ["drop"]
+            for number, step in enumerate(steps, 1):
+                yield Readout(f"Key {number}", step, order=52 + number, aside=True, key=f"key_{number}")

@@ -29,6 +29,12 @@ def play(run, *keys):
     return run.faults, run.judged
 
 
+def key_name(key):
+    """Return a key of a route in the form that `play` takes."""
+    name = button_names(key & ~CHARGED)
+    return f"{name}+" if key & CHARGED else name
+
+
 def routes_of(piece, rotation="srs", sets=None):
     game = run_of(piece, rotation, sets).game
     return Routes().of(game, game.seat.falling.piece)
@@ -42,7 +48,7 @@ def test_the_shortest_keys_score_no_fault_and_a_wasted_one_scores_one(piece, pla
     routes, run = routes_of(piece, rotation, sets), run_of(piece, rotation, sets)
     assert len(routes) == places
     for place, route in routes.items():
-        keys = [button_names(key & ~CHARGED) + "+" * bool(key & CHARGED) for key in route]
+        keys = [key_name(key) for key in route]
         for wasted in (0, 1):
             run.game.set_field(run.game.field.wiped())
             before = play(run, *keys)
