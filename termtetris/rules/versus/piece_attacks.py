@@ -120,9 +120,10 @@ class Volleys(AttackBlock):
                 queue.insert(max(waiting, default=0) + 1, _random_piece(game, names))
                 continue
             returnable = self._find_in_queue(queue, _RETURNABLE_KINDS)
-            if returnable and self.names_by_kind["huge"]:
-                queue[returnable[-1]] = _random_piece(game, self.names_by_kind["huge"])
-                message = "OVERFLOW"
+            if not (returnable and self.names_by_kind["huge"]):
+                break  # The queue can take no more, however many are left.
+            queue[returnable[-1]] = _random_piece(game, self.names_by_kind["huge"])
+            message = "OVERFLOW"
         self._set_queue(game, queue)
         game.say(message, "bad")
 

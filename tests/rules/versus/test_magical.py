@@ -93,6 +93,11 @@ def test_overflow_makes_huge_pieces_that_cannot_be_returned():
     assert (signs(game), signs(foe)) == ("!!", "?")
 
 
+def test_the_largest_attack_only_fills_the_queue():
+    _, game, _ = attacked(999_999_999, {"attack.most": 3})
+    assert signs(game) == "!!!"
+
+
 def test_five_lines_at_once():
     played, game, foe = attacked(0)
     draw(game, ".........#", *[".#########"] * 5)
