@@ -1,4 +1,4 @@
-"""Small charts in text."""
+"""Draws small charts in text."""
 
 from __future__ import annotations
 
@@ -7,15 +7,25 @@ from collections.abc import Sequence
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import Look
 
-_BARS, _ASCII_BARS = " ▁▂▃▄▅▆▇█", " ...::::#"
+# These characters are indexed by how many eighths of their height a bar fills.
+_BARS = " ▁▂▃▄▅▆▇█"
+_ASCII_BARS = " ...::::#"
+_EIGHTHS = 8
 
 
 def bars(look: Look, values: Sequence[float], height: int, floor: float = 0.0) -> list[Line]:
-    """One column for each value, from `floor` up to the largest."""
+    """Return a bar chart with one column for each value. Its scale runs from `floor` up to the largest value."""
     glyphs = _BARS if look.unicode else _ASCII_BARS
-    span = max(values, default=floor) - floor or 1
-    eighths = [max(round((value - floor) / span * height * 8), 1) for value in values]
-    return [
-        [("".join(glyphs[min(max(level - 8 * row, 0), 8)] for level in eighths), look.accent)]
-        for row in reversed(range(height))
-    ]
+    extent = max(values, default=floor) - floor
+    if extent == 0:
+        extent = 1
+    # Each bar is measured in eighths of a line. Even the lowest gets one, so that it can be seen.
+    bar_heights = [max(round((value - floor) / extent * height * _EIGHTHS), 1) for value in values]
+    lines = []
+    for lines_below in reversed(range(height)):
+        text = ""
+        for bar_height in bar_heights:
+            in_this_line = min(max(bar_height - lines_below * _EIGHTHS, 0), _EIGHTHS)
+            text += glyphs[in_this_line]
+        lines.append([(text, look.accent)])
+    return lines
