@@ -1,1 +1,1 @@
-"""Painting games and matches. A view reads a game and never changes it."""
+"""Paints games and matches. A view reads a game and never changes it."""

@@ -1,4 +1,4 @@
-"""One stack drawn twice: with the player's placement, and with the bot's."""
+"""Draws one stack twice for the review: with the player's placement, and with the bot's."""
 
 from __future__ import annotations
 
@@ -6,61 +6,83 @@ from termtetris.bot.review.analysis import Mistake
 from termtetris.bot.review.mistakes import Placement
 from termtetris.engine.field import Field
 from termtetris.engine.pieces import Point
-from termtetris.terminal.canvas import PLAIN, REVERSE, Span, width_of
-from termtetris.ui.widgets.lines import Line
+from termtetris.terminal.canvas import PLAIN, REVERSE, Span
+from termtetris.ui.widgets.lines import Line, line_width
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 
-_GAP = 2
-_CAPTION = 18  # columns
+_GAP = 2  # columns between the wells
+_WALLS = 2  # columns
+_CAPTION_WIDTH = 18
+_CAPTION_AND_FLOOR = 2  # lines
+_UPRIGHT_PIECE_ROWS = 4
 
 
 def comparison(look: Look, mistake: Mistake, width: int, height: int) -> list[Line]:
-    """Side by side if there is room. Rows far from the placements give way to `height`."""
-    field, played, better = mistake.turn.game.field, mistake.turn.played, mistake.better
-    room = max(height - 2, 4 * played.piece.scale, 4 * better.piece.scale)
-    shared = _window((*played.cells, *better.cells), room)
-    cell = 2 if 2 * (2 * field.width + 2) + _GAP <= width else 1
-    # Glyphs of their own, since a theme may tell a piece from the stack by colour alone.
-    wells = []
-    for who, placement, glyph, tone in (("You", played, "><", "bad"), ("Bot", better, "()", "good")):
-        rows = shared if len(shared) == room else _window(placement.cells, room)
-        mark = glyph[:cell], look.tone(tone)._replace(attributes=REVERSE)
-        wells.append(_well(look, field, rows, who, placement, mark))
-    left, right = wells
-    column = max(cell * field.width + 2, _CAPTION) + _GAP
-    if 2 * column - _GAP > width:
+    """Return the two wells, side by side if there is room. Rows far from the placements are left out to fit."""
+    field = mistake.turn.game.field
+    played = mistake.turn.played
+    better = mistake.better
+    least_rows = _UPRIGHT_PIECE_ROWS * max(played.piece.scale, better.piece.scale)
+    room = max(height - _CAPTION_AND_FLOOR, least_rows)
+    played_rows = better_rows = _rows_showing((*played.cells, *better.cells), room)
+    if len(played_rows) > room:  # The placements are too far apart for both wells to show the same rows.
+        played_rows = _rows_showing(played.cells, room)
+        better_rows = _rows_showing(better.cells, room)
+
+    cell_width = 2 if 2 * (2 * field.width + _WALLS) + _GAP <= width else 1
+    # The placements have glyphs of their own, since a theme may tell a piece from the stack by colour alone.
+    played_mark = ("><"[:cell_width], look.tone("bad")._replace(attributes=REVERSE))
+    better_mark = ("()"[:cell_width], look.tone("good")._replace(attributes=REVERSE))
+    left = _well(look, field, played_rows, "You", played, played_mark)
+    right = _well(look, field, better_rows, "Bot", better, better_mark)
+
+    well_width = max(cell_width * field.width + _WALLS, _CAPTION_WIDTH)
+    if 2 * well_width + _GAP > width:
         return [*left, [], *right]
-    return [
-        [*ours, (" " * (column - sum(width_of(text) for text, _ in ours)), PLAIN), *theirs]
-        for ours, theirs in zip(left, right, strict=True)
-    ]
+    lines = []
+    for left_line, right_line in zip(left, right, strict=True):
+        gap = " " * (well_width + _GAP - line_width(left_line))
+        lines.append([*left_line, (gap, PLAIN), *right_line])
+    return lines
 
 
-def _window(cells: tuple[Point, ...], room: int) -> range:
-    """The lowest `room` rows that show these cells, or more rows if they are too far apart."""
-    low, high = min(y for _, y in cells), max(y for _, y in cells)
-    bottom = min(max(high + 2 - room, 0), low)
-    return range(bottom, max(bottom + room, high + 1))
+def _rows_showing(cells: tuple[Point, ...], room: int) -> range:
+    """Return the lowest `room` rows that show these cells, or more rows if the cells are too far apart.
+
+    One row above the cells is included where there is room for it.
+    """
+    lowest = min(y for _, y in cells)
+    highest = max(y for _, y in cells)
+    bottom = min(max(highest + 2 - room, 0), lowest)
+    return range(bottom, max(bottom + room, highest + 1))
 
 
 def _well(look: Look, field: Field, rows: range, who: str, placement: Placement, mark: Span) -> list[Line]:
-    cell = len(mark[0])
-    side, floor, left_corner, right_corner = tuple(look.glyphs.border[:4])
-    stack, jewel = (("▒" if look.unicode else "#") * cell, PLAIN), (look.glyphs.jewel[:cell], STRONG)
-    empty = (" ."[-cell:], LABEL)
+    """Return a caption, these rows of the field and a floor. `mark` is a cell of the placement, and sets the width."""
+    mark_glyph, _ = mark
+    cell_width = len(mark_glyph)
+    stack_glyph = "▒" if look.unicode else "#"
 
-    def span(x: int, y: int) -> Span:
+    def cell_span(x: int, y: int) -> Span:
         if (x, y) in placement.cells:
             return mark
         if not field.filled(x, y):
-            return empty
-        return jewel if (filling := field.grid[y][x]) and filling.mark == "jewel" else stack
+            return ".".rjust(cell_width), LABEL
+        cell = field.grid[y][x]
+        if cell and cell.mark == "jewel":
+            return look.glyphs.jewel[:cell_width], STRONG
+        return stack_glyph * cell_width, PLAIN
 
-    what = f"hold, {placement.piece.name}" if placement.by_hold else placement.piece.name
-    wall, inside = (side, look.border), cell * field.width
-    foot = f"{rows.start} below".center(inside + 2) if rows.start else left_corner + floor * inside + right_corner
-    return [
-        [mark, (f" {who}: {what}", STRONG)],
-        *([wall, *(span(x, y) for x in range(field.width)), wall] for y in reversed(rows)),
-        [(foot, look.border)],
-    ]
+    move = f"hold, {placement.piece.name}" if placement.by_hold else placement.piece.name
+    lines = [[mark, (f" {who}: {move}", STRONG)]]
+    border = look.border_glyphs
+    wall = (border.side, look.border)
+    for y in reversed(rows):
+        lines.append([wall, *(cell_span(x, y) for x in range(field.width)), wall])
+    inner_width = cell_width * field.width
+    if rows.start > 0:
+        floor = f"{rows.start} below".center(inner_width + _WALLS)
+    else:
+        floor = border.left_corner + border.floor * inner_width + border.right_corner
+    lines.append([(floor, look.border)])
+    return lines

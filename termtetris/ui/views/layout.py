@@ -1,4 +1,8 @@
-"""Where things go in a window of a given size."""
+"""Decides where the well, the previews and the panels of a game for one go in a window of a given size.
+
+The window is measured in columns and lines, and the well in cells and rows. The well's mouth is its open end, where
+pieces enter. That is the top, unless the well is flipped upside down.
+"""
 
 from __future__ import annotations
 
@@ -6,29 +10,52 @@ from typing import NamedTuple
 
 from termtetris.engine.game import Game
 
-LEFT_PANEL, RIGHT_PANEL = 24, 28
-_NARROW_LEFT, _NARROW_RIGHT = 16, 24
-_MOST_ABOVE = 3  # previews
-LONG_QUEUE = 9  # previews, from which they stand in three columns
-SLOT = 4  # cells that a preview is wide
-_GAP = 2
-_USUAL_LINES = 23  # a window this tall keeps whole cells, however tall the well is
+# The widths of the panels in columns: where there is room, and at the least.
+LEFT_PANEL = 24
+RIGHT_PANEL = 28
+_NARROW_LEFT_PANEL = 16
+_NARROW_RIGHT_PANEL = 24
+_PANEL_LINES = 21  # A panel beside a low well is still this tall, if the window allows it.
+_GAP = 2  # columns between a panel and the well
+
+# The size in cells of a slot, which shows one preview or the held piece. It fits a lying tetromino.
+SLOT_WIDTH = 4
+SLOT_ROWS = 2
+_MOST_PREVIEWS_ABOVE = 3
+LONG_QUEUE = 9  # This many previews or more stand in several columns.
+_LONG_QUEUE_WIDTH = 3 * (SLOT_WIDTH + 1)  # for three columns of previews at half size
+_OVERHANG = 8  # Previews above the well reach this many columns past its right wall.
+
+_WALLS = 2  # columns
+_FLOOR = 1  # line
+_USUAL_WELL_WIDTH = 10  # cells
+_LEAST_MARGIN = 11  # columns for the walls, and for the previews and the held piece that reach past them
+_USUAL_LINES = 23  # A window this tall keeps whole cells, however tall the well is.
 
 
 class Scale(NamedTuple):
-    """The size of a cell, in columns and half rows."""
+    """The size of a cell on the screen, in columns and half lines."""
 
     columns: int
-    halves: int
+    half_lines: int
 
-    def rows(self, cells: int) -> int:
-        return -(-cells * self.halves // 2)
+    def lines_for(self, rows: int) -> int:
+        """Return how many lines these rows of cells take, rounded up."""
+        return (rows * self.half_lines + 1) // 2
+
+    def rows_in(self, lines: int) -> int:
+        """Return how many whole rows of cells fit in these lines."""
+        return lines * 2 // self.half_lines
 
 
-DOUBLE, NORMAL, HALF = Scale(4, 4), Scale(2, 2), Scale(1, 1)
+DOUBLE = Scale(4, 4)
+NORMAL = Scale(2, 2)
+HALF = Scale(1, 1)  # It is drawn with half blocks, so that a character holds two cells.
 
 
 class Box(NamedTuple):
+    """A rectangle on the screen. `x` and `y` are its top left corner."""
+
     x: int
     y: int
     width: int
@@ -36,97 +63,185 @@ class Box(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """The places of one player's well and of the things around it. What has no room is None."""
+
     scale: Scale
-    well: Box  # inside the border
-    queue_y: int
+    well: Box  # the inside of its border
+    queue_y: int  # the top line of the hold box, and of previews that stand at the mouth
     floor_y: int
     flipped: bool
-    left: Box | None
-    right: Box | None
-    beside: Box | None  # for the previews, when the lines above the well show where pieces enter
-    headroom: int  # lines beyond the well's mouth that show its hidden rows
-    scrolls: bool = False  # the well may not show all that a piece can reach
+    left_panel: Box | None
+    right_panel: Box | None
+    queue_column: Box | None  # where the previews stand beside the well; None if they stand at its mouth
+    headroom: int  # how many lines beyond the mouth show the well's hidden rows
+    scrolls: bool = False  # whether a piece can reach more rows than the well may have room to show
 
 
 def full_height(game: Game) -> int:
-    """The well's rows at their most: a floor that rises takes some of them away."""
+    """Return the most rows that the well can have. It has fewer at the moment if its floor has risen."""
     return len(game.field.rows) - game.rules.hidden_rows
 
 
-def tallest(game: Game) -> int:
-    """The most rows that a piece of this game has as it enters."""
+def tallest_piece(game: Game) -> int:
+    """Return the most rows that a piece of this game has as it enters."""
     return max([piece.shapes[0].height for piece in game.system.pieces.values()])
 
 
+def slot_columns(scale: Scale) -> int:
+    """Return how many columns a slot beside the well takes. Pieces there are never drawn at double size."""
+    return SLOT_WIDTH * min(scale.columns, NORMAL.columns)
+
+
 def needed_size(scale: Scale, columns: int, rows: int) -> tuple[int, int]:
-    """The least window for a well with its queue and floor."""
-    return max(columns, 10) * scale.columns + 11, scale.rows(rows) + scale.rows(2) + 1
+    """Return the smallest window for a well of this many cells across and up, with its previews and its floor."""
+    width = max(columns, _USUAL_WELL_WIDTH) * scale.columns + _LEAST_MARGIN
+    height = scale.lines_for(rows) + scale.lines_for(SLOT_ROWS) + _FLOOR
+    return width, height
 
 
-def smallest_scale(*, half_blocks: bool) -> Scale:
-    return HALF if half_blocks else NORMAL
-
-
-def scales(size: str, *, half_blocks: bool) -> list[Scale]:
-    """Those that the player's setting and the font allow, largest first."""
-    largest = {"auto": 0, "double": 0, "normal": 1, "half": 2 if half_blocks else 1}[size]
-    return [DOUBLE, NORMAL, HALF][largest : 3 if half_blocks else 2]
+def allowed_scales(size: str, *, half_blocks: bool) -> list[Scale]:
+    """Return the scales that the player's setting and the font allow, largest first."""
+    if size == "half" and half_blocks:
+        return [HALF]
+    scales = [DOUBLE, NORMAL] if size in ("auto", "double") else [NORMAL]
+    if half_blocks:
+        scales.append(HALF)
+    return scales
 
 
 def plan(width: int, height: int, game: Game, *, half_blocks: bool, size: str = "auto") -> Layout | None:
-    """The best layout that fits, or None. A small window drops panels first, then halves the cells.
+    """Return the best layout that fits, or None. A small window loses its panels first, and then halves the cells.
 
     A well that is too tall for the usual window has its previews beside it, and scrolls if that is not enough.
     """
-    columns, rows = game.rules.width, full_height(game)
-    for scale in scales(size, half_blocks=half_blocks):
-        least_width, least_height = needed_size(scale, columns, rows)
-        if scale is DOUBLE and size == "auto":
-            least_width = columns * scale.columns + 2 + LEFT_PANEL + RIGHT_PANEL + 2 * _GAP
+    columns = game.rules.width
+    for scale in allowed_scales(size, half_blocks=half_blocks):
+        least_width, least_height = needed_size(scale, columns, full_height(game))
+        if scale is DOUBLE and size == "auto":  # Large cells are not worth the loss of a panel.
+            least_width = columns * scale.columns + _WALLS + LEFT_PANEL + RIGHT_PANEL + 2 * _GAP
         if width >= least_width and height >= least_height:
-            return _arrange(width, height, scale, game)
+            return _arrange(width, height, scale, game, too_tall=False)
         if scale is NORMAL and height >= _USUAL_LINES and width >= least_width:
-            return _arrange(width, height, scale, game, tall=True)
+            return _arrange(width, height, scale, game, too_tall=True)
     return None
 
 
-def _arrange(width: int, height: int, scale: Scale, game: Game, *, tall: bool = False) -> Layout:
-    rules = game.rules
-    well_width, well_height, mouth = rules.width * scale.columns, scale.rows(full_height(game)), scale.rows(2)
-    if tall:
-        well_height, mouth = min(well_height, height - 1), max(height - 1 - well_height, 0)
-    beside = (
-        tall or rules.previews > _MOST_ABOVE or game.system.spawn_row > 0 or (rules.previews > 0 and tallest(game) > 2)
-    )
-    side = SLOT * min(scale.columns, NORMAL.columns) + 1 if beside else 0
-    side = max(side, min(3 * (SLOT + 1), width - well_width - 2)) if rules.previews >= LONG_QUEUE else side
-    spare = width - well_width - 2 - side
-    right = min(spare - LEFT_PANEL, RIGHT_PANEL + _GAP) if beside else RIGHT_PANEL + _GAP
-    right = max(right, _NARROW_RIGHT + 1) if spare >= _NARROW_LEFT + _GAP + max(right, _NARROW_RIGHT + 1) else 0
-    overhang = 0 if right or beside else 8  # of the previews above the well
-    left = min(spare - right - overhang, LEFT_PANEL + _GAP)
-    left = left if left >= _NARROW_LEFT + _GAP else 0
-    x = left + 1 + min((spare - left - right) // 2, max(spare - left - right - overhang, 0))
-    breathing = int(height > well_height + mouth + 1)
-    top = (height - well_height - mouth - 1 - breathing) // 2
-    y = well_y = top + mouth + breathing
-    queue_y, floor_y = top + breathing * beside, y + well_height
-    panel_height = min(height - y, max(well_height + 1, 21))
-    if rules.flipped:
-        floor_y, well_y, queue_y = top, top + 1, top + 1 + well_height + breathing
-        y, panel_height = top, min(panel_height, well_height + 1)
-        queue_y = min(queue_y, height - scale.rows(2))
-    edge, gap = x + well_width + 1 + side, 1 if beside else _GAP
-    column_y = top + breathing
+class _Across(NamedTuple):
+    """How the window's columns are shared out. A width includes its gap, and is 0 for a part that is left out."""
+
+    well_x: int
+    well_width: int
+    left_width: int
+    queue_width: int
+    right_width: int
+
+
+class _Down(NamedTuple):
+    """How the window's lines are shared out."""
+
+    well_y: int
+    well_height: int
+    floor_y: int
+    queue_y: int
+    queue_column_y: int
+    panel_y: int
+    panel_height: int
+    headroom: int
+
+
+def _arrange(width: int, height: int, scale: Scale, game: Game, *, too_tall: bool) -> Layout:
+    """Make the layout for a scale that is known to fit."""
+    queue_beside = too_tall or _queue_needs_a_column(game)
+    across = _share_columns(width, scale, game, queue_beside=queue_beside)
+    down = _share_lines(height, scale, game, queue_beside=queue_beside, too_tall=too_tall)
+    past_right_wall = across.well_x + across.well_width + 1
+
+    left_panel = right_panel = queue_column = None
+    if across.left_width:
+        x = across.well_x - 1 - across.left_width
+        left_panel = Box(x, down.panel_y, across.left_width - _GAP, down.panel_height)
+    if queue_beside:
+        y = down.queue_column_y
+        queue_column = Box(past_right_wall + 1, y, across.queue_width - 1, height - y)
+    if across.right_width:
+        gap = 1 if queue_beside else _GAP
+        x = past_right_wall + across.queue_width + gap
+        right_panel = Box(x, down.panel_y, across.right_width - gap, down.panel_height)
     return Layout(
-        scale,
-        Box(x, well_y, well_width, well_height),
-        queue_y,
-        floor_y,
-        rules.flipped,
-        Box(x - 1 - left, y, left - _GAP, panel_height) if left else None,
-        Box(edge + gap, y, right - gap, panel_height) if right else None,
-        Box(edge - side + 1, column_y, side - 1, height - column_y) if beside else None,
-        mouth if beside else breathing * (scale is NORMAL),
-        tall,
+        scale=scale,
+        well=Box(across.well_x, down.well_y, across.well_width, down.well_height),
+        queue_y=down.queue_y,
+        floor_y=down.floor_y,
+        flipped=game.rules.flipped,
+        left_panel=left_panel,
+        right_panel=right_panel,
+        queue_column=queue_column,
+        headroom=down.headroom,
+        scrolls=too_tall,
     )
+
+
+def _queue_needs_a_column(game: Game) -> bool:
+    """Say whether the previews cannot stand at the mouth: they are too many or too tall, or pieces enter there."""
+    previews = game.rules.previews
+    if previews > _MOST_PREVIEWS_ABOVE or game.system.spawn_row > 0:
+        return True
+    return previews > 0 and tallest_piece(game) > SLOT_ROWS
+
+
+def _share_columns(width: int, scale: Scale, game: Game, *, queue_beside: bool) -> _Across:
+    """Give columns to the well and the previews, then to the panels, and centre the whole."""
+    well_width = game.rules.width * scale.columns
+    spare = width - well_width - _WALLS
+
+    queue_width = slot_columns(scale) + 1 if queue_beside else 0
+    if game.rules.previews >= LONG_QUEUE:
+        queue_width = max(queue_width, min(_LONG_QUEUE_WIDTH, spare))
+    spare -= queue_width
+
+    right_width = RIGHT_PANEL + _GAP
+    if queue_beside:  # The right panel gives up some of its width to the previews.
+        right_width = max(min(spare - LEFT_PANEL, right_width), _NARROW_RIGHT_PANEL + 1)
+    if spare - right_width < _NARROW_LEFT_PANEL + _GAP:  # The left panel matters more.
+        right_width = 0
+    spare -= right_width
+
+    overhang = 0 if right_width or queue_beside else _OVERHANG
+    left_width = min(spare - overhang, LEFT_PANEL + _GAP)
+    if left_width < _NARROW_LEFT_PANEL + _GAP:
+        left_width = 0
+    spare -= left_width
+
+    margin = min(spare // 2, max(spare - overhang, 0))
+    return _Across(margin + left_width + 1, well_width, left_width, queue_width, right_width)
+
+
+def _share_lines(height: int, scale: Scale, game: Game, *, queue_beside: bool, too_tall: bool) -> _Down:
+    """Give lines to the well, its floor and the space at its mouth, and centre the whole."""
+    well_height = scale.lines_for(full_height(game))
+    slot_lines = scale.lines_for(SLOT_ROWS)
+    mouth_lines = slot_lines
+    if too_tall:
+        well_height = min(well_height, height - _FLOOR)
+        mouth_lines = height - _FLOOR - well_height
+    spare = height - well_height - mouth_lines - _FLOOR
+    gap = 1 if spare > 0 else 0  # between the well and the previews at its mouth
+    top = (spare - gap) // 2
+
+    if game.rules.flipped:
+        floor_y = panel_y = top
+        well_y = top + _FLOOR
+        queue_y = min(well_y + well_height + gap, height - slot_lines)
+        panel_height = min(height - top - mouth_lines - gap, well_height + _FLOOR)
+    else:
+        well_y = panel_y = top + mouth_lines + gap
+        floor_y = well_y + well_height
+        queue_y = top + gap if queue_beside else top
+        panel_height = min(height - panel_y, max(well_height + _FLOOR, _PANEL_LINES))
+
+    headroom = 0
+    if queue_beside:
+        headroom = mouth_lines
+    elif scale is NORMAL:
+        headroom = gap
+    return _Down(well_y, well_height, floor_y, queue_y, top + gap, panel_y, panel_height, headroom)

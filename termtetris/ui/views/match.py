@@ -1,4 +1,4 @@
-"""The whole picture of a match: each player's well, queue, figures and incoming garbage."""
+"""Paints the whole picture of a match: each player's well, previews, panel and bar of incoming garbage."""
 
 from __future__ import annotations
 
@@ -10,28 +10,28 @@ from termtetris.engine.events import Message
 from termtetris.engine.game import Game
 from termtetris.engine.seat import Phase
 from termtetris.play.run import GameRun
-from termtetris.terminal.canvas import PLAIN, REVERSE, Canvas, width_of
-from termtetris.ui.views.layout import scales
+from termtetris.terminal.canvas import PLAIN, Canvas
+from termtetris.ui.views.layout import Layout, allowed_scales
 from termtetris.ui.views.match_layout import SeatLayout, needed_for_match, plan_match
-from termtetris.ui.views.panels import main_readouts
+from termtetris.ui.views.panels import PanelBuilder
 from termtetris.ui.views.queue import QueueView
 from termtetris.ui.views.stack import EffectList
 from termtetris.ui.views.view import NextFrames, Painter, View, countdown_caption
 from termtetris.ui.views.well import WellView
 from termtetris.ui.widgets.lines import Line, wrap
-from termtetris.ui.widgets.look import LABEL, STRONG, Look
+from termtetris.ui.widgets.look import LABEL, Look
 from termtetris.versus.match import Match
 
-_VERDICTS = {"won": "WINNER!", "lost": "LOSES", "drawn": "DRAW"}
+_VERDICT_CAPTIONS = {"won": "WINNER!", "lost": "LOSES", "drawn": "DRAW"}
 
 
 class SeatNotes(NamedTuple):
-    """What a scene has to say at one player's well."""
+    """What a scene adds to the picture of one player."""
 
-    footer: tuple[str, ...] = ()  # the first matter most
-    action_key: str = ""
+    footer: tuple[str, ...] = ()  # for the bottom of the panel; the last ones are left out if there is no room
+    action_key: str = ""  # the name of the key for the mode's action
     warning: str = ""
-    caption: tuple[str, ...] = ()
+    caption: tuple[str, ...] = ()  # lines to write across the well
 
 
 _NO_NOTES = SeatNotes()
@@ -47,14 +47,14 @@ class SeatPicture(NamedTuple):
 
 
 class MatchView(View):
-    """The picture of a match. `size` is the player's setting for cells, and `notes` is asked at each paint."""
+    """The picture of a match. `size` is the player's setting for cells, and `notes` is called at each paint."""
 
     _painter: MatchPainter | None
 
     def __init__(self, look: Look, size: str, notes: Callable[[], Mapping[int, SeatNotes]]) -> None:
         super().__init__()
         self._look = look
-        self._scales = scales(size, half_blocks=look.unicode)
+        self._scales = allowed_scales(size, half_blocks=look.unicode)
         self._notes = notes
 
     def least_size(self, run: GameRun) -> tuple[int, int]:
@@ -63,19 +63,19 @@ class MatchView(View):
 
     def _make_painter(self, canvas: Canvas, run: GameRun) -> MatchPainter | None:
         assert run.match
-        layouts = plan_match(canvas.width, canvas.height, run.match.round, self._scales)
-        return MatchPainter(canvas, self._look, layouts) if layouts else None
+        seats = plan_match(canvas.width, canvas.height, run.match.round, self._scales)
+        return MatchPainter(canvas, self._look, seats) if seats else None
 
     def paint(self, run: GameRun, ahead: NextFrames, after: int, caption: tuple[str, ...], hidden: bool) -> None:
         assert run.match and self._painter
-        all_notes = self._notes()
+        notes_by_player = self._notes()
         pictures = []
-        for player, played in enumerate(run.games):
-            notes = all_notes.get(player, _NO_NOTES)
+        for player, real_game in enumerate(run.games):
+            notes = notes_by_player.get(player, _NO_NOTES)
             if caption and player == run.player:
                 notes = notes._replace(caption=caption)
-            game, effects = self._shown(player, ahead)
-            pictures.append(SeatPicture(game, effects, self._banners[player].at(played.frame), notes))
+            game, effects = self._game_and_effects(player, ahead)
+            pictures.append(SeatPicture(game, effects, self._banners[player].at(real_game.frame), notes))
         self._painter.paint(run.match, pictures, after, hidden)
 
 
@@ -86,25 +86,28 @@ class MatchPainter(Painter):
         super().__init__(canvas)
         self._look = look
         self._seats = seats
-        layouts = {seat.layout.well: seat.layout for seat in seats}  # players may share one
-        self._wells = [WellView(canvas, look, layout) for layout in layouts.values()]
+        layouts_by_well = {seat.layout.well: seat.layout for seat in seats}  # The players may all share one well.
+        self._wells = [WellView(canvas, look, layout) for layout in layouts_by_well.values()]
         self._queues = [QueueView(canvas, look, seat.layout) for seat in seats]
-        self._shown: list[object] = [None] * len(seats)  # what each panel was painted from
+        self._panels = PanelBuilder(look, compact=True)
+        self._panel_sources: list[object] = [None] * len(seats)  # what each panel was last painted from
 
     def paint(self, match: Match, pictures: Sequence[SeatPicture], after: int, hidden: bool) -> None:
-        """Paint what has changed. `after` counts the frames since the round was over."""
+        """Paint what has changed. `after` counts the frames since the round ended."""
         self.lift_overlay()
         self._paint_wells(match, pictures, after, hidden)
         wins = match.wins()
-        for place, (game, _, messages, notes) in enumerate(pictures):
-            self._queues[place].paint(game, hidden=hidden)
-            figures = _figures(game, notes.action_key) if place == 0 or len(self._wells) > 1 else []
-            incoming = game.counters.get("incoming", 0)
-            state = (figures, messages, notes.footer, notes.warning, wins[place], incoming)
-            if state != self._shown[place]:
-                self._shown[place] = state
-                self._paint_panel(match, place, figures, messages, notes)
-                self._paint_meter(self._seats[place], incoming)
+        for player, (game, _, messages, notes) in enumerate(pictures):
+            self._queues[player].paint(game, hidden=hidden)
+            figures = []
+            if player == 0 or len(self._wells) > 1:  # The figures of a shared well are shown only once.
+                figures = self._panels.figures(game, game.readouts(), notes.action_key)
+            incoming = game.overlays.incoming
+            source = (figures, messages, notes.footer, notes.warning, wins[player], incoming)
+            if source != self._panel_sources[player]:
+                self._panel_sources[player] = source
+                self._paint_panel(match, player, figures, messages, notes)
+                self._paint_garbage_bar(self._seats[player].layout, incoming)
         for well in self._wells:
             if well.has_writing:
                 self.write_overlay(well)
@@ -114,109 +117,104 @@ class MatchPainter(Painter):
         games = [picture.game for picture in pictures]
         decided = after > 0 and played.winners() is not None
         shared = len(self._wells) < len(games)
-        for place, well in enumerate(self._wells):
-            lead = _lead(played.games, games) if shared else place
-            game = games[lead]
-            end = played.ends[lead]
-            over_for = after
-            if game.over and end is not None:  # it may have ended before the others
-                over_for += max(played.positions) - end - 1
+        for player, well in enumerate(self._wells):
+            shown_player = _most_active_player(played.games, games) if shared else player
+            game = games[shown_player]
+            frames_over = after
+            end = played.ends[shown_player]
+            if game.over and end is not None:  # This game may have ended before the others did.
+                frames_over += max(played.positions) - end - 1
+            aimed_columns: Sequence[int] = ()
+            for other in games:
+                aim = other.overlays.aim
+                if aim and aim.player == player:
+                    aimed_columns = aim.columns
+                    break
             well.paint(
                 game,
-                pictures[lead].effects,
-                after=over_for,
-                caption=pictures[place].notes.caption or _caption(match, place, game, decided),
+                pictures[shown_player].effects,
+                after=frames_over,
+                caption=pictures[player].notes.caption or _caption(match, player, game, decided),
                 hidden=hidden,
                 partners=[other for other in games if other is not game] if shared else (),
-                aim=next((other.aim.columns for other in games if other.aim and other.aim.place == place), ()),
+                aimed_columns=aimed_columns,
             )
 
-    def _paint_meter(self, seat: SeatLayout, rows: int) -> None:
-        """It stands as high as the garbage will."""
-        layout = seat.layout
-        (x, y, _, height), halves = layout.well, rows * layout.scale.halves
-        glyphs = (" ", "▝" if layout.flipped else "▗", "▐") if self._look.unicode else (" ", "!", "!")
-        for line in range(height):
-            row = y + line if layout.flipped else y + height - 1 - line
-            filled = min(max(halves - 2 * line, 0), 2)
-            self.canvas.put(x - 2, row, glyphs[filled], self._look.tone("bad") if filled else PLAIN)
-
     def _paint_panel(
-        self, match: Match, place: int, figures: Sequence[Readout], messages: Sequence[Message], note: SeatNotes
+        self, match: Match, player: int, figures: Sequence[Readout], messages: Sequence[Message], notes: SeatNotes
     ) -> None:
-        look, box = self._look, self._seats[place].panel
-        name = ", ".join(filter(None, (match.lineup.names[place], match.round.games[place].labels.get("character"))))
-        lines: list[Line] = []
-        if (layout := self._seats[place].layout).left:  # the floor has more room for it
-            self.canvas.put(layout.well.x, layout.floor_y, name, look.accent, layout.well.width)
+        """Paint a player's panel, whose heading has their name, the rounds that they have won, and any warning."""
+        look = self._look
+        layout, box = self._seats[player]
+        heading: list[Line] = []
+        if layout.left_panel:  # The floor has more room for the name than such a narrow panel has.
+            self.canvas.put(layout.well.x, layout.floor_y, _name(match, player), look.accent, layout.well.width)
         else:
-            lines.append([(name, look.accent)])
+            heading.append([(_name(match, player), look.accent)])
         if match.rules.wins > 1:
-            won, marks = match.wins()[place], "●○" if look.unicode else "*-"
-            lines.append([(marks[0] * won, look.tone("good")), (marks[1] * (match.rules.wins - won), LABEL)])
-        said = [
-            line
-            for text, tone, _ in messages
-            for line in wrap(text, box.width, look.tone(tone)._replace(attributes=REVERSE))
-        ]
-        room = box.height - (2 if box.height > 8 else 0)
-        lines += wrap(note.warning, box.width, look.tone("bad"))
-        for figure in figures:
-            if len(lines) + len(spelt := self._spell(figure, box.width)) <= room:
-                lines += spelt
-        said = said[: box.height - 2]
-        lines = [*lines[: box.height - len(said)], *said]
-        footer = [line for text in note.footer for line in wrap(_shortened(text, box.width), box.width, LABEL)]
-        # The footer keeps its place: a message covers it, and does not push it about.
-        footer = footer[: max(box.height - len(lines) + len(said), 0)]
-        under: list[Line] = [*[[]] * (box.height - len(footer)), *footer]
-        for y, line in enumerate([*lines, *under[len(lines) :]], box.y):
+            won = match.wins()[player]
+            won_mark, open_mark = ("●", "○") if look.unicode else ("*", "-")
+            heading.append([(won_mark * won, look.tone("good")), (open_mark * (match.rules.wins - won), LABEL)])
+        heading += wrap(notes.warning, box.width, look.tone("bad"))
+        lines = self._panels.match_panel(box, heading, figures, messages, notes.footer)
+        for y, line in enumerate(lines, box.y):
             self.canvas.line(box.x, y, box.width, line)
 
-    def _spell(self, figure: Readout, width: int) -> list[Line]:
-        label, value = figure.label.upper(), figure.value
-        bar = [] if figure.meter is None else [self._look.meter(figure.meter, min(width, 12))]
-        if width_of(f"{label} {value}") <= width and width > 13:
-            return [[(f"{label} ", LABEL), (value, STRONG)], *bar]
-        return [[(label, LABEL)], *wrap(value, width, STRONG), *bar]
+    def _paint_garbage_bar(self, layout: Layout, rows: int) -> None:
+        """Paint a bar outside the left wall, as high as the incoming garbage will stand."""
+        well = layout.well
+        full_glyph = half_glyph = "!"
+        if self._look.unicode:
+            full_glyph = "▐"
+            half_glyph = "▝" if layout.flipped else "▗"
+        for line in range(well.height):  # counted from the floor
+            y = well.y + line if layout.flipped else well.y + well.height - 1 - line
+            halves_left = rows * layout.scale.half_lines - 2 * line
+            if halves_left > 0:
+                self.canvas.put(well.x - 2, y, half_glyph if halves_left == 1 else full_glyph, self._look.tone("bad"))
+            else:
+                self.canvas.put(well.x - 2, y, " ", PLAIN)
 
 
-def _shortened(hint: str, width: int) -> str:
-    return hint.replace("Space", "Spc").replace("<- ->", "<->") if len(hint) > width else hint
+def _name(match: Match, player: int) -> str:
+    """Return the player's name, with their character's if the mode has characters."""
+    names = (match.lineup.names[player], match.round.games[player].labels.get("character"))
+    return ", ".join([name for name in names if name])
 
 
-def _figures(game: Game, action_key: str) -> list[Readout]:
-    """The main readouts, cut down for a narrow panel."""
-    readouts = [readout._replace(aside=False) if readout.label == "Sent" else readout for readout in game.readouts()]
-    timed, figures = any(readout.label == "Time left" for readout in readouts), []
-    for label, value, meter, order, _ in main_readouts(game, readouts, 0):
-        if label == "Time" and timed:
-            continue
-        if label == "Time left":
-            label, value = "Time", value.partition(".")[0]
-        value = value.replace(" / ", "/").replace("{action}", action_key and f"press {action_key}")
-        figures.append(Readout(label, value, meter if order < 15 else None))
-    return figures
+def _most_active_player(real_games: Sequence[Game], drawn_games: Sequence[Game]) -> int:
+    """Choose the player whose game shows a shared well best, which is the game in which something is happening.
+
+    A drawn game may be one frame ahead of the real one, and its field is another if a piece locks on that frame.
+    """
+
+    def activity(player: int) -> tuple[bool, bool, bool, int]:
+        game = drawn_games[player]
+        field_is_new = game.field is not real_games[player].field
+        return game.over, field_is_new, game.seat.is_clearing, game.frame
+
+    return max(range(len(drawn_games)), key=activity)
 
 
-def _lead(played: Sequence[Game], drawn: Sequence[Game]) -> int:
-    """In a shared well, the player whose game shows it best: the one in which something is happening."""
-
-    def claim(place: int) -> tuple[bool, bool, bool, int]:
-        game = drawn[place]
-        return game.over, game.field is not played[place].field, game.seat.is_clearing, game.frame
-
-    return max(range(len(drawn)), key=claim)
-
-
-def _caption(match: Match, place: int, game: Game, decided: bool) -> tuple[str, ...]:
-    if decided and match.rules.shares == "well":
-        return ("EXCELLENT!" if match.round.winners() else "GAME OVER",)
-    if decided and (verdict := match.verdict(place)):
-        return (_VERDICTS[verdict],)
+def _caption(match: Match, player: int, game: Game, decided: bool) -> tuple[str, ...]:
+    """Return the lines to write across a player's well. `decided` says whether the round's result is to be shown."""
     if decided:
-        winners = match.round.winners()
-        return ("ROUND WON",) if winners and place in winners else ("ROUND LOST",) if winners else ("DRAW",)
+        return (_result_caption(match, player),)
     if game.over:
         return ("OUT",)
-    return countdown_caption(game) if game.seat.phase is Phase.COUNTDOWN else ()
+    if game.seat.phase is Phase.COUNTDOWN:
+        return countdown_caption(game)
+    return ()
+
+
+def _result_caption(match: Match, player: int) -> str:
+    """Say how the match ended for a player, or how the round did if the match goes on."""
+    winners = match.round.winners()
+    if match.rules.shares == "well":
+        return "EXCELLENT!" if winners else "GAME OVER"
+    verdict = match.verdict(player)
+    if verdict:
+        return _VERDICT_CAPTIONS[verdict]
+    if not winners:
+        return "DRAW"
+    return "ROUND WON" if player in winners else "ROUND LOST"

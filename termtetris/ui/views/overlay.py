@@ -1,4 +1,4 @@
-"""Text that lies over the finished picture for a while."""
+"""Lays text over the finished picture for a while, and takes it off again."""
 
 from __future__ import annotations
 
@@ -14,9 +14,10 @@ class Overlay:
 
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
-        self._covered: list[tuple[int, int, str, Style]] = []
+        self._covered: list[tuple[int, int, str, Style]] = []  # each character's x, y, text and style
 
     def write(self, x: int, y: int, text: str, style: Style) -> None:
+        """Write text at a place, which may lie partly or wholly off the canvas."""
         canvas = self._canvas
         start = max(x, 0)
         end = min(x + width_of(text), canvas.width)
@@ -24,15 +25,16 @@ class Overlay:
             return
         # The second column of a wide character holds "". Half of one cannot be shown, so the other half is blanked.
         chars = canvas.chars[y]
-        first = start if chars[start] else start - 1
-        last = end if end < canvas.width and not chars[end] else end - 1
-        for column in range(first, last + 1):
+        splits_first_char = chars[start] == ""
+        splits_last_char = end < canvas.width and chars[end] == ""
+        first = start - 1 if splits_first_char else start
+        for column in range(first, end):
             if chars[column]:
                 self._covered.append((column, y, chars[column], canvas.styles[y][column]))
-        if first < start:
+        if splits_first_char:
             canvas.put(first, y, " ")
-        if last == end:
-            canvas.put(last, y, " ")
+        if splits_last_char:
+            canvas.put(end, y, " ")
         canvas.put(x, y, text, style)
 
     def lift(self) -> None:

@@ -1,9 +1,8 @@
-"""The stack and the effects around it, in the order in which they are drawn."""
+"""Draws the stack, and lists all the effects in the order in which they are drawn."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from operator import attrgetter
 
 from termtetris.engine.cloning import clone
 from termtetris.engine.events import Event
@@ -13,13 +12,13 @@ from termtetris.ui.views.effects.effect import NEVER, Effect, Picture
 
 
 class StackCells(Effect):
-    """The cells of the stack. Where the rules make them vanish, they first fade. Jewels always show."""
+    """Draws the cells of the stack. Where the rules make them vanish, they first fade. Jewels always show."""
 
     def draw(self, picture: Picture, frame: int) -> int:
         game = picture.game
         tiles = picture.tiles
         tile_for = picture.look.tile
-        lifetime = None if game.over else game.rules.vanish.at(game.level)
+        lifetime = None if game.over else game.rules.vanish.at(game.level)  # in frames; None is for ever
         next_change = NEVER
         for y, row in enumerate(game.field.grid):
             if not game.field.rows[y]:
@@ -44,7 +43,7 @@ class StackCells(Effect):
 
 
 class StackOutline(Effect):
-    """Where the rules ask for it, the cells that can be seen are shown only by the stack's edges."""
+    """Replaces the visible cells with the edges of the stack, where the rules ask for that."""
 
     def draw(self, picture: Picture, frame: int) -> int:
         game = picture.game
@@ -53,7 +52,8 @@ class StackOutline(Effect):
         from termtetris.ui.views.effects.outline import edge_tile
 
         for x, y in game.field.cells():
-            if picture.tiles.pop((x, y), None) is None:
+            removed = picture.tiles.pop((x, y), None)
+            if removed is None:  # The cell has vanished, and so has its edge.
                 continue
             edge = edge_tile(game.field, x, y, picture.look, flipped=game.rules.flipped)
             if edge:
@@ -61,7 +61,7 @@ class StackOutline(Effect):
         return NEVER
 
 
-# From the back to the front. The piece in play is drawn over all their tiles.
+# The effects are listed from the back to the front. The piece in play is drawn over all their tiles.
 EFFECTS: list[type[Effect]] = [
     animations.FireworkBursts,
     animations.DropTrails,
@@ -71,6 +71,7 @@ EFFECTS: list[type[Effect]] = [
     animations.TopOutGray,
     StackOutline,
     distortions.Veils,
+    distortions.RisingCurtain,
     animations.LineSweep,
     scenery.PitScenery,
     scenery.BlastWave,
@@ -86,21 +87,20 @@ class EffectList:
 
     def __init__(self) -> None:
         self._effects = [kind() for kind in EFFECTS]
+        # These are the indexes of the effects that have a `note` of their own. Only they are told of events.
         self._listeners = [index for index, kind in enumerate(EFFECTS) if kind.note is not Effect.note]
-        watched = [name for kind in EFFECTS for name in kind.watches]
-        self.watched = attrgetter("field", "rules", "over", *watched)  # gives all that they watch of a game
 
     def after(self, events: Sequence[Event], game: Game) -> EffectList:
         """Return the effects as a frame's events leave them. If none has changed, that is this same list."""
-        changed = self
+        result = self
         for index in self._listeners:
             effect = clone(self._effects[index])
             effect.note(events, game)
             if vars(effect) != vars(self._effects[index]):
-                changed = clone(changed)
-                changed._effects = changed._effects.copy()
-                changed._effects[index] = effect
-        return changed
+                result = clone(result)
+                result._effects = result._effects.copy()
+                result._effects[index] = effect
+        return result
 
     def draw(self, picture: Picture, frame: int) -> int:
         """Draw every effect, and return the first frame on which any of them looks different."""

@@ -1,4 +1,8 @@
-"""What the views of a game for one and of a match have in common."""
+"""What the views of a game for one and of a match have in common.
+
+A view is called with a run, which is a game or a match in progress. It lasts as long as its scene does, while its
+painter lasts only as long as the window keeps its size.
+"""
 
 from __future__ import annotations
 
@@ -16,36 +20,49 @@ from termtetris.ui.views.well import WellView
 if TYPE_CHECKING:
     from termtetris.ui.views.overlay import Overlay
 
-_GO_FRAMES = 42
+_GO_FRAMES = 42  # The countdown says GO for its last frames.
 _MESSAGE_FRAMES = 100
 _MOST_MESSAGES = 5
-_OF_A_CLEAR = ("clear", "twist", "back-to-back", "combo", "all-clear", "cheer")
+_TETRIS_LINES = 4
+_CUES_OF_A_CLEAR = ("clear", "twist", "back-to-back", "combo", "all-clear", "cheer")
 
-# For some players, the next frame as it will be if no further key comes, and what happens on it.
+# The look-ahead, for each player who has just pressed a key: the game as the next frame will leave it if no further
+# key comes, and that frame's events.
 NextFrames = Mapping[int, tuple[Game, tuple[Event, ...]]]
 
 
 def countdown_caption(game: Game) -> tuple[str, ...]:
-    return ("READY",) if game.seat.spawn_at - game.frame > _GO_FRAMES else ("GO",)
+    """Return what is written across the well before the first piece."""
+    frames_left = game.seat.spawn_at - game.frame
+    return ("READY",) if frames_left > _GO_FRAMES else ("GO",)
 
 
 class Banners:
-    """One player's messages of the moment."""
+    """The messages that one player's panel shows for a while, such as TETRIS or COOL."""
 
     def __init__(self) -> None:
-        self._shown: list[tuple[int, Message]] = []  # with the frame on which each appeared
+        self._shown: list[tuple[int, Message]] = []  # the newest first, each with the frame on which it appeared
 
     def note(self, events: Sequence[Event], frame: int) -> None:
+        """Take in a frame's messages. A tetris is announced even in a mode that says nothing of it."""
         messages = [event for event in events if isinstance(event, Message)]
-        if not messages and any(isinstance(event, Locked) and event.lines >= 4 for event in events):
+        if not messages and any(isinstance(event, Locked) and event.lines >= _TETRIS_LINES for event in events):
             messages = [Message("TETRIS", cue="clear")]
-        if messages:  # what was said of the last clear makes way for the next; a verdict stays its time
-            kept = [(start, old) for start, old in self._shown if old.cue not in _OF_A_CLEAR and old not in messages]
-            self._shown = [*((frame, message) for message in messages), *kept][:_MOST_MESSAGES]
+        if not messages:
+            return
+        shown = [(frame, message) for message in messages]
+        for start, old in self._shown:
+            # What was said of the last clear makes way for new messages. Others, such as a verdict, stay their time.
+            if old.cue not in _CUES_OF_A_CLEAR and old not in messages:
+                shown.append((start, old))
+        self._shown = shown[:_MOST_MESSAGES]
 
     def at(self, frame: int) -> tuple[Message, ...]:
         """Return the messages that show on this frame, the newest first."""
-        if not self._shown or frame >= self._shown[0][0] + _MESSAGE_FRAMES:
+        if not self._shown:
+            return ()
+        newest_start, _ = self._shown[0]
+        if frame >= newest_start + _MESSAGE_FRAMES:
             return ()
         return tuple(message for start, message in self._shown if frame < start + _MESSAGE_FRAMES)
 
@@ -56,7 +73,7 @@ class Painter:
     def __init__(self, canvas: Canvas) -> None:
         canvas.clear()
         self.canvas = canvas
-        self.generation = canvas.generation
+        self.generation = canvas.generation  # If the canvas's differs, somebody else has cleared it since.
         self._overlay: Overlay | None = None
 
     def lift_overlay(self) -> None:
@@ -97,10 +114,10 @@ class View:
         """Take in a frame that has been played. The games of a new round start without banners or effects."""
         if games is not self._games:
             self.reset(games)
-        for player, happened in enumerate(events):
-            if happened:
-                self._banners[player].note(happened, games[player].frame)
-                self._effects[player] = self._effects[player].after(happened, games[player])
+        for player, own_events in enumerate(events):
+            if own_events:
+                self._banners[player].note(own_events, games[player].frame)
+                self._effects[player] = self._effects[player].after(own_events, games[player])
 
     def fit(self, canvas: Canvas, run: GameRun) -> bool:
         """Get ready to paint on this canvas, and return whether it is large enough."""
@@ -114,10 +131,10 @@ class View:
         raise NotImplementedError
 
     def paint(self, run: GameRun, ahead: NextFrames, after: int, caption: tuple[str, ...], hidden: bool) -> None:
-        """Paint on the canvas that last fitted.
+        """Paint on the canvas that `fit` last accepted.
 
         `after` counts the frames since the game or the round ended. `caption` is written across the well of the
-        player whose record it is. `hidden` leaves out the stack and the pieces.
+        run's own player, `run.player`. `hidden` leaves out the stack and the pieces.
         """
         raise NotImplementedError
 
@@ -129,8 +146,8 @@ class View:
         """Return a painter with the best layout for this canvas, or None if none fits."""
         raise NotImplementedError
 
-    def _shown(self, player: int, ahead: NextFrames) -> tuple[Game, EffectList]:
-        """Return the game and the effects to draw for a player. The next frame's events leave no trace here."""
+    def _game_and_effects(self, player: int, ahead: NextFrames) -> tuple[Game, EffectList]:
+        """Return the game and the effects to draw for a player. Events of the look-ahead are not remembered."""
         if player not in ahead:
             return self._games[player], self._effects[player]
         game, events = ahead[player]

@@ -1,4 +1,8 @@
-"""Painting a well: the stack with its effects, the piece and its ghost. Only cells that change are touched."""
+"""Paints a well: the stack with its effects, the piece in play and its ghost. Only cells that change are touched.
+
+A point in the field counts rows from the field's floor. A point in the view counts them from the bottom of the well
+on the screen. The two differ where the well scrolls or is flipped upside down.
+"""
 
 from __future__ import annotations
 
@@ -12,12 +16,13 @@ from termtetris.terminal.canvas import Canvas, Style
 from termtetris.ui.views.effects.effect import Picture, Tiles
 from termtetris.ui.views.layout import HALF, NORMAL, Box, Layout, Scale, full_height
 from termtetris.ui.views.stack import EffectList
-from termtetris.ui.widgets.look import Look, Tile
+from termtetris.ui.widgets.look import DEFAULT_COLOR, Look, Tile
 
-BLANK = Tile("  ", Style(), None)
+BLANK = Tile("  ", Style(), None)  # an empty cell outside the well
 
-_ROWS_AHEAD = 8  # kept in view under a falling piece
-_ROWS_UNDER = 3  # and under the place where it lands
+# A well that scrolls keeps this many rows in view under the piece, or under the place where it will land.
+_ROWS_UNDER_PIECE = 8
+_ROWS_UNDER_LANDING = 3
 
 
 def paint_cells(
@@ -26,32 +31,43 @@ def paint_cells(
     """Paint `points` of a picture whose cell (0, 0) is the bottom left of `box`. Points above the box are left out."""
     bottom = box.y + box.height - 1
     for x, y in points:
-        left, row = box.x + x * scale.columns, bottom - y * scale.halves // 2
-        if row < box.y:
+        column = box.x + x * scale.columns
+        line = bottom - y * scale.half_lines // 2
+        if line < box.y:
             continue
-        if scale is HALF:
-            upper, lower = tiles.get((x, y | 1), empty), tiles.get((x, y & ~1), empty)
-            canvas.put(left, row, *_half_blocks(upper.ink, lower.ink, empty.style.bg))
+        if scale is HALF:  # An even row shares its character with the row above it.
+            even_y = y - y % 2
+            lower = tiles.get((x, even_y), empty)
+            upper = tiles.get((x, even_y + 1), empty)
+            canvas.put(column, line, *_half_blocks(upper.ink, lower.ink, empty.style.bg))
             continue
         tile = tiles.get((x, y), empty)
-        if scale.halves == 2:
-            canvas.put(left, row, tile.glyph, tile.style)
-        elif tile is empty:
-            canvas.put(left, row - 1, "    ", tile.style)
-            canvas.put(left, row, tile.glyph.rjust(4), tile.style)
+        if scale.half_lines == NORMAL.half_lines:
+            canvas.put(column, line, tile.glyph, tile.style)
+            continue
+        if tile is empty:  # At double size the grid still has only one dot for each cell.
+            upper_text, lower_text = "    ", tile.glyph.rjust(4)
+        elif tile.large:
+            upper_text, lower_text = tile.large
         else:
-            canvas.put(left, row - 1, tile.large[0] if tile.large else tile.glyph * 2, tile.style)
-            canvas.put(left, row, tile.large[1] if tile.large else tile.glyph * 2, tile.style)
+            upper_text = lower_text = tile.glyph * 2
+        canvas.put(column, line - 1, upper_text, tile.style)
+        canvas.put(column, line, lower_text, tile.style)
 
 
 def _half_blocks(upper: int | None, lower: int | None, background: int) -> tuple[str, Style]:
+    """Return one character that shows two cells of these colours. None is an empty cell."""
     if upper is None:
-        return (" ", Style(-1, background)) if lower is None else ("▄", Style(lower, background))
+        if lower is None:
+            return " ", Style(DEFAULT_COLOR, background)
+        return "▄", Style(lower, background)
     if lower is None:
         return "▀", Style(upper, background)
     if upper == lower:
         return "█", Style(upper, background)
-    return ("▄", Style(lower, upper)) if lower < 0 else ("▀", Style(upper, lower))
+    if lower == DEFAULT_COLOR:  # The terminal's own text colour cannot be used as a background.
+        return "▄", Style(lower, upper)
+    return "▀", Style(upper, lower)
 
 
 class WellView:
@@ -63,19 +79,20 @@ class WellView:
         self._layout = layout
         self._box = layout.well
         self._scale = layout.scale
-        self._rows = layout.well.height * 2 // layout.scale.halves
+        self._rows = layout.scale.rows_in(layout.well.height)  # how many are in view
+        self._headroom_rows = layout.scale.rows_in(layout.headroom)
         self._picture: Picture | None = None  # as the effects last drew it
-        self._source: object = None  # what they drew it from
-        self._fresh = range(0)  # the frames for which it holds
-        self._stack: Tiles = {}
-        self._piece: Tiles = {}
-        self._pose: object = None  # what `_piece` was made from
-        self._distorted: Tiles | None = None  # the stack and the piece together, while they are distorted
-        self._shown: Tiles = {}  # as on screen, so upside down in a flipped well
-        self._blank = look.empty
+        self._picture_source: object = None  # what they drew it from
+        self._picture_frames = range(0)  # the frames for which it stays right
+        self._stack: Tiles = {}  # that picture's tiles, by their point in the field
+        self._pieces: Tiles = {}  # the pieces in play with their ghosts and guides, by their point in the field
+        self._pieces_source: object = None  # what they were drawn from
+        self._distorted: Tiles | None = None  # the stack and the pieces together, while they are distorted
+        self._shown: Tiles = {}  # all that is on the screen, by its point in the view
+        self._empty_tile = look.empty
         self._caption: tuple[str, ...] = ()
-        self._lowest = 0  # the row of the field that is shown at the floor
-        self._ends: tuple[bool, ...] = (False, False)  # whether it goes on past the top of the view, and the bottom
+        self._lowest_row = 0  # the row of the field that is shown at the floor
+        self._arrows = (False, False)  # whether the well goes on past the top of the view, and past its bottom
         self.has_writing = False  # whether an effect writes on or around the well
         self._paint_border()
         self._repaint(self._all_points())
@@ -83,52 +100,7 @@ class WellView:
     @property
     def still_until(self) -> int:
         """The frame on which an effect next changes the picture."""
-        return self._fresh.stop
-
-    def _paint_border(self) -> None:
-        canvas, (x, y, width, height), style = self._canvas, self._box, self._look.border
-        side, floor, left_corner, right_corner, left_top, right_top = tuple(self._look.glyphs.border)
-        if self._layout.flipped:
-            left_corner = right_corner = floor
-            left_top = right_top = side
-        for row in range(height):
-            canvas.put(x - 1, y + row, side if row else left_top, style)
-            canvas.put(x + width, y + row, side if row else right_top, style)
-        canvas.put(x - 1, self._layout.floor_y, left_corner + floor * width + right_corner, style)
-
-    def _all_points(self) -> list[Point]:
-        return [(x, y) for y in range(self._rows) for x in range(self._box.width // self._scale.columns)]
-
-    def _repaint(self, points: Collection[Point]) -> None:
-        shown, rows, empty = self._shown, self._rows, self._blank
-        inside = [point for point in points if 0 <= point[1] < rows]
-        if self._scale is NORMAL:  # this is on the way from key to screen
-            put, (left, top, _, height) = self._canvas.put_pair, self._box
-            for point in inside:
-                tile = shown.get(point, empty)
-                put(left + 2 * point[0], top + height - 1 - point[1], tile.glyph, tile.style)
-        else:
-            paint_cells(self._canvas, self._box, self._scale, shown, empty, inside)
-        if len(inside) < len(points) and self._layout.headroom:
-            self._repaint_headroom(points)
-
-    def _ink_blanks(self, style: Style) -> None:
-        """Blanks in the piece's own ink look the same, and save a change of colour for each: half of a move's bytes."""
-        if self._blank.glyph == "  " and self._blank.style.fg != style.fg:
-            self._blank = self._blank._replace(style=self._blank.style._replace(fg=style.fg, attributes=0))
-
-    def _repaint_headroom(self, points: Collection[Point]) -> None:
-        (x, y, width, height), lines = self._box, self._layout.headroom
-        rows = lines * 2 // self._scale.halves
-        first, box = (
-            (-rows, Box(x, y + height, width, lines))
-            if self._layout.flipped
-            else (self._rows, Box(x, y - lines, width, lines))
-        )
-        tiles = {(x, y - first): tile for (x, y), tile in self._shown.items() if 0 <= y - first < rows}
-        paint_cells(
-            self._canvas, box, self._scale, tiles, BLANK, [(x, y - first) for x, y in points if 0 <= y - first < rows]
-        )
+        return self._picture_frames.stop
 
     def paint(
         self,
@@ -140,41 +112,68 @@ class WellView:
         hidden: bool,
         guide: tuple[Point, ...] = (),
         partners: Sequence[Game] = (),
-        aim: Sequence[int] = (),
+        aimed_columns: Sequence[int] = (),
     ) -> None:
         """Paint what has changed since the last call.
 
-        `after` counts the frames since the game was over. `caption` is written across the well.
-        `partners` play in the same well, and `aim` is the columns that somebody has in their sights.
+        `after` counts the frames since the game ended. `caption` is written across the well, and `hidden` leaves out
+        the stack and the pieces. `guide` is the cells that are suggested for the piece. `partners` play in the same
+        well, and `aimed_columns` are those at which somebody is aiming a weapon.
         """
         frame = game.frame + after
-        touched: set[Point] = set()
+        touched: set[Point] = set()  # the points in the field that may look different now
         picture = self._picture
-        source = (effects, effects.watched(game), game.rules.vanish.at(game.level), hidden)
-        if picture is None or source != self._source or frame not in self._fresh:
-            self._source = source
+        rules = game.rules
+        source = (effects, game.field, rules, game.overlays, game.over, rules.vanish.at(game.level), hidden)
+        if picture is None or source != self._picture_source or frame not in self._picture_frames:
+            self._picture_source = source
             picture = self._draw_effects(game, effects, frame, hidden, touched)
-        players = () if hidden else (*partners, game)
-        pose = (*map(_pose, players), guide, (aim, game.field) if aim else None)
-        if pose != self._pose:
-            self._pose = pose
-            self._draw_pieces(game, players, guide, aim, touched)
-        front, back = self._piece, self._stack
+
+        games = () if hidden else (*partners, game)
+        sights = (aimed_columns, game.field) if aimed_columns else None
+        pieces_source = (*map(_piece_source, games), guide, sights)
+        if pieces_source != self._pieces_source:
+            self._pieces_source = pieces_source
+            self._draw_pieces(game, games, guide, aimed_columns, touched)
+
+        front = self._pieces
+        back = self._stack
         if picture.distortion or self._distorted is not None:
-            front, back = self._distort(picture, game, touched), {}
-        changed: list[Point] = []
+            front = self._distort(picture, game, touched)
+            back = {}
+        stale: list[Point] = []  # the points in the view that have to be painted again
         if (self._layout.scrolls or picture.follows_piece) and self._scroll(game):
-            changed = list(self._shown)
+            stale = list(self._shown)
             self._shown = {}
             touched.update(front, back)
-        if touched or changed or caption != self._caption:
-            self._show(front, back, touched, changed, caption)
+        if touched or stale or caption != self._caption:
+            self._show(front, back, touched, stale, caption)
+
+    def writing(self) -> list[tuple[int, int, str, Style]]:
+        """Return what the effects write on and around the well, each with its place on the canvas."""
+        assert self._picture
+        box = self._box
+        half_lines = self._scale.half_lines
+        on_lines = dict(self._picture.on_lines)
+        for (column, y), span in self._picture.on_rows.items():
+            row = y - self._lowest_row
+            if 0 <= row < self._rows:
+                for half_line in range(row * half_lines, (row + 1) * half_lines):
+                    on_lines[column, half_line // 2] = span
+        placed = []
+        for (column, line), (text, style) in on_lines.items():
+            y = box.y + line if self._layout.flipped else box.y + box.height - 1 - line
+            placed.append((box.x + column, y, text, style))
+        return placed
+
+    # Working out the tiles.
 
     def _draw_effects(self, game: Game, effects: EffectList, frame: int, hidden: bool, touched: set[Point]) -> Picture:
-        """Draw the stack and its effects anew, and add the places that have changed to `touched`."""
+        """Draw the stack and its effects anew, and add the points that have changed to `touched`."""
         picture = Picture(game, self._look, self._box.width, self._box.height, self._rows)
         self._picture = picture
-        self._fresh = range(frame, effects.draw(picture, frame))
+        next_change = effects.draw(picture, frame)
+        self._picture_frames = range(frame, next_change)
         self.has_writing = not hidden and bool(picture.on_lines or picture.on_rows)
         stack = {} if hidden else picture.tiles
         touched.update(_differences(self._stack, stack))
@@ -182,22 +181,78 @@ class WellView:
         return picture
 
     def _draw_pieces(
-        self, game: Game, players: Sequence[Game], guide: tuple[Point, ...], aim: Sequence[int], touched: set[Point]
+        self,
+        game: Game,
+        games: Sequence[Game],
+        guide: tuple[Point, ...],
+        aimed_columns: Sequence[int],
+        touched: set[Point],
     ) -> None:
-        """Draw the pieces in play anew, and add the places that have changed to `touched`."""
-        piece = self._sights(game, aim) if aim else {}
-        for player in players:
-            falling = player.seat.falling or player.blocked_out
+        """Draw the piece in play of each of `games` anew, and add the points that have changed to `touched`."""
+        tiles = self._sight_tiles(game, aimed_columns) if aimed_columns else {}
+        for owner in games:
+            falling = owner.seat.falling or owner.blocked_out
             if falling:
-                piece |= self._piece_tiles(player, falling, guide)
-        touched.update(_differences(self._piece, piece))
-        self._piece = piece
-        if piece:
-            self._ink_blanks(next(iter(piece.values())).style)
+                tiles |= self._piece_tiles(owner, falling, guide)
+        touched.update(_differences(self._pieces, tiles))
+        self._pieces = tiles
+        if tiles:
+            first_tile = next(iter(tiles.values()))
+            self._color_empty_cells(first_tile.style)
+
+    def _sight_tiles(self, game: Game, columns: Sequence[int]) -> Tiles:
+        """Return marks for the empty cells of the columns that are being aimed at."""
+        free = [(x, y) for x in columns for y in range(self._rows) if not game.field.filled(x, y)]
+        return dict.fromkeys(free, self._look.tile("guide", "red"))
+
+    def _piece_tiles(self, game: Game, falling: Falling, guide: tuple[Point, ...]) -> Tiles:
+        """Return the tiles of the ghost, the guide and the piece itself. Each of these covers those before it."""
+        look = self._look
+        piece = falling.piece
+        rules = game.rules
+        tiles: Tiles = {}
+        if rules.ghost.at(game.level):
+            if rules.previews_at_ghost:
+                tiles = self._previews_above_ghost(game, falling)
+            role = "clear" if rules.ghost_style == "solid" else "ghost"
+            color = "gray" if rules.ghost_style == "gray" else piece.color
+            tiles |= dict.fromkeys(falling.shape.at(falling.x, falling.landing), look.tile(role, color))
+        if guide:
+            tiles |= dict.fromkeys(guide, look.tile("guide", piece.color))
+        if rules.hidden_piece and not game.over:
+            return tiles
+        if not piece.faces:  # All its cells look alike.
+            return tiles | dict.fromkeys(falling.cells, look.tile("piece", piece.color, piece.mark))
+        for point, (color, mark) in zip(falling.cells, piece.faces_at(falling.state), strict=True):
+            tiles[point] = look.tile("piece", color, mark)
+        return tiles
+
+    def _previews_above_ghost(self, game: Game, falling: Falling) -> Tiles:
+        """Return the tiles of the next pieces, piled above the ghost with an empty row under each."""
+        rules = game.rules
+        tiles: Tiles = {}
+        bottom = falling.landing + falling.shape.bottom + falling.shape.height + 1
+        for piece in game.seat.queue[: min(rules.previews_at_ghost, rules.previews)]:
+            shape = piece.shapes[0]
+            left = min(falling.x + falling.shape.left, rules.width - shape.width)
+            points = shape.at(left - shape.left, bottom - shape.bottom)
+            free = [point for point in points if not game.field.filled(*point)]
+            tiles |= dict.fromkeys(free, self._look.tile("guide", piece.color))
+            bottom += shape.height + 1
+        return tiles
+
+    def _color_empty_cells(self, style: Style) -> None:
+        """Give empty cells the piece's text colour from now on, if they are only spaces and so look the same.
+
+        The terminal then needs no change of colour between the two, which saves half of the bytes of a move.
+        """
+        empty = self._empty_tile
+        if empty.glyph == "  " and empty.style.fg != style.fg:
+            self._empty_tile = empty._replace(style=empty.style._replace(fg=style.fg, attributes=0))
 
     def _distort(self, picture: Picture, game: Game, touched: set[Point]) -> Tiles:
-        """Return the stack and the piece as one, distorted if they still are. Any of their places may have changed."""
-        tiles = self._stack | self._piece
+        """Return the stack and the pieces as one, distorted if they still are. All their points go into `touched`."""
+        tiles = self._stack | self._pieces
         touched.update(tiles, self._distorted or ())
         self._distorted = None
         if picture.distortion:
@@ -206,11 +261,13 @@ class WellView:
             self._distorted = tiles
         return tiles
 
+    # Putting them on the canvas.
+
     def _show(
-        self, front: Tiles, back: Tiles, touched: set[Point], changed: list[Point], caption: tuple[str, ...]
+        self, front: Tiles, back: Tiles, touched: set[Point], stale: list[Point], caption: tuple[str, ...]
     ) -> None:
-        """Bring the screen up to date. `touched` are places in the field, and `changed` further ones in the view."""
-        lowest = self._lowest
+        """Bring the screen up to date at the `touched` points in the field, and the `stale` points in the view."""
+        lowest = self._lowest_row
         for x, y in touched:
             point = (x, self._rows - 1 - y + lowest) if self._layout.flipped else (x, y - lowest)
             tile = front.get((x, y)) or back.get((x, y))
@@ -218,112 +275,127 @@ class WellView:
                 self._shown[point] = tile
             else:
                 self._shown.pop(point, None)
-            changed.append(point)
-        if self._caption and caption != self._caption:
-            changed += self._all_points()
-        self._repaint(changed)
+            stale.append(point)
+        if self._caption and caption != self._caption:  # What the old caption covered has to come back.
+            stale += self._all_points()
+        self._repaint(stale)
         if caption:
             self._paint_caption(caption)
         self._caption = caption
 
-    def writing(self) -> list[tuple[int, int, str, Style]]:
-        """Return what the effects write on and around the well, each with its place on the canvas."""
-        assert self._picture
-        box = self._box
-        halves = self._scale.halves
-        on_lines = dict(self._picture.on_lines)
-        for (column, y), span in self._picture.on_rows.items():
-            row = y - self._lowest
-            if 0 <= row < self._rows:
-                for half in range(row * halves, (row + 1) * halves):
-                    on_lines[column, half // 2] = span
-        placed = []
-        for (column, line), (text, style) in on_lines.items():
-            y = box.y + line if self._layout.flipped else box.y + box.height - 1 - line
-            placed.append((box.x + column, y, text, style))
-        return placed
+    def _all_points(self) -> list[Point]:
+        return [(x, y) for y in range(self._rows) for x in range(self._box.width // self._scale.columns)]
 
-    def _sights(self, game: Game, columns: Sequence[int]) -> Tiles:
-        free = [(x, y) for x in columns for y in range(self._rows) if not game.field.filled(x, y)]
-        return dict.fromkeys(free, self._look.tile("guide", "red"))
+    def _repaint(self, points: Collection[Point]) -> None:
+        """Paint these points in the view as `_shown` has them."""
+        shown = self._shown
+        rows = self._rows
+        empty = self._empty_tile
+        inside = [(x, y) for x, y in points if 0 <= y < rows]
+        if self._scale is NORMAL:  # This is on the way from key to screen, so it has a quicker loop of its own.
+            put_pair = self._canvas.put_pair
+            left, top, _, height = self._box
+            bottom = top + height - 1
+            for x, y in inside:
+                tile = shown.get((x, y), empty)
+                put_pair(left + 2 * x, bottom - y, tile.glyph, tile.style)
+        else:
+            paint_cells(self._canvas, self._box, self._scale, shown, empty, inside)
+        if len(inside) < len(points) and self._layout.headroom:
+            self._repaint_headroom(points)
+
+    def _repaint_headroom(self, points: Collection[Point]) -> None:
+        """Paint those of the points that lie in the lines beyond the well's mouth."""
+        well = self._box
+        lines = self._layout.headroom
+        rows = self._headroom_rows
+        if self._layout.flipped:
+            first_row = -rows
+            box = Box(well.x, well.y + well.height, well.width, lines)
+        else:
+            first_row = self._rows
+            box = Box(well.x, well.y - lines, well.width, lines)
+        tiles = {(x, y - first_row): tile for (x, y), tile in self._shown.items() if 0 <= y - first_row < rows}
+        points_in_box = [(x, y - first_row) for x, y in points if 0 <= y - first_row < rows]
+        paint_cells(self._canvas, box, self._scale, tiles, BLANK, points_in_box)
+
+    def _paint_border(self) -> None:
+        x, y, width, height = self._box
+        style = self._look.border
+        side, floor, left_corner, right_corner, left_top, right_top = self._look.border_glyphs
+        if self._layout.flipped:  # A theme has no upside-down glyphs, so the plain ones serve.
+            left_corner = right_corner = floor
+            left_top = right_top = side
+        for line in range(height):
+            self._canvas.put(x - 1, y + line, left_top if line == 0 else side, style)
+            self._canvas.put(x + width, y + line, right_top if line == 0 else side, style)
+        self._canvas.put(x - 1, self._layout.floor_y, left_corner + floor * width + right_corner, style)
 
     def _scroll(self, game: Game) -> bool:
-        """Follow the piece, and say whether the view moved. Arrows in the walls show that the well goes on."""
-        lowest = _lowest_shown(game, self._rows, self._layout.headroom * 2 // self._scale.halves)
-        ends = (lowest + self._rows < game.rules.height, lowest > 0)[:: -1 if self._layout.flipped else 1]
-        if (lowest, ends) == (self._lowest, self._ends):
+        """Follow the piece, and return whether the view changed. Arrows in the walls show where the well goes on."""
+        lowest = _lowest_row_to_show(game, self._rows, self._headroom_rows)
+        more_at_mouth = lowest + self._rows < game.rules.height
+        more_at_floor = lowest > 0
+        arrows = (more_at_floor, more_at_mouth) if self._layout.flipped else (more_at_mouth, more_at_floor)
+        if lowest == self._lowest_row and arrows == self._arrows:
             return False
-        self._lowest, self._ends = lowest, ends
+        self._lowest_row = lowest
+        self._arrows = arrows
         self._paint_border()
-        x, y, width, height = self._box
-        for row, arrow, more in zip((y, y + height - 1), "↑↓" if self._look.unicode else "^v", ends, strict=True):
-            for column in (x - 1, x + width) if more else ():
-                self._canvas.put(column, row, arrow, self._look.accent)
+        more_above, more_below = arrows
+        if more_above:
+            self._paint_arrows(self._box.y, "↑" if self._look.unicode else "^")
+        if more_below:
+            self._paint_arrows(self._box.y + self._box.height - 1, "↓" if self._look.unicode else "v")
         return True
 
+    def _paint_arrows(self, y: int, arrow: str) -> None:
+        self._canvas.put(self._box.x - 1, y, arrow, self._look.accent)
+        self._canvas.put(self._box.x + self._box.width, y, arrow, self._look.accent)
+
     def _paint_caption(self, caption: tuple[str, ...]) -> None:
-        x, y, width, height = self._box
-        style = self._look.caption
-        caption = tuple(part for text in caption for part in (text.split() if len(text.rstrip()) > width else [text]))
-        for row, text in enumerate(caption, y + max((height - len(caption)) // 2 - 1, 0)):
-            if row < y + height:
-                self._canvas.put(x, row, text[:width].center(width), style, width)
-
-    def _piece_tiles(self, game: Game, falling: Falling, guide: tuple[Point, ...]) -> Tiles:
-        look, piece, rules = self._look, falling.piece, game.rules
-        tiles: Tiles = {}
-        if rules.ghost.at(game.level):
-            y = falling.landing + falling.shape.bottom + falling.shape.height + 1
-            for coming in game.seat.queue[: rules.previews_at_ghost][: rules.previews]:
-                shape = coming.shapes[0]
-                x = min(falling.x + falling.shape.left, rules.width - shape.width) - shape.left
-                free = [cell for cell in shape.at(x, y - shape.bottom) if not game.field.filled(*cell)]
-                tiles |= dict.fromkeys(free, look.tile("guide", coming.color))
-                y += shape.height + 1
-            role = "clear" if rules.ghost_style == "solid" else "ghost"
-            ghost = look.tile(role, "gray" if rules.ghost_style == "gray" else piece.color)
-            tiles |= dict.fromkeys(falling.shape.at(falling.x, falling.landing), ghost)
-        if guide:
-            tiles |= dict.fromkeys(guide, look.tile("guide", piece.color))
-        if rules.hidden_piece and not game.over:
-            return tiles
-        if not piece.faces:
-            return tiles | dict.fromkeys(falling.cells, look.tile("piece", piece.color, piece.mark))
-        faces = zip(falling.cells, piece.faces_at(falling.state), strict=True)
-        return tiles | {cell: look.tile("piece", *face) for cell, face in faces}
+        """Write the lines just above the middle of the well. One that is too long gets a line for each word."""
+        x, top, width, height = self._box
+        lines = []
+        for text in caption:
+            if len(text.rstrip()) > width:
+                lines += text.split()
+            else:
+                lines.append(text)
+        first_y = top + max((height - len(lines)) // 2 - 1, 0)
+        for y, text in enumerate(lines, first_y):
+            if y < top + height:
+                self._canvas.put(x, y, text[:width].center(width), self._look.caption, width)
 
 
-def _lowest_shown(game: Game, rows: int, headroom: int) -> int:
-    """Return the row at the foot of a view that is `rows` high.
+def _lowest_row_to_show(game: Game, rows: int, headroom_rows: int) -> int:
+    """Return the row of the field that belongs at the floor of a view that is `rows` high.
 
     The view shows the well's top, unless the piece needs more below. The row is negative where the floor has risen.
     """
     seat = game.seat
-    highest = game.rules.height - min(rows, full_height(game))
+    with_top_in_view = game.rules.height - min(rows, full_height(game))
     falling = seat.falling or game.blocked_out
-    if not falling and seat.last_lock and seat.phase is not Phase.COUNTDOWN:
+    if not falling and seat.last_lock and seat.phase is not Phase.COUNTDOWN:  # Between pieces the view stays put.
         falling = seat.last_lock.falling
     if not falling:
-        return highest
+        return with_top_in_view
     shape = falling.shape
-    wanted = max(falling.y - _ROWS_AHEAD, falling.landing - _ROWS_UNDER) + shape.bottom
-    keeps_piece_in_view = falling.y + shape.bottom + shape.height - rows - headroom
-    return max(min(wanted, highest), keeps_piece_in_view, min(highest, 0))
+    with_room_under_piece = max(falling.y - _ROWS_UNDER_PIECE, falling.landing - _ROWS_UNDER_LANDING) + shape.bottom
+    with_piece_in_view = falling.y + shape.bottom + shape.height - rows - headroom_rows
+    with_floor_in_view = min(with_top_in_view, 0)
+    wanted = min(with_room_under_piece, with_top_in_view)
+    return max(wanted, with_piece_in_view, with_floor_in_view)
 
 
-def _pose(game: Game) -> object:
-    """All that the picture of the piece in play depends on."""
+def _piece_source(game: Game) -> object:
+    """Return all that the picture of the piece in play depends on, or None if there is no such piece."""
     falling = game.seat.falling or game.blocked_out
-    return falling and (
-        falling.state,
-        falling.x,
-        falling.y,
-        falling.landing,
-        falling.piece,
-        game.level,
-        game.seat.queue,
-    )
+    if not falling:
+        return None
+    return falling.state, falling.x, falling.y, falling.landing, falling.piece, game.level, game.seat.queue
 
 
 def _differences(before: Tiles, after: Tiles) -> list[Point]:
+    """Return the points whose tiles differ. A look makes each tile only once, so their identities are compared."""
     return [point for point in before.keys() | after.keys() if before.get(point) is not after.get(point)]

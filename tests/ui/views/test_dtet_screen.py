@@ -14,28 +14,39 @@ def playing(mode, sets=None, desk=None, **fields):
     return desk
 
 
-def cut(desk):
-    """Each line's part in the well, and what follows it."""
+def find_well(lines):
+    """Return the line of the well's floor, and the columns of its walls."""
+    floor = next(y for y, line in enumerate(lines) if "└" in line or "+--" in line)
+    if "└" in lines[floor]:
+        return floor, lines[floor].index("└"), lines[floor].index("┘")
+    return floor, lines[floor].index("+"), lines[floor].rindex("+")
+
+
+def inside_well(desk):
     lines = desk.text().split("\n")
-    floor = next(n for n, line in enumerate(lines) if "└" in line or "+--" in line)
-    left, right = (
-        (lines[floor].index("└"), lines[floor].index("┘"))
-        if "└" in lines[floor]
-        else (lines[floor].index("+"), lines[floor].rindex("+"))
-    )
-    return [line[left + 1 : right] for line in lines[:floor]], [line[right + 1 : right + 16] for line in lines]
+    floor, left, right = find_well(lines)
+    return [line[left + 1 : right] for line in lines[:floor]]
+
+
+def beside_well(desk):
+    """Return the part of each line in which the previews stand."""
+    lines = desk.text().split("\n")
+    _, _, right = find_well(lines)
+    return [line[right + 1 : right + 16] for line in lines]
 
 
 def test_all_25_previews_are_drawn_beside_both_panels():
     desk = playing("dtet-score", pieces="O")
-    beside = "\n".join(cut(desk)[1]).split()
-    assert (beside.count("████") // 2, beside.count("████") // 2 + beside.count("██")) == (2, 25)
+    beside = "\n".join(beside_well(desk)).split()
+    full_size = beside.count("████") // 2  # Each takes two lines.
+    half_size = beside.count("██")
+    assert (full_size, full_size + half_size) == (2, 25)
     assert all(words in desk.text() for words in ("LIVES", "Z+X 180", "hurry"))
 
 
 def test_without_half_blocks_the_later_previews_are_letters_in_order():
     desk = playing("dtet-score", desk=Desk(unicode=False))
-    beside = [line.ljust(15) for line in cut(desk)[1]]
+    beside = [line.ljust(15) for line in beside_well(desk)]
     letters = "".join(char for column in zip(*beside, strict=True) for char in column if char.isalpha())
     drawn = sum(line.count("#") + line.count("[") * 2 for line in beside) // 8
     assert letters == "".join(piece.name for piece in desk.game.seat.queue[drawn:])
@@ -44,7 +55,7 @@ def test_without_half_blocks_the_later_previews_are_letters_in_order():
 @pytest.mark.parametrize("mode", ["dtet-joker", "dtet-furthest"])
 def test_the_final_modes_show_only_the_stacks_edges(mode):
     desk = playing(mode, {"speed.gravity": 0, "game.ghost": False}, field=FIELD)
-    assert cut(desk)[0][-4:] == [
+    assert inside_well(desk)[-4:] == [
         "▀▀▀▀▀▜              ",
         "    ▄▄▀▜            ",
         "   ▐  ▌ ▀▀▀▀▀▀▀▀▀▀██",
@@ -54,7 +65,7 @@ def test_the_final_modes_show_only_the_stacks_edges(mode):
 
 def test_the_outline_is_as_thin_at_double_size():
     desk = playing("dtet-joker", {"speed.gravity": 0, "game.ghost": False}, Desk(size=(120, 50)), field=(".#........",))
-    assert [line.strip() for line in cut(desk)[0][-2:]] == ["▛▀▀▜", "▌  ▐"]
+    assert [line.strip() for line in inside_well(desk)[-2:]] == ["▛▀▀▜", "▌  ▐"]
 
 
 def test_a_meter_is_whole_in_a_narrow_panel():

@@ -134,3 +134,18 @@ def test_an_overlay_never_leaves_half_a_wide_character(x, covered):
     assert canvas.text() == covered
     overlay.lift()
     assert canvas.text() == "漢字a"
+
+
+def test_a_change_of_overlays_shows_without_an_event_and_a_veil_and_a_curtain_show_together():
+    desk = playing(setup_of("sprint", {"speed.gravity": 0, "game.ghost": False}, field=("####......",) * 3))
+    game = desk.game
+    game.overlays = game.overlays._replace(curtain_rows=1)
+    desk.turn()
+    curtain = {(x, 0) for x in range(10)}
+    assert well_cells(desk.text(), ["░░"]) == curtain
+    assert (0, 2) in well_cells(desk.text())
+
+    game.overlays = game.overlays._replace(veil="x-ray")
+    desk.until(lambda: game.frame == 30)  # The lit column has passed the right wall.
+    assert well_cells(desk.text(), ["░░"]) == curtain
+    assert (0, 2) not in well_cells(desk.text())

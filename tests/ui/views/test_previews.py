@@ -15,8 +15,9 @@ LINE, FIVE_BY_FIVE, PYRAMID, DIAMOND = "G0", "G11", "G12", "G13"
 
 
 def picture(*queues, size=(80, 23), unicode=True, sets=None):
-    """The previews after each of these queues has been shown in turn."""
-    game, canvas = game_of("magical", sets), Canvas(*size)
+    """Return the previews after each of these queues has been shown in turn."""
+    game = game_of("magical", sets)
+    canvas = Canvas(*size)
     look = Look(load_theme("native"), unicode=unicode)
     view = QueueView(canvas, look, plan(*size, game, half_blocks=unicode))
     for names in queues:
@@ -56,7 +57,8 @@ def test_a_long_queue_of_upright_pieces_still_fits(unicode):
 def test_a_lone_preview_grows_to_show_twelve_bombs_and_shrinks_again():
     desk = Desk().play(setup_of("super-tetris", pieces="OOO"))
     desk.until_piece()
-    before, queue = desk.text(), desk.game.seat.queue
+    before = desk.text()
+    queue = desk.game.seat.queue
     desk.game.set_queue([cluster(tuple((x, y) for x in range(4) for y in range(3))), *queue])
     desk.turn()
     assert desk.text().count(desk.app.look.glyphs.bomb * 4) == 3

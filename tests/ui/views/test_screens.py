@@ -53,7 +53,8 @@ def test_pause_hides_the_well_and_the_queue_and_resumes_after_a_count_with_keys_
     desk = playing(desk=Desk(kitty=True))
     desk.press("left")
     desk.frames(2)
-    game, frame = desk.game, desk.game.frame
+    game = desk.game
+    frame = game.frame
     desk.tap("p", gap=5)
     assert "PAUSED" in desk.text()
     assert not set("█░") & set(desk.text())
@@ -173,6 +174,7 @@ def test_without_unicode_everything_is_ascii_and_without_colour_glyphs_tell_thin
 
 
 def visible(canvas):
+    """Return each character with its style. Of a blank, only the background can be seen."""
     return [
         [(char, style.bg if char == " " else style) for char, style in zip(*row, strict=True)]
         for row in zip(canvas.chars, canvas.styles, strict=True)

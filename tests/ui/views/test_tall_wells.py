@@ -13,7 +13,7 @@ def playing(name, sets, **desk_options):
 
 
 def well(desk):
-    """Its lines, with the walls."""
+    """Return the well's lines, with its walls."""
     lines = desk.text().split("\n")
     left = lines[-1].index("└")
     return [line[left : left + 22] for line in lines[:-1]]
@@ -42,9 +42,10 @@ def test_a_taller_well_scrolls_with_the_piece_and_back():
 def test_the_pit_is_dotted_and_its_floor_rises_while_the_stack_above_stays():
     stages = [{"field": "#......... ###....### #..#......", "empty": True}]
     desk = playing("super-tetris", {"stages.main": stages, "speed.gravity": "1G"})
-    dotted, rock = "│██" + " ·" * 9 + "│", "│" + "╱" * 20 + "│"
+    dotted = "│██" + " ·" * 9 + "│"
+    rock = "│" + "╱" * 20 + "│"
     assert (well(desk)[14], well(desk)[16] == rock, well(desk)[17]) == (dotted, False, rock)
-    desk.until(lambda: desk.game.counters["pit"] == 2)
+    desk.until(lambda: desk.game.overlays.pit_rows == 2)
     assert (well(desk)[14], well(desk)[16]) == (dotted, rock)
 
 
@@ -54,7 +55,7 @@ def test_a_blast_is_seen_to_spread_and_then_goes(unicode):
     desk = playing(
         "sparkliss", {"stages.main": stages, "speed.gravity": "20G", "bombs.place": "in-turn"}, unicode=unicode
     )
-    desk.until(lambda: desk.game.blast)
+    desk.until(lambda: desk.game.overlays.blast)
     widths = []
     for _ in range(40):
         widths.append(desk.text().split("\n")[-2].count("╬╬" if unicode else "++"))

@@ -12,7 +12,7 @@ from termtetris.ui.widgets.look import Look, Tile
 
 Tiles = dict[Point, Tile]
 
-NEVER = 1 << 60  # a frame that does not come
+NEVER = 1 << 60  # a frame number that no game reaches
 
 
 class Picture:
@@ -24,10 +24,11 @@ class Picture:
         self.columns = columns  # the width of the well on the screen, inside its walls
         self.lines = lines  # its height on the screen
         self.rows = rows  # how many rows of the field are in view
-        self.tiles: Tiles = {}  # by their place in the field
+        self.tiles: Tiles = {}  # by their point in the field
         self.on_lines: dict[tuple[int, int], Span] = {}  # see `write`
         self.on_rows: dict[tuple[int, int], Span] = {}  # see `write_on_row`
-        self.distortion: Callable[[Tiles, Game, Look], Tiles] | None = None  # applied last, with the piece in play
+        # A distortion moves or hides tiles. It is applied last, when the piece in play has been added to them.
+        self.distortion: Callable[[Tiles, Game, Look], Tiles] | None = None
         self.follows_piece = False  # whether the view scrolls, even in a window that has room for the whole well
 
     def write(self, column: int, line: int, text: str, style: Style) -> None:
@@ -50,13 +51,11 @@ class Effect:
     Its state must be immutable values, as a block's is, because the look-ahead picture works on a shallow copy.
 
     The picture is kept until the frame that `draw` returns. It is also drawn again when `note` changes an effect,
-    or when the field, the rules or anything in `watches` changes.
+    when the game ends, and when `game.field`, `game.rules` or `game.overlays` changes.
     """
 
-    watches: tuple[str, ...] = ()  # the attributes of the game that `draw` reads and that change without an event
-
     def note(self, events: Sequence[Event], game: Game) -> None:
-        """Remember what matters of the frame that `game` has just played. Frames without events are left out."""
+        """Remember what matters of the frame that `game` has just played. It is called only if there are events."""
 
     def draw(self, picture: Picture, frame: int) -> int:
         """Draw the effect as of `frame`, and return the frame on which it next looks different, or NEVER.

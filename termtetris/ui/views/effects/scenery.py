@@ -1,4 +1,4 @@
-"""What some wells show besides their stack: marked rows, a pit and a blast."""
+"""Draws what some wells show besides their stack: marked rows, a pit and a blast."""
 
 from __future__ import annotations
 
@@ -6,40 +6,41 @@ from termtetris.ui.views.effects.effect import NEVER, Effect, Picture
 
 
 class MarkedRows(Effect):
-    """The rows in which lines are wanted."""
-
-    watches = ("marked_rows",)
+    """Marks the rows in which the mode wants lines to be cleared."""
 
     def draw(self, picture: Picture, frame: int) -> int:
-        for y in picture.game.marked_rows:
+        for y in picture.game.overlays.marked_rows:
             for x in range(picture.game.field.width):
                 picture.tiles[x, y] = picture.look.tile("guide", "red")
         return NEVER
 
 
 class PitScenery(Effect):
-    """Empty cells below the centre line are dotted, and rock fills the view under the floor."""
+    """Draws a pit, which is the part of a well that has to be dug out.
+
+    Its empty cells are dotted. The floor rises as its rows are cleared, and rock fills the view under the floor.
+    """
 
     def draw(self, picture: Picture, frame: int) -> int:
         game = picture.game
-        if "pit" not in game.counters:
+        pit_rows = game.overlays.pit_rows
+        if pit_rows is None:
             return NEVER
         picture.follows_piece = True
         pit = picture.look.tile("pit", "gray")
         bedrock = picture.look.tile("bedrock", "gray")
-        for y in range(min(game.rules.height - picture.rows, 0), game.counters["pit"]):
+        lowest_in_view = min(game.rules.height - picture.rows, 0)
+        for y in range(lowest_in_view, pit_rows):
             for x in range(game.field.width):
                 picture.tiles.setdefault((x, y), bedrock if y < 0 else pit)
         return NEVER
 
 
 class BlastWave(Effect):
-    """A blast spreads. Its cells have already left the field, but each stays in view until the blast reaches it."""
-
-    watches = ("blast",)
+    """Draws a spreading blast. Its cells have left the field already, but each stays in view until it is reached."""
 
     def draw(self, picture: Picture, frame: int) -> int:
-        blast = picture.game.blast
+        blast = picture.game.overlays.blast
         look = picture.look
         if blast is None or frame >= blast.until:
             return NEVER
