@@ -1,1 +1,1 @@
-"""Turning key events into a game's input."""
+"""Turns key events into a game's input."""

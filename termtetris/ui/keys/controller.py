@@ -1,6 +1,8 @@
 """The keyboard as an input source: key events go in, and one `Input` comes out for each frame.
 
-With true key state the buttons pass through. docs/terminals.md gives the rules for doing without.
+Where the terminal reports key releases, the buttons pass straight through. A key whose release will not be reported is
+called "typed" here, and docs/terminals.md gives the rules for such keys. `key_repeat.py` follows their auto-repeat,
+and `early_direction.py` decides whether a direction that is typed between two pieces is being held.
 """
 
 from __future__ import annotations
@@ -27,34 +29,42 @@ from termtetris.engine.game import Game
 from termtetris.storage.settings import InputSettings
 from termtetris.terminal.events import Key, Stroke
 from termtetris.terminal.keys.keyboard import Keyboard
-from termtetris.ui.keys.early_direction import EARLY_TAP_FRAMES, AssumedHold, Habit
+from termtetris.ui.keys.early_direction import (
+    EARLY_TAP_FRAMES,
+    EarlyDirections,
+    Habit,
+    KeyMeaning,
+    has_room,
+    is_at_wall,
+)
 from termtetris.ui.keys.initial_actions import INITIAL_ACTIONS, KeptButtons
-from termtetris.ui.keys.key_repeat import DOUBT_S, Streams
+from termtetris.ui.keys.key_repeat import DOUBT_S, AutoRepeat
 
-_WALLS = {"wall_left": LEFT, "wall_right": RIGHT}
-_MAX_QUEUE = 32
-_COAST_FRAMES = 18
-_LONG_AGO = -(10**9)
-_RUN_OF_TAPS_S = 0.25  # a direction that follows itself this soon belongs to the same run of taps
+_WALL_KEYS = {"wall_left": LEFT, "wall_right": RIGHT}
+_MOST_WAITING_PRESSES = 32
+_COAST_FRAMES = 18  # A held direction goes on for this long after another key has ended its auto-repeat.
+_LAST_CHANCE_FRAMES = 2  # A doubtful rotation stops waiting this long before the piece locks.
+_LONG_AGO = -(10**9)  # a frame before any real one
 
 
 class Press(NamedTuple):
     """A press that waits for a frame to take it."""
 
     button: int
-    typed: bool  # no release will follow
-    frame: int
-    wall: bool = False
-    due: float = 0.0  # until then, a further byte may yet show that it was a repeat
-    gap: float | None = None  # from the same key's last byte, while it is open whether this direction is held
+    frame: int  # the game's frame when the key came
+    typed: bool  # whether no release will follow
+    wall: bool = False  # whether it is a wall key
+    doubtful_until: float = 0.0  # Until this time, a further byte may yet show that it was a repeat.
+    # The time since the same key's last byte. Only a direction that may yet be taken for a hold has it.
+    undecided_gap: float | None = None
 
 
-class Down(NamedTuple):
+class DownKey(NamedTuple):
     """A key that is known to be down."""
 
-    key: str
+    name: str
     buttons: int
-    from_frame: int = _LONG_AGO
+    from_frame: int = _LONG_AGO  # Its buttons count as held from this frame on.
 
 
 class Controller:
@@ -63,9 +73,9 @@ class Controller:
     def __init__(self, keyboard: Keyboard, settings: InputSettings, habit: Habit | None = None) -> None:
         self._keyboard = keyboard
         self._settings = settings
-        self._habit = habit or Habit()
+        self._early = EarlyDirections(keyboard, settings, habit or Habit())
         self.used_wall = False
-        self.used_tapped_irs = False  # a piece was turned or swapped on entry by a key that had been let go
+        self.used_tapped_irs = False  # whether a key that had been let go has turned or swapped a piece on entry
         self.release_all()
 
     def help_used(self) -> dict[str, bool]:
@@ -73,160 +83,120 @@ class Controller:
         return {"wall_keys": self.used_wall, "tapped_irs": self.used_tapped_irs}
 
     def release_all(self) -> None:
-        self._streams = Streams(self._keyboard.repeats)
-        self._down: tuple[Down, ...] = ()
+        """Forget every key that is down, repeating or waiting."""
+        self._early.release()
+        self._auto_repeat = AutoRepeat(self._keyboard.repeats)
+        self._down: tuple[DownKey, ...] = ()
         self._queue: tuple[Press, ...] = ()
         self._kept: KeptButtons | None = None
-        self._assumed: AssumedHold | None = None
-        self._slide = 0  # the direction of a wall key, or of a hold that outlives its repeats
-        self._coast_frames: int | None = None  # what is left of the latter
-        self._tap_frame = _LONG_AGO  # of the last direction that was typed
-        self._last_tapped = 0  # the last direction that was typed for this piece
-        self._pieces = -1
+        # A slide is a direction that is held with no key down. A wall key starts one. So does a key that ends the
+        # auto-repeat of a direction, and that kind is called coasting.
+        self._slide = 0
+        self._coast_frames_left: int | None = None  # None unless the slide is coasting
+        self._last_direction_frame = _LONG_AGO  # when a direction was last typed
+        self._pieces_seen = -1
 
     def copy(self) -> Controller:
         twin = clone(self)
-        twin._streams = clone(self._streams)
-        twin._habit = clone(self._habit)
-        twin._kept = self._kept and clone(self._kept)
-        twin._assumed = self._assumed and clone(self._assumed)
+        twin._auto_repeat = clone(self._auto_repeat)
+        twin._early = self._early.copy()
+        if self._kept:
+            twin._kept = clone(self._kept)
         return twin
 
-    # Keys.
+    # Taking keys.
 
     def key(self, key: Key, action: str | None, game: Game, now: float) -> None:
-        """Take any key, bound or not: each one ends the auto-repeat of the one before."""
+        """Take a key event. Unbound keys are wanted too, because any key ends the auto-repeat of the one before."""
         self._notice_lock(game)
-        others = tuple(down for down in self._down if down.key != key.name)
-        wall = action in _WALLS
-        button = _WALLS.get(action or "") or (game.drop_button if action == "drop" else BITS.get(action or "", 0))
-        if self._assumed and self._absorbs(key, button, wall, game, now):
+        wall = action in _WALL_KEYS
+        button = _button_for(action, game)
+        if self._early.hold and self._belongs_to_assumed_hold(key, button, wall, game, now):
             return
+        other_keys = tuple(down for down in self._down if down.name != key.name)
         if key.stroke is Stroke.UP:
-            self._down = others
+            self._down = other_keys
             if self._kept:
                 self._kept.note_release(button)
         elif key.stroke is Stroke.DOWN:
-            self._down = (*others, Down(key.name, 0 if wall else button))
-            self._push(Press(button, False, game.frame, wall))
-        elif key.stroke is Stroke.TAP and not self._streams.continues(key, button):
-            self._tap(key, Press(button, True, game.frame, wall), game, now)
-        elif others != self._down:
-            return  # it is known to be down, so its repeats say nothing new
+            self._down = (*other_keys, DownKey(key.name, 0 if wall else button))
+            self._enqueue(Press(button, game.frame, typed=False, wall=wall))
+        elif key.stroke is Stroke.TAP and not self._auto_repeat.continues_hold(key, button):
+            self._take_tap(key, Press(button, game.frame, typed=True, wall=wall), game, now)
+        elif other_keys != self._down:
+            return  # The key is known to be down, so its repeats say nothing new.
         elif key.stroke is not Stroke.HELD:
-            self._repeat(key, button, wall, game, now)
-        elif button & DIRECTIONS and not wall:  # it has had its first step as a tap, and goes on when DAS is up
-            self._down += (Down(key.name, button | CHARGED, self._tap_frame + game.speed.das),)
+            self._take_repeat(key, button, wall, game, now)
+        elif button & DIRECTIONS and not wall:  # It has had its first step as a tap, and goes on when DAS has charged.
+            self._down += (DownKey(key.name, button | CHARGED, self._last_direction_frame + game.speed.das),)
         else:
-            self._down += (Down(key.name, 0 if wall else button),)
+            self._down += (DownKey(key.name, 0 if wall else button),)
 
-    def _push(self, press: Press) -> None:
+    def _enqueue(self, press: Press) -> None:
         if press.button:
-            self._queue = (*self._queue, press)[:_MAX_QUEUE]
+            self._queue = (*self._queue, press)[:_MOST_WAITING_PRESSES]
 
-    def _tap(self, key: Key, press: Press, game: Game, now: float) -> None:
+    def _take_tap(self, key: Key, press: Press, game: Game, now: float) -> None:
+        """Queue a typed key. It shows that any doubtful press before it was a real tap."""
         if press.button & DIRECTIONS:
-            self._tap_frame = game.frame
-            if not press.wall and self._may_be_charging(game):
-                press = press._replace(gap=key.gap)
-        elif self._settings.coast and not self._assumed and (direction := self._streams.cut_off(now)):
-            self._slide = direction
-            self._coast_frames = _COAST_FRAMES
-        self._queue = tuple(waiting._replace(due=0.0) for waiting in self._queue)
-        doubtful = self._streams.tap(key, press.button, game)
-        self._push(press._replace(due=now + DOUBT_S) if doubtful else press)
+            self._last_direction_frame = game.frame
+            if not press.wall and self._early.may_be_charging(game):
+                press = press._replace(undecided_gap=key.gap)
+        elif self._settings.coast and not self._early.hold:
+            direction = self._auto_repeat.direction_cut_off(now)
+            if direction:
+                self._slide = direction
+                self._coast_frames_left = _COAST_FRAMES
+        self._queue = tuple(waiting._replace(doubtful_until=0.0) for waiting in self._queue)
+        if self._auto_repeat.hear_tap(key, press.button, game):
+            press = press._replace(doubtful_until=now + DOUBT_S)
+        self._enqueue(press)
 
-    def _repeat(self, key: Key, button: int, wall: bool, game: Game, now: float) -> None:
-        self._queue = tuple(press for press in self._queue if not press.due)
+    def _take_repeat(self, key: Key, button: int, wall: bool, game: Game, now: float) -> None:
+        """Take a byte of auto-repeat. It shows that any doubtful press before it was a repeat too."""
+        self._drop_doubtful_presses()
         if button & DIRECTIONS:
-            self._slide = button if wall else 0
-            self._coast_frames = None
+            self._set_slide(button if wall else 0)
         if wall:
             return
-        self._streams.repeat(key, button, game, now)
-        if button & DIRECTIONS and self._may_be_charging(game):
-            self._habit.note_repeat(button)
-            if not (self._assumed or game.seat.falling):  # it is certainly held, and has to outlive an IRS key
-                self._assumed = AssumedHold(button, self._keyboard.repeats, game, now)
-                self._assumed.pressed_at = min(self._tap_frame, game.frame - game.speed.das)
-                self._assumed.hear_same_key(key.gap, now, is_repeat=True)
+        self._auto_repeat.hear_repeat(key, button, game, now)
+        if button & DIRECTIONS and self._early.may_be_charging(game):
+            self._early.hear_repeat(button, key.gap, self._last_direction_frame, game, now)
 
-    # A direction typed between two pieces.
+    def _belongs_to_assumed_hold(self, key: Key, button: int, wall: bool, game: Game, now: float) -> bool:
+        """Show a key to the direction that is assumed to be held, and return whether that has dealt with it."""
+        self._expire_assumed_hold(game, now)
+        meaning = self._early.hear_key(key, button, wall, game, now)
+        if meaning is KeyMeaning.REPEAT:
+            self._take_repeat(key, button, wall, game, now)
+        elif meaning is KeyMeaning.SECOND_TAP:
+            self._enqueue(Press(button, game.frame, typed=True))  # This is the first tap.
+        return meaning in (KeyMeaning.REPEAT, KeyMeaning.DOUBTFUL)
 
-    def _may_be_charging(self, game: Game) -> bool:
-        """Whether a hold could go unseen here, in a mode where holding between pieces charges DAS."""
-        rules = game.rules
-        if self._keyboard.source != "repeat" or not game.early_das or game.aim or game.prompt:
-            return False
-        return game.frame < 0 or not (rules.buffered or rules.cancels_delays)  # they give the press its own meaning
+    def _expire_assumed_hold(self, game: Game, now: float) -> None:
+        for direction in self._early.expire(game, now):
+            self._enqueue(Press(direction, game.frame, typed=True))
 
-    def _read_direction(self, press: Press, later: list[Press], game: Game, now: float) -> Press:
-        """Decide whether a typed direction is a hold, and return the press to play.
+    def _drop_doubtful_presses(self) -> None:
+        self._queue = tuple(press for press in self._queue if not press.doubtful_until)
 
-        This waits for the press's own frame, because a key just before it may lock the piece.
-        """
-        falling = game.seat.falling
-        if falling is None or _has_room(game, falling, press.button):  # or else it may be a hold's first repeat
-            self._habit.note_tap(press.button, game)
-        late_for_last_piece = (press.gap or 0) < _RUN_OF_TAPS_S and not self._habit.is_holder
-        tapped_again = press.button == self._last_tapped or late_for_last_piece
-        self._last_tapped = press.button
-        reading = self._settings.early_direction
-        holds = reading == "held" or (reading == "auto" and self._habit.holds(game))
-        if falling or tapped_again or not holds or any(other.button & DIRECTIONS for other in later):
-            return press._replace(gap=None)
-        self._assumed = AssumedHold(press.button, self._keyboard.repeats, game, now)
-        if later:
-            self._assumed.hear_other_key()
-        return press._replace(gap=None, typed=False)
+    def _set_slide(self, direction: int) -> None:
+        """Slide towards a wall, or with 0 end any slide."""
+        self._slide = direction
+        self._coast_frames_left = None
 
-    def _absorbs(self, key: Key, button: int, wall: bool, game: Game, now: float) -> bool:
-        """Show a key to the assumed hold, and return whether it was only that hold's own repeat."""
-        self._expire_assumed(game, now)
-        assumed = self._assumed
-        if assumed is None:
-            return False
-        if not button & DIRECTIONS:
-            if key.stroke is not Stroke.UP:
-                assumed.hear_other_key()
-        elif wall or button != assumed.direction or key.stroke not in (Stroke.TAP, Stroke.REPEAT):
-            self._assumed = None
-        elif not assumed.hear_same_key(key.gap, now, is_repeat=key.stroke is Stroke.REPEAT):
-            self._undo_assumed(assumed, game)
-        elif assumed.in_doubt:
-            return True
-        else:
-            self._repeat(key, button, wall, game, now)
-            return True
-        return False
-
-    def _expire_assumed(self, game: Game, now: float) -> None:
-        """End the assumed hold if its repeats have stopped. If they never began, its second byte was a tap."""
-        assumed = self._assumed
-        if assumed and assumed.was_let_go(now):
-            self._assumed = None
-            if assumed.in_doubt:
-                self._habit.note_tap(assumed.direction, game)
-                self._undo_assumed(assumed, game)
-                self._push(Press(assumed.direction, True, game.frame))
-
-    def _undo_assumed(self, assumed: AssumedHold, game: Game) -> None:
-        """The first byte was a tap after all. Play it, if it would have been kept and has moved nothing yet."""
-        self._assumed = None
-        if assumed.near_entry and game.frame - assumed.pressed_at < game.speed.das:
-            self._push(Press(assumed.direction, True, game.frame))
-
-    # Frames.
+    # Giving inputs.
 
     @property
     def idle(self) -> bool:
+        """Whether no key is down, repeating or waiting."""
         return not (self._down or self._busy)
 
     @property
     def _busy(self) -> bool:
         """Whether the input may change from one frame to the next without a key."""
-        streams = self._streams
-        return bool(self._queue or self._kept or self._assumed or self._slide or streams.direction or streams.held)
+        repeat = self._auto_repeat
+        return bool(self._queue or self._kept or self._early.hold or self._slide or repeat.direction or repeat.held)
 
     def steady(self, game: Game) -> Input | None:
         """Return the input that every frame will have until a key comes, if there is one."""
@@ -244,84 +214,85 @@ class Controller:
         self._notice_lock(game)
         if self.idle:
             return IDLE
-        streams = self._streams
-        streams.expire(now)
-        self._expire_assumed(game, now)
-        if falling := game.seat.falling:
-            self._let_go(game, falling)
-        pressed, typed = self._play_queue(game, now)
+        repeat = self._auto_repeat
+        repeat.expire(now)
+        if self._early.hold:
+            self._expire_assumed_hold(game, now)
+        falling = game.seat.falling
+        if falling:
+            self._end_finished_holds(game, falling)
+        pressed, typed = self._take_presses(game, now)
         held = self._held_buttons(game, pressed)
         shift = 0
         if self._slide:
-            held = held & ~DIRECTIONS | self._slide | CHARGED
-        elif self._assumed:
-            streams.owed = 0.0
-            held |= self._assumed.buttons(game)
-        elif streams.owed >= 1 and falling and not pressed & DIRECTIONS:
-            streams.owed -= 1
+            held = (held & ~DIRECTIONS) | self._slide | CHARGED
+        elif self._early.hold:
+            repeat.columns_owed = 0.0
+            held |= self._early.hold.buttons(game)
+        elif repeat.columns_owed >= 1 and falling and not pressed & DIRECTIONS:
+            repeat.columns_owed -= 1
             if game.speed.arr:
-                shift = 1 if streams.direction == RIGHT else -1
+                shift = 1 if repeat.direction == RIGHT else -1
             else:
-                held |= streams.direction | CHARGED
-        return Input(held, pressed, shift, 1 if typed & SOFT else 0)
+                held |= repeat.direction | CHARGED
+        rows_down = 1 if typed & SOFT else 0
+        return Input(held, pressed, shift, rows_down)
 
     def _held_buttons(self, game: Game, pressed: int) -> int:
-        held = self._streams.held
+        """Return the buttons that are held on this frame, apart from a slide or an assumed hold."""
+        held = self._auto_repeat.held
         for down in self._down:
             if game.frame >= down.from_frame:
                 held |= down.buttons
-        for press in self._queue:  # one that is waiting its turn is not yet held either
+        for press in self._queue:  # A press that is waiting its turn is not yet held either.
             held &= ~press.button
         if self._kept is None:
             return held | pressed
-        if self._kept.buttons & ROTATIONS:  # it is the last one pressed
+        if self._kept.buttons & ROTATIONS:  # The kept rotation is the last one that was pressed, so it alone counts.
             pressed &= ~ROTATIONS
         return held | pressed | self._kept.held(held)
 
     def _notice_lock(self, game: Game) -> None:
-        """A lock ends every slide, and every doubt about a key."""
-        if self._pieces != game.counters["pieces"]:
-            self._pieces = game.counters["pieces"]
-            self._queue = tuple(press for press in self._queue if not press.due)
-            self._assumed = None
-            self._last_tapped = 0
-            self._habit.finish_piece()
-            self._end_slide()
+        """If a piece has locked since the last call, end every slide and every doubt about a key."""
+        if self._pieces_seen != game.counters["pieces"]:
+            self._pieces_seen = game.counters["pieces"]
+            self._drop_doubtful_presses()
+            self._early.finish_piece()
+            self._set_slide(0)
 
-    def _end_slide(self) -> None:
-        self._slide = 0
-        self._coast_frames = None
-
-    def _let_go(self, game: Game, falling: Falling) -> None:
-        """End whatever the last frame has ended, now that a piece is in play."""
+    def _end_finished_holds(self, game: Game, falling: Falling) -> None:
+        """Let go of the buttons that were kept for the piece's entry, and of a direction that has done its work."""
         if self._kept:
-            self.used_tapped_irs |= self._kept.helped(game)
+            if self._kept.helped(game):
+                self.used_tapped_irs = True
             self._kept = None
-        if self._assumed and _is_at_wall(game, falling, self._assumed.direction):
-            self._assumed = None
-        if self._coast_frames is not None:
-            self._coast_frames -= 1
-            if self._coast_frames < 0:
-                self._end_slide()
-        elif self._slide and _is_at_wall(game, falling, self._slide):
-            self._end_slide()
+        if self._early.hold:
+            self._early.end_at_wall(game, falling)
+        if self._coast_frames_left is not None:
+            self._coast_frames_left -= 1
+            if self._coast_frames_left < 0:
+                self._set_slide(0)
+        elif self._slide and is_at_wall(game, falling, self._slide):
+            self._set_slide(0)
 
-    def _play_queue(self, game: Game, now: float) -> tuple[int, int]:
+    def _take_presses(self, game: Game, now: float) -> tuple[int, int]:
         """Take the presses that can share this frame. Return their buttons, and those of them that were typed."""
-        pressed = typed = 0
-        early: list[Press] = []
+        if not self._queue:
+            return 0, 0
+        pressed = 0
+        typed = 0
+        early_taps: list[Press] = []  # These directions go on waiting for the next piece.
         queue = list(self._queue)
-        buffered = game.rules.buffered and game.frame >= 0  # the engine itself keeps presses for the next piece
-        between_pieces = not (game.seat.falling or game.aim or game.prompt or buffered)
-        while queue and (queue[0].due <= now or _is_last_chance(queue[0], game)):
-            if queue[0].gap is not None and not self._must_wait(queue[0], pressed, game):
-                queue[0] = self._read_direction(queue[0], queue[1:], game, now)
+        buffered = game.rules.buffered and game.frame >= 0  # The engine itself keeps presses for the next piece.
+        between_pieces = not (game.seat.falling or game.overlays.aim or game.overlays.prompt or buffered)
+        while queue and _is_ready(queue[0], game, now):
+            if queue[0].undecided_gap is not None and not self._must_wait(queue[0], pressed, game):
+                queue[0] = self._decide_tap_or_hold(queue[0], queue[1:], game, now)
             press = queue[0]
-            if buffered and (pressed or game.seat.is_full):  # a frame's input cannot say which press came first
+            if buffered and (pressed or game.seat.is_full):  # A frame's input cannot say which press came first.
                 break
-            cancels = game.rules.cancels_delays and press.button & DIRECTIONS and game.frame >= 0
-            if press.typed and between_pieces and not (press.wall or cancels):
-                pressed |= self._type_ahead(press, game, early)
+            if press.typed and between_pieces and not (press.wall or _cancels_delay(press, game)):
+                pressed |= self._type_ahead(press, game, early_taps)
             elif self._must_wait(press, pressed, game):
                 break
             else:
@@ -329,44 +300,63 @@ class Controller:
                 if press.typed:
                     typed |= press.button
                 if press.button & DIRECTIONS:
-                    self._slide = press.button if press.wall else 0
-                    self._coast_frames = None
-                    self.used_wall |= press.wall
-                    early.clear()
+                    self._change_direction(press)
+                    early_taps.clear()
                 elif between_pieces and not self._settings.strict_irs:
-                    self._keep(press)
-            if queue.pop(0).due:
-                self._streams.accept(game)
-        self._queue = (*early, *queue)
+                    self._keep_for_entry(press)
+            queue.pop(0)
+            if press.doubtful_until:
+                self._auto_repeat.accept_tap(game)
+        self._queue = (*early_taps, *queue)
         return pressed, typed
 
-    def _keep(self, press: Press) -> None:
+    def _decide_tap_or_hold(self, press: Press, later: list[Press], game: Game, now: float) -> Press:
+        """Return a typed direction as it is to be played. One that is taken for a hold no longer counts as typed.
+
+        This waits for the press's own frame, because a key just before it may lock the piece.
+        """
+        assert press.undecided_gap is not None
+        later_buttons = [other.button for other in later]
+        is_hold = self._early.decide(press.button, press.undecided_gap, later_buttons, game, now)
+        return press._replace(undecided_gap=None, typed=not is_hold)
+
+    def _change_direction(self, press: Press) -> None:
+        """Start a slide for a wall key. Any other direction key ends the slide."""
+        if press.wall:
+            self.used_wall = True
+            self._set_slide(press.button)
+        else:
+            self._set_slide(0)
+
+    def _keep_for_entry(self, press: Press) -> None:
+        """If a press is a rotation or hold, keep it down until the next piece has entered."""
         if press.button & INITIAL_ACTIONS:
-            self._habit.note_initial_action()
-            self._kept = self._kept or KeptButtons()
+            self._early.habit.note_initial_action()
+            if self._kept is None:
+                self._kept = KeptButtons()
             self._kept.keep(press.button, typed=press.typed)
 
-    def _type_ahead(self, press: Press, game: Game, early: list[Press]) -> int:
-        """Handle a key that was typed while no piece is in play. Return its button if it is pressed now."""
+    def _type_ahead(self, press: Press, game: Game, early_taps: list[Press]) -> int:
+        """Handle a key that was typed while no piece is in play. Return its button if it is pressed now, or else 0."""
         if press.button & DIRECTIONS:
-            self._end_slide()
+            self._set_slide(0)
             if game.frame - press.frame < EARLY_TAP_FRAMES:
-                early.append(press)
+                early_taps.append(press)
             return 0
-        self._keep(press)
+        self._keep_for_entry(press)
         return 0 if press.button & (SOFT | DROPS) else press.button
 
     def _must_wait(self, press: Press, pressed: int, game: Game) -> bool:
-        """Whether sharing a frame with `pressed` would lose this press or one before it."""
+        """Say whether sharing a frame with the buttons in `pressed` would lose this press or one before it."""
         button = press.button
         if button & pressed or (button & DIRECTIONS and pressed & DIRECTIONS):
             return True
         if game.wiring and pressed and (press.typed or game.wiring.get(button) == HARD):
+            return True  # In a mode that rewires its buttons, the cases below may be about the wrong ones.
+        is_tapped_direction = press.typed and button & DIRECTIONS and not press.wall
+        if (is_tapped_direction or button & (SOFT | DROPS)) and self._is_on_way_to_wall(game):
             return True
-        tap_back = press.typed and button & DIRECTIONS and not press.wall
-        if (tap_back or button & (SOFT | DROPS)) and self._still_sliding(game):
-            return True
-        if button == HARD and pressed & DIRECTIONS:  # a hard drop cancels its frame's shift
+        if button == HARD and pressed & DIRECTIONS:  # A hard drop cancels its frame's shift.
             return True
         if not press.typed:
             return False
@@ -374,25 +364,35 @@ class Controller:
             return True
         return bool(button & ROTATIONS and pressed & ROTATIONS)
 
-    def _still_sliding(self, game: Game) -> bool:
+    def _is_on_way_to_wall(self, game: Game) -> bool:
+        """Say whether a wall key is still moving the piece."""
         falling = game.seat.falling
-        if not self._slide or self._coast_frames is not None or falling is None:
+        if not self._slide or self._coast_frames_left is not None or falling is None:
             return False
-        return _has_room(game, falling, self._slide)
+        return has_room(game, falling, self._slide)
 
 
-def _is_last_chance(press: Press, game: Game) -> bool:
-    """Whether a rotation or hold that is in doubt has to be played now, because the piece is about to lock."""
+def _button_for(action: str | None, game: Game) -> int:
+    """Return the button that an action presses in this game, or 0 if it presses none."""
+    if action is None:
+        return 0
+    if action in _WALL_KEYS:
+        return _WALL_KEYS[action]
+    if action == "drop":
+        return game.drop_button
+    return BITS.get(action, 0)
+
+
+def _is_ready(press: Press, game: Game, now: float) -> bool:
+    """Say whether a press can be played. A doubtful rotation or hold cannot wait if the piece is about to lock."""
+    if press.doubtful_until <= now:
+        return True
     falling = game.seat.falling
-    return falling is not None and bool(press.button & INITIAL_ACTIONS) and falling.lock_timer >= game.speed.lock - 2
+    if falling is None or not press.button & INITIAL_ACTIONS:
+        return False
+    return falling.lock_timer >= game.speed.lock - _LAST_CHANCE_FRAMES
 
 
-def _has_room(game: Game, falling: Falling, direction: int) -> bool:
-    step = falling.piece.step if direction == RIGHT else -falling.piece.step
-    return game.field.fits(falling.shape, falling.x + step, falling.y)
-
-
-def _is_at_wall(game: Game, falling: Falling, direction: int) -> bool:
-    left = falling.x + falling.shape.left
-    room = left if direction == LEFT else game.field.width - left - falling.shape.width
-    return room < falling.piece.step
+def _cancels_delay(press: Press, game: Game) -> bool:
+    """Say whether a press between two pieces makes the next one come at once."""
+    return game.rules.cancels_delays and bool(press.button & DIRECTIONS) and game.frame >= 0

@@ -1,4 +1,7 @@
-"""Looking up what a key does, and naming keys on screen."""
+"""Looks up what a key does, and names keys on the screen.
+
+A "place" is a position on the keyboard. It is named after the character that a US keyboard has there.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +15,9 @@ _LABELS = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "backspace": "
 
 
 class Keymap:
-    """The player's bindings on the player's layout.
+    """The player's key bindings, as they apply to the player's keyboard layout.
 
-    A game button goes by its place. A command goes by its letter, which is its initial. Where the layout has that
+    A game button is bound to a place. A command is bound to a letter, such as Q for quit. Where the layout has that
     letter on a game button, the button wins and the command moves to a spare key.
     """
 
@@ -22,7 +25,10 @@ class Keymap:
         self.bindings = bindings
         self.layout = layout or KeyboardLayout()
         self.unicode = unicode
-        self._actions = {key: action for action, keys in reversed(bindings.items()) for key in keys}
+        self._actions: dict[str, str] = {}  # by key
+        for action, keys in reversed(bindings.items()):  # So a key that is bound twice gets its first action.
+            for key in keys:
+                self._actions[key] = action
         self.buttons = frozenset(key for key, action in self._actions.items() if action not in COMMANDS)
         self.modifier_buttons = self.buttons.intersection(MODIFIER_KEYS)
         self._spare_places: dict[str, str] = {}
@@ -34,14 +40,15 @@ class Keymap:
         return self.layout.revision
 
     def action(self, key: Key) -> str | None:
+        """Return the action that a key is bound to, if there is one."""
         actions = self._actions
-        if key.shift and (action := actions.get(f"shift+{key.name}")):
-            return action
+        if key.shift and f"shift+{key.name}" in actions:
+            return actions[f"shift+{key.name}"]
         typed = key.text.lower()
         by_text = actions.get(typed)
-        if not key.printed:  # it is not on a Latin layout, or the terminal has not said where it is
+        if not key.printed:  # It is not on a Latin layout, or the terminal has not said where it is.
             return by_text or actions.get(key.name)
-        if typed != key.printed and by_text in COMMANDS:  # a symbol such as ?, typed with Shift on purpose
+        if typed != key.printed and by_text in COMMANDS:  # It is a symbol such as ?, typed with Shift on purpose.
             return by_text
         if key.name in self.buttons:
             return actions[key.name]
@@ -51,7 +58,7 @@ class Keymap:
         return by_text if typed != key.printed or typed not in PLACES else None
 
     def _command(self, key: Key) -> str | None:
-        """The command on a key that is no game button."""
+        """Return the command on a key that is not a game button."""
         if self._is_command(key.printed):
             return self._actions[key.printed]
         for letter, place in self._moved_commands().items():
@@ -67,43 +74,50 @@ class Keymap:
         return self._actions.get(key) in COMMANDS
 
     def _moved_commands(self) -> dict[str, str]:
-        """The new place of each command's letter that the layout has on a game button."""
+        """Return the new place of each command's letter that the layout has on a game button."""
         if self._spare_revision != self.layout.revision:
             self._spare_revision = self.layout.revision
             self._spare_places = self._choose_spare_places()
         return self._spare_places
 
     def _choose_spare_places(self) -> dict[str, str]:
-        """Prefer the letter's own US place, then one that another command has left, then any."""
-        layout = self.layout
+        """Choose a place for each command that has to move.
+
+        The best is the letter's own US place, then one that another command has left, and then any that is free.
+        """
         letters = [key for key in self._actions if len(key) == 1 and self._is_command(key)]
-        moving = [letter for letter in letters if layout.place_of(letter) in self.buttons]
-        free = [
-            place
-            for place in dict.fromkeys((*letters, *LETTER_ROWS))
-            if place in LETTER_ROWS and place not in self.buttons and not self._is_command(layout.printed_at(place))
-        ]
+        moving = [letter for letter in letters if self.layout.place_of(letter) in self.buttons]
+        candidates = dict.fromkeys((*letters, *LETTER_ROWS))  # in order, and each only once
+        free = [place for place in candidates if self._is_free(place)]
         chosen = {letter: letter for letter in moving if letter in free}
-        others = [letter for letter in moving if letter not in chosen]
-        left_over = [place for place in free if place not in chosen]
-        return chosen | dict(zip(others, left_over, strict=False))
+        still_moving = [letter for letter in moving if letter not in chosen]
+        still_free = [place for place in free if place not in chosen]
+        return chosen | dict(zip(still_moving, still_free, strict=False))
+
+    def _is_free(self, place: str) -> bool:
+        """Say whether a place is in the rows of letters, and has neither a game button nor a command."""
+        if place not in LETTER_ROWS or place in self.buttons:
+            return False
+        return not self._is_command(self.layout.printed_at(place))
 
     def label(self, key: str, *, by_letter: bool = False) -> str:
-        """How a key is shown. A character names a place on the keyboard, unless it is given `by_letter`."""
+        """Return how a key is shown. A single character names a place, unless it is given `by_letter`."""
         if key.startswith("shift+"):
-            return "Shift+" + self.label(key[6:])
+            return "Shift+" + self.label(key.removeprefix("shift+"))
         if key in _ARROWS:
             return _ARROWS[key] if self.unicode else _ASCII_ARROWS[key]
         if key in MODIFIER_KEYS:
-            return key[0].upper() + key[1:].capitalize()
+            return key[0].upper() + key[1:].capitalize()  # "lshift" becomes "LShift"
         if len(key) > 1:
             return _LABELS.get(key) or key.capitalize()
         printed = key if by_letter else self.layout.printed_at(key)
         if not (self.unicode or printed.isascii()):
             printed = key
-        return printed.upper() if len(printed.upper()) == 1 else printed
+        capital = printed.upper()
+        return capital if len(capital) == 1 else printed  # The capital of ß is two letters.
 
     def _label_for(self, action: str, key: str) -> str:
+        """Return how one of an action's keys is shown, allowing for a command that has moved."""
         if action not in COMMANDS:
             return self.label(key)
         if place := self._moved_commands().get(key):
@@ -111,9 +125,10 @@ class Keymap:
         return self.label(key, by_letter=True)
 
     def first(self, *actions: str) -> str:
-        """The first key of each action."""
+        """Return the label of each action's first key, with spaces between them."""
         bound = [action for action in actions if self.bindings[action]]
         return " ".join(self._label_for(action, self.bindings[action][0]) for action in bound)
 
     def every(self, action: str) -> str:
+        """Return the labels of all of an action's keys, with spaces between them."""
         return " ".join(self._label_for(action, key) for key in self.bindings[action])

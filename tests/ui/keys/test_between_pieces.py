@@ -31,6 +31,7 @@ def next_entry_delay(desk):
 
 
 def edge_after_entry(desk, frames=20):
+    """Return the column of the next piece's left edge, so many frames after it has entered."""
     desk.until_piece()
     desk.frames(frames)
     return left_edge(desk.game)
@@ -44,7 +45,11 @@ def test_at_20g_one_byte_charges_das_exactly_as_a_real_hold_does(wait):
         desk.frames(wait)
         desk.press("left")
         desk.until_piece()
-        paths.append([desk.frames(1) or left_edge(desk.game) for _ in range(20)])
+        path = []
+        for _ in range(20):
+            desk.frames(1)
+            path.append(left_edge(desk.game))
+        paths.append(path)
     assert paths[0] == paths[1]
     assert paths[0].index(0) == max(wait + 15 - 27, 0) + 2
     assert not desk.controller.used_wall
@@ -141,6 +146,7 @@ def test_a_beginner_who_taps_early_is_never_thrown_to_the_wall(wait, edge):
 
 
 def early_presses(desk, count):
+    """Press left before each of so many pieces, and return the column that each reaches."""
     edges = []
     for _ in range(count):
         desk.frames(6)

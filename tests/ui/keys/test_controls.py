@@ -1,4 +1,4 @@
-"""From bytes to moves, on a simulated clock."""
+"""How the bytes of taps and held keys become moves, on a simulated clock."""
 
 import itertools
 
@@ -12,11 +12,13 @@ BOTH = pytest.mark.parametrize("kitty", [True, False], ids=["releases", "bytes"]
 
 
 def start(kitty=False, sets=None, *, keys=None, **fields):
+    """Return a desk in the countdown of a game of T pieces with no gravity."""
     desk = Desk(kitty=kitty, keys=keys)
     return desk.play(setup_of(sets={"speed.gravity": 0} | (sets or {}), **({"pieces": "T"} | fields)))
 
 
 def playing(*args, **kwargs):
+    """Return the same desk as `start`, once the first piece is in play."""
     desk = start(*args, **kwargs)
     desk.until_piece()
     return desk
@@ -101,7 +103,8 @@ def test_keys_that_arrive_together_all_count_in_order(keys, bottom):
 @BOTH
 def test_two_keys_within_a_frame_share_it_and_the_picture_does_not_wait(kitty):
     desk = playing(kitty)
-    frame, before = desk.game.frame, desk.text()
+    frame = desk.game.frame
+    before = desk.text()
     desk.press("left")
     assert (desk.game.frame, left_edge(desk.game)) == (frame, 3)
     assert desk.text() != before
@@ -191,40 +194,60 @@ GAP_S = 0.08
 
 
 def try_keys(desk, early, late):
-    """The stack after typing `early` in the entry delay and `late` once the piece is there."""
-    game, controller, now = desk.game.copy(), desk.controller.copy(), 0.0
+    """Return a copy of the game after `early` is typed in the entry delay, and `late` once the piece is there."""
+    game = desk.game.copy()
+    controller = desk.controller.copy()
+    now = 0.0
     pieces = game.counters["pieces"]
     for key in early:
         controller.key(Key(key), desk.app.keymap.action(Key(key)), game, now)
-    late, due = list(late), None
+    late = list(late)
+    due = None
     while game.counters["pieces"] == pieces and not game.over:
         now += 1 / 60
         game.step(controller.take(game, now))
         if due is None and game.seat.falling:
             due = now + GAP_S
         if late and due is not None and now + 1 / 120 >= due - 1e-9:
-            key, due = late.pop(0), due + GAP_S
+            key = late.pop(0)
+            due += GAP_S
             controller.key(Key(key), desk.app.keymap.action(Key(key)), game, now)
     return game
 
 
 def cost(game):
-    rows = [row for row in game.field.rows if row != 1023]
+    """Return how bad a stack is at 20G, where pieces cannot climb out of a low middle."""
+    full_row = 2**10 - 1
+    rows = [row for row in game.field.rows if row != full_row]
     heights = [max((y + 1 for y, row in enumerate(rows) if row >> x & 1), default=0) for x in range(10)]
     holes = sum(heights) - sum(row.bit_count() for row in rows)
     bumps = sum(abs(a - b) for a, b in itertools.pairwise(heights))
     pit = max(max(heights[:4]) - heights[4], 0) + max(max(heights[6:]) - heights[5], 0)
-    return 1000 * game.over + 9 * holes + bumps + sum(heights) / 4 + 1.5 * pit
+    top_out = 1000 if game.over else 0
+    return top_out + 9 * holes + bumps + sum(heights) / 4 + 1.5 * pit
 
 
-PLANS = [
-    ([*turn, *wall], [*turns, *taps, "down"])
-    for turn, turns in (("", ""), ("x", ""), ("z", ""), ("x", "x"), ("z", "z"), ("", "x"), ("", "z"))
-    for wall, taps in [
-        *(("", [side] * count) for side in ("left", "right") for count in range(3)),
-        *(("s", []), ("d", []), ("s", ["right"]), ("d", ["left"])),
-    ][1:]
+# Each of these is the keys to type before the piece enters, and those to type after it has.
+TURNS = [([], []), (["x"], []), (["z"], []), (["x"], ["x"]), (["z"], ["z"]), ([], ["x"]), ([], ["z"])]
+MOVES = [
+    ([], ["left"]),
+    ([], ["left", "left"]),
+    ([], []),
+    ([], ["right"]),
+    ([], ["right", "right"]),
+    (["s"], []),
+    (["d"], []),
+    (["s"], ["right"]),
+    (["d"], ["left"]),
 ]
+
+
+def plans_ending_with(lock_key):
+    """Return every way to turn, move and lock a piece, as its early keys and its late keys."""
+    plans = []
+    for (early_turn, late_turn), (early_move, late_move) in itertools.product(TURNS, MOVES):
+        plans.append((early_turn + early_move, [*late_turn, *late_move, lock_key]))
+    return plans
 
 
 @pytest.mark.parametrize(("rotation", "seed"), [("classic", 1), ("world", 2)])
@@ -232,9 +255,9 @@ def test_a_player_who_can_only_tap_gets_through_a_section_at_20g(rotation, seed)
     desk = Desk().play(setup_of(sets={"levels.start_at": 500}, rotation=rotation, seed=seed))
     game = desk.game
     assert game.speed.gravity == (20, 1)
+    plans = plans_ending_with("space" if rotation == "world" else "down")
     while game.level < 600:
         assert not game.over, desk.text()
-        plans = [(early, [*late[:-1], "space"] if rotation == "world" else late) for early, late in PLANS]
         early, late = min(plans, key=lambda plan: cost(try_keys(desk, *plan)))
         pieces = game.counters["pieces"]
         desk.tap(*early, gap=GAP_S)
@@ -249,7 +272,8 @@ def test_a_player_who_can_only_tap_gets_through_a_section_at_20g(rotation, seed)
 def test_a_move_is_drawn_at_once_as_its_frame_will_draw_it(key):
     desk = Desk().play(setup_of("master"))
     desk.until_piece()
-    before, frame = desk.text(), desk.game.frame
+    before = desk.text()
+    frame = desk.game.frame
     desk.press(key)
     at_once = desk.text()
     assert desk.game.frame == frame

@@ -15,6 +15,7 @@ KEYS = {"left": "left", "right": "right", "cw": "x", "ccw": "z", "flip": "a", "h
 
 
 def still(are=0):
+    """Return the keys for a game with no gravity, and with this entry delay."""
     return {"speed.gravity": 0, "speed.are": are, "speed.line_are": are}
 
 
@@ -25,6 +26,7 @@ def playing(kitty, sets=None, mode="sprint", **fields):
 
 
 def configured(own, handling, kitty=True, mode="sprint"):
+    """Return a desk with a piece in play, for a player whose settings have these lines under [handling]."""
     own("config.toml", f"version = 1\n[handling]\n{handling}")
     desk = Desk(kitty=kitty)
     desk.play(desk.app.home.pick(load_mode(mode), Choices()).setup._replace(pieces="T"))
@@ -37,6 +39,7 @@ def bottom(game):
 
 
 def outcome(game):
+    """Return all that the keys can have changed: the count of pieces, the stack, the hold and the piece in play."""
     seat = game.seat
     stack = [[cell and cell.name for cell in row] for row in game.field.grid]
     return game.counters["pieces"], stack, seat.held and seat.held.name, seat.falling and seat.falling.cells
@@ -48,7 +51,8 @@ def outcome(game):
     [(4, 2, [4, 4, 4, 4, 5, 5, 6, 6]), (2, 1, [4, 4, 5, 6, 7]), (3, 0, [4, 4, 4, 7]), (0, 0, [7])],
 )
 def test_the_players_das_and_arr_apply(own, mode, das, arr, columns):
-    desk, seen = configured(own, f"das = {das}\narr = {arr}", mode=mode), []
+    desk = configured(own, f"das = {das}\narr = {arr}", mode=mode)
+    seen = []
     desk.press("right")
     for _ in columns:
         desk.frames(1)
@@ -117,10 +121,12 @@ def test_a_held_soft_drop_carries_over(kitty, are):
     desk.wait(0.3)
     while not (desk.game.counters["pieces"] and desk.game.seat.falling):
         desk.frames(2)
-        kitty or desk.press("down")
+        if not kitty:
+            desk.press("down")
     for _ in range(5):
         desk.frames(2)
-        kitty or desk.press("down")
+        if not kitty:
+            desk.press("down")
     assert bottom(desk.game) <= 10
 
 
@@ -148,8 +154,9 @@ def test_the_engine_guards_a_held_hard_drop_through_a_hold(are):
 
 
 def burst(seed, *, twice=True, length=28):
-    """Without `twice`, no key follows itself: as bare bytes at this pace, that is a key being held."""
-    rng, keys = random.Random(seed), []
+    """Return random keys. Without `twice` no key follows itself, because as bare bytes that would be a held key."""
+    rng = random.Random(seed)
+    keys = []
     while len(keys) < length:
         key = rng.choice([*KEYS, "left", "left", "right", "hard"])
         if twice or [key] != keys[-1:]:
@@ -158,6 +165,7 @@ def burst(seed, *, twice=True, length=28):
 
 
 def slowly(keys, sets, seed):
+    """Return the outcome of pressing these keys with a long wait after each."""
     game = game_of("sprint", sets, seed=seed)
     game.step()
     for key in keys:
@@ -172,7 +180,8 @@ NARROW = {"game.width": 6, "game.height": 40, "speed.lock": 999}  # near a wall,
 @pytest.mark.parametrize("are", [0, 6])
 @pytest.mark.parametrize("seed", range(10))
 def test_the_engine_takes_a_press_on_every_frame(seed, are):
-    keys, sets = burst(seed, length=12), still(are) | NARROW
+    keys = burst(seed, length=12)
+    sets = still(are) | NARROW
     game = game_of("sprint", sets, seed=seed)
     game.step()
     for key in keys:
@@ -186,13 +195,16 @@ def test_the_engine_takes_a_press_on_every_frame(seed, are):
 @pytest.mark.parametrize("style", ["bytes", "taps", "rolled"])
 @pytest.mark.parametrize("seed", range(8))
 def test_a_burst_places_what_the_same_keys_place_slowly(seed, style, are):
-    keys, sets, rng = burst(seed, twice=style == "taps"), still(are) | NARROW, random.Random(seed)
+    keys = burst(seed, twice=style == "taps")
+    sets = still(are) | NARROW
+    rng = random.Random(seed)
     desk = playing(style != "bytes", sets, seed=seed, pieces="")
     for before, key in zip([None, *keys], keys, strict=False):
         desk.press(KEYS[key])
         if style == "rolled" and before:  # a key comes up only when the next is down
             desk.release(KEYS[before])
-        desk.wait(gap := rng.uniform(0, 0.01))
+        gap = rng.uniform(0, 0.01)
+        desk.wait(gap)
         if style == "taps":
             desk.release(KEYS[key])
         desk.wait(gap)

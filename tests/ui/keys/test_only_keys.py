@@ -29,7 +29,7 @@ WIN32_LCTRL = b"\x1b[17;29;0;1;8;1_"
 
 
 def playing(protocol="kitty", trusted=True):
-    """A T that stays where it is put, at column 10."""
+    """Return a desk with a T in play at column 10, which stays where it is put."""
     desk = Desk()
     if protocol:
         desk.kitty = protocol == "kitty"
@@ -41,6 +41,7 @@ def playing(protocol="kitty", trusted=True):
 
 
 def after(desk, *chunks):
+    """Send each chunk of bytes or text, wait a little after it, and return the desk."""
     for data in chunks:
         desk.feed(data.encode() if isinstance(data, str) else data)
         desk.wait(0.1)
@@ -52,13 +53,14 @@ def pasted(text):
 
 
 def tap_at(place, layout):
-    """A press and a release, as kitty reports them."""
+    """Return the bytes of a press and a release, as kitty reports them."""
     char = LAYOUTS[layout][LETTER_ROWS.index(place)]
     codes = f"{ord(char)}" if char == place else f"{ord(char)}::{ord(place)}"
     return f"\x1b[{codes}u\x1b[{codes};1:3u".encode()
 
 
 def heard(desk, data):
+    """Return the key events that these bytes give, without passing them to a scene."""
     return [stroke for key in desk.parser.feed(data, desk.now) for stroke in desk.keyboard.hear(key, desk.now)]
 
 
