@@ -1,4 +1,4 @@
-"""The command line. Each command has a file of its own, imported when it is used."""
+"""The command line. Each command has a file of its own, which is imported only when the command is used."""
 
 from __future__ import annotations
 
@@ -16,9 +16,13 @@ from termtetris.cli.options import kiosk_options, player_options, practice_optio
 from termtetris.text import UserError, printable, quoted, suggest
 
 COMMANDS = ("modes", "versus", "scores", "replay", "demo", "check", "doctor", "sim")
+_STATUS_FAILED = 1
+_STATUS_CTRL_C = 130
 
 
 class Commands(click.Group):
+    """Finds each command in the module of the same name."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -27,7 +31,7 @@ class Commands(click.Group):
         if name in COMMANDS:
             command: click.Command = getattr(import_module(f"{__name__}.{name}"), name)
             return command
-        if ctx.resilient_parsing:
+        if ctx.resilient_parsing:  # The shell is only completing a word.
             return None
         from termtetris.catalog.finder import MODES
 
@@ -47,18 +51,18 @@ def termtetris(ctx: click.Context, /, **options: Any) -> None:
 
     With no --mode it opens the menu.
     """
-    given = [option.opts[0] for option in ctx.command.params if options.get(option.name or "") not in (None, ())]
+    flags = _flags_given(ctx.command, options)
     if ctx.invoked_subcommand is not None:
-        if given:
-            raise click.UsageError(f"{given[0]} is an option of a game; leave it out, or put it after the command")
+        if flags:
+            raise click.UsageError(f"{flags[0]} is an option of a game; leave it out, or put it after the command")
     elif options.pop("kiosk"):
         from termtetris.cli.kiosk import kiosk
 
-        kiosk(given, **options)
+        kiosk(flags, **options)
     elif options.pop("idle"):
         raise click.UsageError("--idle is for a kiosk's visitors; add --kiosk, or leave it out")
     else:
-        gc.disable()  # what imports make is kept for good, so looking for garbage in it only delays the start
+        gc.disable()  # What imports make is kept for good, so looking for garbage in it only delays the start.
         from termtetris.cli.play import play
 
         gc.freeze()
@@ -66,36 +70,54 @@ def termtetris(ctx: click.Context, /, **options: Any) -> None:
         play(**options)
 
 
+def _flags_given(command: click.Command, options: dict[str, Any]) -> list[str]:
+    """Return the flags that were on the command line, such as "--mode"."""
+    flags = []
+    for option in command.params:
+        value = options.get(option.name or "")
+        if value not in (None, ()):
+            flags.append(option.opts[0])
+    return flags
+
+
 def warn(message: object) -> None:
+    """Write one line to standard error."""
     click.echo(f"termtetris: {printable(str(message))}", err=True)
 
 
-def main() -> NoReturn:
+def _prepare_streams() -> None:
+    """Make the standard streams safe to use, however the program was started."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # it was closed, and the next file opened would take its place
+        if getattr(sys, name) is None:  # It was closed, and the next file to be opened would take its place.
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name in any script, under any locale
+        sys.stdout.reconfigure(errors="replace")  # A name in any script has to print under any locale.
+
+
+def main() -> NoReturn:
+    """Run the command line and exit. Every failure becomes one line on standard error."""
+    _prepare_streams()
     try:
         status = termtetris.main(prog_name="termtetris", standalone_mode=False)
         sys.stdout.flush()
     except UserError as error:
         warn(error)
-        status = 1
+        status = _STATUS_FAILED
     except click.ClickException as error:
         message = error.format_message()
-        warn(message if "?" in message or ";" in message else f"{message} See termtetris --help.")
+        has_remedy = "?" in message or ";" in message
+        warn(message if has_remedy else f"{message} See termtetris --help.")
         status = error.exit_code
     except (click.Abort, KeyboardInterrupt):
-        status = 130
-    except OSError as error:  # our output has nowhere to go
+        status = _STATUS_CTRL_C
+    except OSError as error:  # Our output has nowhere to go.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
             warn(f"{error.filename or 'cannot write the output'}: {error.strerror}; check that there is room for it")
-        status = 1
+        status = _STATUS_FAILED
     except Exception as error:
         from termtetris.cli.crash import report
 
         warn(report(error))
-        status = 1
+        status = _STATUS_FAILED
     sys.exit(status or 0)

@@ -1,4 +1,4 @@
-"""termtetris check"""
+"""The `check` command, which works out what kind each file is and reports what is wrong with it."""
 
 from __future__ import annotations
 
@@ -25,12 +25,14 @@ from termtetris.storage.settings import SECTIONS
 from termtetris.text import UserError, printable
 
 _FINDERS = (MODES, THEMES, ROTATIONS, KEYMAPS, MODIFIERS)
+_KEYS_OF_ANY_FILE = {"title", "summary", "aliases", "version", "extends"}
+_KEYS_OF_SETTINGS = {*SECTIONS, "keys", "profile", "log", "modes"}
 
 
 class _Report(NamedTuple):
     """What was found in one file. A file with only warnings can still be used."""
 
-    noun: str
+    noun: str  # what kind of file it is
     faults: Sequence[str] = ()
     warnings: Sequence[str] = ()
 
@@ -53,21 +55,26 @@ def check(files: tuple[str, ...]) -> None:
             failed = True
         elif not report.warnings:
             print(printable(f"{path}: a good {report.noun}"))
-    sys.exit(failed)
+    sys.exit(1 if failed else 0)
 
 
 def _check(path: str) -> _Report:
+    """Check one file. A fault that stops the check is raised as a UserError."""
     finder = _finder_for(path)
     if finder is None:
         return _Report("settings file", faults=check_settings(path))
-    explicit = path if os.sep in path else os.path.join(".", path)
+    explicit_path = path if os.sep in path else os.path.join(".", path)  # A bare name would be looked up.
     warnings = []
     if finder is MODES:
         warnings = check_mode(read_mode(path))
     elif finder is MODIFIERS:
-        _check_modifier(explicit)
+        _check_modifier(explicit_path)
+    elif finder is THEMES:
+        load_theme(explicit_path)
+    elif finder is ROTATIONS:
+        load_rotation(explicit_path)
     else:
-        {THEMES: load_theme, ROTATIONS: load_rotation, KEYMAPS: load_keymap}[finder](explicit)
+        load_keymap(explicit_path)
     finder.refuse_if_hidden(path)
     if finder is MODES and not parse_toml(read_text(path), path):
         raise UserError(f'{path}: this file is empty; give it some keys, such as extends = "marathon"')
@@ -75,7 +82,7 @@ def _check(path: str) -> _Report:
 
 
 def _check_modifier(path: str) -> None:
-    """A patch may be meant for a block that few modes have, so it is good if any mode takes it."""
+    """Try a modifier on the modes. It may be meant for a block that few have, so it is good if any mode takes it."""
     faults = []
     for name in MODES.names():
         try:
@@ -84,7 +91,8 @@ def _check_modifier(path: str) -> None:
             faults.append(str(fault))
         else:
             return
-    raise UserError(max(faults, key=faults.count))
+    commonest_fault = max(faults, key=faults.count)
+    raise UserError(commonest_fault)
 
 
 def _finder_for(path: str) -> FileFinder | None:
@@ -96,29 +104,29 @@ def _finder_for(path: str) -> FileFinder | None:
         if finder.folder == folder:
             return finder
     table = parse_toml(read_text(path), path)
-    keys = table.keys() - {"title", "summary", "aliases", "version", "extends"}
+    keys = table.keys() - _KEYS_OF_ANY_FILE
     if keys == {"keys"} and table.keys() & {"title", "summary", "extends"}:
         return KEYMAPS
-    if keys & {*SECTIONS, "keys", "profile", "log", "modes"}:
+    if keys & _KEYS_OF_SETTINGS:
         return None
     return _finder_by_keys(table, keys)
 
 
 def _finder_by_keys(table: Table, keys: set[str]) -> FileFinder:
     """Tell a mode, a rotation system and a theme apart. All three can have [colors], so that key counts last."""
-    telling = keys - {"colors"}
-    if telling & {*About.params, "game", *BLOCKS}:
+    telling_keys = keys - {"colors"}
+    if telling_keys & {*About.params, "game", *BLOCKS}:
         return MODES
-    base = str(table.get("extends", "")).strip().lower()
-    if telling & RotationSystem.params.keys():
+    if telling_keys & RotationSystem.params.keys():
         return ROTATIONS
-    if telling & Theme.params.keys():
+    if telling_keys & Theme.params.keys():
         return THEMES
     colors = table.get("colors")
-    block_keys = block_kind("colors", {}).params.keys() - set(COLORS)  # "gray" is also a colour of a theme
+    block_keys = block_kind("colors", {}).params.keys() - set(COLORS)  # "gray" is also a colour of a theme.
     if colors is True or (isinstance(colors, dict) and colors.keys() & block_keys):
         return MODES
+    extended = str(table.get("extends", "")).strip().lower()
     for finder in (ROTATIONS, THEMES, MODES):
-        if base in finder.paths():
+        if extended in finder.paths():
             return finder
     return THEMES if "colors" in keys else MODES

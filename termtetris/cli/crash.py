@@ -1,4 +1,4 @@
-"""The last net, for a fault of our own."""
+"""Reports an exception that nothing else has caught, which is a fault in the program itself."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from termtetris.text import printable, quoted
 
 
 def report(error: Exception) -> str:
-    """Keep the traceback of the latest fault, and return the line for the player."""
+    """Write the traceback to crash.log in place of any earlier one, and return the line for the player."""
     path = os.path.join(xdg_folder("DATA"), "crash.log")
     lines = [f"termtetris {__version__}, Python {sys.version.split()[0]}, {sys.platform}"]
     lines += "".join(traceback.format_exception(error)).splitlines()

@@ -1,4 +1,4 @@
-"""termtetris demo"""
+"""The `demo` command, in which a bot plays and the player watches."""
 
 from __future__ import annotations
 
@@ -36,24 +36,24 @@ def demo(
     """Watch the bot play."""
     if bot is not None and skill is not None:
         raise UserError("--skill is for the built-in bot; leave it out, or leave out --bot")
-    name = DEFAULT if skill is None else skill.strip().lower()
-    if name not in SKILLS:
-        raise UserError(f"no skill is called {quoted(skill)}; {suggest(name, SKILLS)}")
-    usual = menu_layout()["demo" if bot is None else "outside_demo"]
-    picked = pick(load_mode(mode or usual), given_choices(rotation, seed, sets, modifiers))
+    skill_name = DEFAULT if skill is None else skill.strip().lower()
+    if skill_name not in SKILLS:
+        raise UserError(f"no skill is called {quoted(skill)}; {suggest(skill_name, SKILLS)}")
+    default_mode = menu_layout()["demo" if bot is None else "outside_demo"]
+    picked = pick(load_mode(mode or default_mode), given_choices(rotation, seed, sets, modifiers))
     if picked.players > 1 and bot is not None:
         raise UserError(f"{picked.setup.title} is a match, and --bot plays alone; choose a mode for one")
     if bot is not None:
-        # These bring subprocess and json, a megabyte that the built-in bot does without.
+        # These import subprocess and json, which take a megabyte that the built-in bot does without.
         from termtetris.bot.outside.player import OutsideBot
         from termtetris.bot.outside.protocol import check_mode
 
         check_mode(make_game(picked.setup))
     with ExitStack() as running:
 
-        def scene(app: App, _: object) -> Demo:
-            # Started only once signals are caught, or an early SIGTERM would leave the bot running.
+        def first_scene(app: App, _terminal: object) -> Demo:
+            # The bot starts only once signals are caught, or an early SIGTERM would leave it running.
             outside = None if bot is None else running.enter_context(OutsideBot(bot))
-            return Demo(app, picked, name, monotonic(), outside)
+            return Demo(app, picked, skill_name, monotonic(), outside)
 
-        launch(open_home(theme), scene, watching=True)
+        launch(open_home(theme), first_scene, watching=True)

@@ -1,4 +1,7 @@
-"""termtetris --kiosk. What the visitor asked sshd to run, SSH_ORIGINAL_COMMAND, is never read."""
+"""The `--kiosk` flag, which serves one visitor who has connected over SSH.
+
+It never reads SSH_ORIGINAL_COMMAND, which is what the visitor asked sshd to run.
+"""
 
 from __future__ import annotations
 
@@ -8,10 +11,9 @@ from functools import partial
 import click
 
 from termtetris.catalog.choices import Choices
-from termtetris.catalog.finder import MODIFIERS, ROTATIONS
 from termtetris.catalog.modes import load_mode
 from termtetris.cli.launch import launch, use_log
-from termtetris.cli.options import IDLE_S, given_choices
+from termtetris.cli.options import IDLE_S, check_names, given_choices
 from termtetris.storage.kiosk import HOSTS_FAULT, KioskHome, tell_host
 from termtetris.text import UserError
 from termtetris.ui.app import App, Scene
@@ -19,7 +21,7 @@ from termtetris.ui.menus.kiosk import Visit, Welcome
 from termtetris.ui.menus.menu import Menu
 from termtetris.ui.navigation import opening
 
-_FLAGS = ("--kiosk", "--idle", "--log", "--mode", "--rotation", "--seed", "--set", "--with")
+_ALLOWED_FLAGS = ("--idle", "--log", "--mode", "--rotation", "--seed", "--set", "--with")
 
 
 def kiosk(
@@ -33,9 +35,10 @@ def kiosk(
     modifiers: tuple[str, ...],
     **_refused: object,
 ) -> None:
+    """Serve a visitor. `flags` are those that were given, and the other arguments are their values."""
     for flag in flags:
-        if flag not in _FLAGS:
-            raise click.UsageError(f"{flag} does not go with --kiosk; it takes only {', '.join(_FLAGS[1:])}")
+        if flag != "--kiosk" and flag not in _ALLOWED_FLAGS:
+            raise click.UsageError(f"{flag} does not go with --kiosk; it takes only {', '.join(_ALLOWED_FLAGS)}")
     if not os.isatty(0):
         raise UserError("this account only plays a game, which needs a terminal; connect with ssh -t")
     home = KioskHome()
@@ -44,7 +47,7 @@ def kiosk(
         _serve(home, idle or IDLE_S, mode, given_choices(rotation, seed, sets, modifiers))
     except UserError as error:
         raise UserError(home.shown(error)) from None
-    except Exception:  # a traceback is full of paths
+    except Exception:  # A traceback is full of paths, so only the host may see it.
         import traceback
 
         tell_host(traceback.format_exc().rstrip())
@@ -52,14 +55,15 @@ def kiosk(
 
 
 def _serve(home: KioskHome, idle_s: int, mode_name: str | None, given: Choices) -> None:
+    """Check the host's options, and then welcome the visitor."""
     mode = None if mode_name is None else load_mode(mode_name)
     if mode:
-        home.pick(mode, given)
-    for finder, name in [(ROTATIONS, given.rotation), *((MODIFIERS, name) for name in given.modifiers)]:
-        if name is not None:
-            finder.find(name)
+        home.pick(mode, given)  # This is only a check. The mode is picked again once the visitor is known.
+    check_names(given)
 
-    def first(app: App, now: float) -> Scene:
-        return opening(app, home.pick(mode, given), now) if mode else Menu(app, given)
+    def after_welcome(app: App, now: float) -> Scene:
+        if mode:
+            return opening(app, home.pick(mode, given), now)
+        return Menu(app, given)
 
-    launch(home, lambda app, _: Welcome(app, home, first), partial(Visit, idle_s=idle_s))
+    launch(home, lambda app, _: Welcome(app, home, after_welcome), make_app=partial(Visit, idle_s=idle_s))

@@ -1,4 +1,4 @@
-"""Opening the terminal and running a scene in it."""
+"""Opens the player's files and the terminal, and runs scenes in it."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ from termtetris.ui.app import App, Scene
 from termtetris.ui.navigation import Navigation
 
 _SOURCES = ("auto", *SOURCES)
+_STATUS_CTRL_C = 128 + signal.SIGINT
 
 
 def open_home(
@@ -34,7 +35,7 @@ def open_home(
     log: str | None = None,
     leave_tmux: bool | None = None,
 ) -> Home:
-    """The player's files, with the command line's choices laid over the settings for this run only."""
+    """Return the player's files, with the command line's choices laid over the settings for this run only."""
     home = Home()
     override = home.settings.override
     if theme is not None:
@@ -60,13 +61,15 @@ def open_home(
 
 
 def use_log(home: Home, log: str | None) -> None:
+    """Apply --log, if it was given. An empty path turns the log off."""
     if log is not None:
-        home.settings.override(("log",), os.path.abspath(os.path.expanduser(log)) if log else None)
+        path = os.path.abspath(os.path.expanduser(log)) if log else None
+        home.settings.override(("log",), path)
 
 
 def launch(
     home: Home,
-    first: Callable[[App, Terminal], Scene],
+    first_scene: Callable[[App, Terminal], Scene],
     make_app: Callable[..., App] = App,
     *,
     watching: bool = False,
@@ -80,28 +83,24 @@ def launch(
     status = 0
     plays_in_tmux = bool(os.environ.get("TMUX")) and not (watching or home.kiosk)
     try:
-        with ExitStack() as undo:
-            outside = plays_in_tmux and home.settings.input.leave_tmux and _leave_tmux(home, undo)
+        with ExitStack() as cleanup:
+            left_tmux = plays_in_tmux and home.settings.input.leave_tmux and _leave_tmux(home, cleanup)
             # Outside tmux there is no shell for Ctrl-Z to go back to, as for a remote player.
-            terminal = undo.enter_context(Terminal(home.settings.input.source, remote=home.kiosk or outside))
-            if outside:  # Unlike a remote player, this one may be at this machine's X server.
+            terminal = cleanup.enter_context(Terminal(home.settings.input.source, remote=home.kiosk or left_tmux))
+            if left_tmux:  # Unlike a remote player, this one may be at this machine's X server.
                 terminal.keyboard.connect_x11()
-            speaker = undo.enter_context(closing(Speaker(terminal.ring, home.warn)))
+            speaker = cleanup.enter_context(closing(Speaker(terminal.ring, home.warn)))
             screen = terminal.screen
             app = make_app(home, terminal.keyboard, Navigation, screen.colors, screen.unicode, speaker)
-            app.push(first(app, terminal))
-            gc.freeze()  # so that no collection in play has to walk through what start-up made
+            app.push(first_scene(app, terminal))
+            gc.freeze()  # Now no garbage collection during play has to walk through what start-up made.
             app.run(terminal)
     except Stopped as stop:
         status = stop.status
-    finally:  # after a fault too, the game is kept and the player is told where
+    finally:  # Even after a fault, the game is stored and the player is told where.
         home.records.retry()
-        with suppress(OSError):  # after a hang-up there is nobody to tell
-            for warning in home.warnings:
-                warn(warning)
-            for line in filter(None, (app.exit_message, *app.exports) if app else ()):
-                print(line, flush=True)
-    left_by_choice = status in (0, 128 + signal.SIGINT)
+        _print_messages(home, app)
+    left_by_choice = status in (0, _STATUS_CTRL_C)
     if tips and plays_in_tmux and left_by_choice and app and _needs_tmux_tip(app):
         from termtetris.cli.tmux_tip import offer_tip
 
@@ -111,15 +110,27 @@ def launch(
     return terminal
 
 
-def _leave_tmux(home: Home, undo: ExitStack) -> bool:
-    """Move to the terminal outside tmux until `undo` is closed. Where that cannot be done, warn and return False."""
+def _print_messages(home: Home, app: App | None) -> None:
+    """Print the warnings, the last game's result and any exported codes."""
+    with suppress(OSError):  # After a hang-up there is nobody to tell.
+        for warning in home.warnings:
+            warn(warning)
+        if app is None:
+            return
+        for line in (app.exit_message, *app.exports):
+            if line:
+                print(line, flush=True)
+
+
+def _leave_tmux(home: Home, cleanup: ExitStack) -> bool:
+    """Move to the terminal outside tmux until `cleanup` is closed. Where that cannot be done, warn and return False."""
     from termtetris.terminal.tmux.clients import CannotLeave
     from termtetris.terminal.tmux.outer import outer_terminal
 
     if not os.isatty(0):  # Opening the terminal reports this.
         return False
     try:
-        undo.enter_context(outer_terminal())
+        cleanup.enter_context(outer_terminal())
     except CannotLeave as reason:
         home.warn(f"cannot leave tmux: {reason}")
         return False

@@ -1,4 +1,4 @@
-"""termtetris modes"""
+"""The `modes` command, which lists the modes or explains one."""
 
 from __future__ import annotations
 
@@ -15,15 +15,23 @@ from termtetris.cli.options import completing
 from termtetris.cli.styled import bold, paragraph
 from termtetris.params import Table
 
+_WIDEST_NAME = 24  # A longer name does not widen the list's first column.
+_LABEL_WIDTH = 13
+_KEY_WIDTH = 32
+_LONGEST_VALUE_SHOWN = 40
+
 
 @click.command()
 @click.argument("name", required=False, shell_complete=completing(MODES))
 @click.option("--json", "as_json", is_flag=True, help="Print an array of objects.")
 def modes(name: str | None, as_json: bool) -> None:
     """List the modes, or explain one."""
-    found, faults = ([load_mode(name)], []) if name else all_modes()
-    for fault in faults:
-        warn(fault)
+    if name:
+        found = [load_mode(name)]
+    else:
+        found, faults = all_modes()
+        for fault in faults:
+            warn(fault)
     if as_json:
         print(json.dumps([_facts(mode) for mode in found], indent=2))
     elif name:
@@ -33,6 +41,7 @@ def modes(name: str | None, as_json: bool) -> None:
 
 
 def _facts(mode: Mode) -> Table:
+    """Return a mode's object for --json."""
     about = mode.about
     return {
         "name": mode.name,
@@ -47,16 +56,23 @@ def _facts(mode: Mode) -> Table:
 
 
 def _list(found: list[Mode]) -> None:
-    indent = min(max(len(mode.name) for mode in found), 24) + 4
-    for family in dict.fromkeys(mode.family for mode in found):
+    """Print the modes by family, each with the first sentence of its summary."""
+    longest_name = max(len(mode.name) for mode in found)
+    indent = min(longest_name, _WIDEST_NAME) + 4  # There are two spaces on each side of a name.
+    families: dict[str, list[Mode]] = {}
+    for mode in found:
+        families.setdefault(mode.family, []).append(mode)
+    for family, members in families.items():
         print(bold(family))
-        for mode in found:
-            if mode.family == family:
-                print(paragraph(mode.about.summary.split(". ")[0].rstrip("."), f"  {mode.name} ", indent))
+        for mode in members:
+            first_sentence = mode.about.summary.split(". ")[0].rstrip(".")
+            print(paragraph(first_sentence, f"  {mode.name} ", indent))
 
 
 def _explain(mode: Mode) -> None:
-    about, setup = mode.about, make_setup(mode)
+    """Print what a mode is, where its rules come from, and the keys that --set can change in it."""
+    about = mode.about
+    setup = make_setup(mode)
     print(bold(mode.title) + "\n" + paragraph(about.summary) + "\n")
     facts = [
         ("Play", f"termtetris --mode {mode.name}"),
@@ -69,12 +85,11 @@ def _explain(mode: Mode) -> None:
     ]
     for label, value in facts:
         if value:
-            print(paragraph(value, label, 13))
+            print(paragraph(value, label, _LABEL_WIDTH))
     print("\n" + bold("Keys for --set"))
     for key, declared, value in knobs(setup):
+        text = declared.doc
         written = json.dumps(value)
-        print(
-            paragraph(
-                declared.doc + ("" if value is None or len(written) > 40 else f" Now {written}."), f"  {key} ", 32
-            )
-        )
+        if value is not None and len(written) <= _LONGEST_VALUE_SHOWN:
+            text += f" Now {written}."
+        print(paragraph(text, f"  {key} ", _KEY_WIDTH))

@@ -1,4 +1,4 @@
-"""The options that describe a game and how it is shown, shared by the commands that start one."""
+"""The options that several commands share. Each `..._options` function is a decorator that adds a group of them."""
 
 from __future__ import annotations
 
@@ -12,29 +12,38 @@ from termtetris.catalog.finder import KEYMAPS, MODES, MODIFIERS, ROTATIONS, THEM
 from termtetris.catalog.patches import set_layer
 
 F = TypeVar("F", bound=Callable[..., Any])
-IDLE_S = 300
+IDLE_S = 300  # how long a kiosk's visitor may go without a key, unless --idle says otherwise
+_LONGEST_IDLE_S = 24 * 60 * 60
 
 
 def completing(finder: FileFinder) -> Callable[[click.Context, click.Parameter, str], list[str]]:
-    return lambda _context, _parameter, typed: [name for name in finder.names() if name.startswith(typed.lower())]
+    """Return a function with which the shell completes the names of one kind of file."""
+
+    def complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+        return [name for name in finder.names() if name.startswith(typed.lower())]
+
+    return complete
 
 
-def _named(flag: str, finder: FileFinder, text: str) -> Callable[[F], F]:
+def _name_option(flag: str, finder: FileFinder, text: str) -> Callable[[F], F]:
+    """Return an option that takes the name of one kind of file."""
     return click.option(flag, metavar="NAME", shell_complete=completing(finder), help=text)
 
 
 def _with_options(command: F, options: list[Callable[[F], F]]) -> F:
+    """Add options to a command, so that --help lists them in the order given."""
     for option in reversed(options):
         command = option(command)
     return command
 
 
 def rule_options(command: F) -> F:
+    """Add the options that choose the game and its theme."""
     return _with_options(
         command,
         [
-            _named("--mode", MODES, "The mode: a name, an alias or a path."),
-            _named("--rotation", ROTATIONS, "The rotation system, such as classic, world or srs."),
+            _name_option("--mode", MODES, "The mode: a name, an alias or a path."),
+            _name_option("--rotation", ROTATIONS, "The rotation system, such as classic, world or srs."),
             click.option(
                 "--seed", type=click.IntRange(-(2**63), 2**64), metavar="N", help="Deal the same pieces every time."
             ),
@@ -47,7 +56,7 @@ def rule_options(command: F) -> F:
                 metavar="MODIFIER",
                 shell_complete=completing(MODIFIERS),
             ),
-            _named("--theme", THEMES, "How the game looks."),
+            _name_option("--theme", THEMES, "How the game looks."),
         ],
     )
 
@@ -58,11 +67,12 @@ def leave_tmux_option(command: F) -> F:
 
 
 def player_options(command: F) -> F:
+    """Add the options that say who plays, and with which keys."""
     return _with_options(
         command,
         [
             click.option("--profile", metavar="NAME", help="Whose records the games go to."),
-            _named("--keys", KEYMAPS, "A key preset: default, arcade, vim or wasd."),
+            _name_option("--keys", KEYMAPS, "A key preset: default, arcade, vim or wasd."),
             click.option(
                 "--input", "source", metavar="SOURCE", help="Where key state comes from; see `termtetris doctor`."
             ),
@@ -73,10 +83,13 @@ def player_options(command: F) -> F:
 
 
 def practice_options(command: F) -> F:
+    """Add the options that start practice."""
     return _with_options(
         command,
         [
-            click.option("--practice", is_flag=True, default=None, help="Unranked, with undo, slow motion and hints."),
+            click.option(
+                "--practice", is_flag=True, default=None, help="Play unranked, with undo, slow motion and hints."
+            ),
             click.option("--from", "start", metavar="LEVEL|roll", help="Practise from a level, a stage or the roll."),
             click.option(
                 "--loop", is_flag=True, default=None, help="Practise one section, or the roll, over and over."
@@ -88,13 +101,14 @@ def practice_options(command: F) -> F:
 
 
 def kiosk_options(command: F) -> F:
+    """Add the options of a kiosk."""
     return _with_options(
         command,
         [
             click.option("--kiosk", is_flag=True, default=None, help="Serve a visitor, as sshd's ForceCommand."),
             click.option(
                 "--idle",
-                type=click.IntRange(1, 86_400),
+                type=click.IntRange(1, _LONGEST_IDLE_S),
                 metavar="SECONDS",
                 help=f"Let a visitor go after this long without a key; {IDLE_S} if left out.",
             ),
@@ -103,4 +117,14 @@ def kiosk_options(command: F) -> F:
 
 
 def given_choices(rotation: str | None, seed: int | None, sets: tuple[str, ...], modifiers: tuple[str, ...]) -> Choices:
-    return Choices(rotation, modifiers, tuple(map(set_layer, sets)), seed)
+    """Return the command line's changes to a mode."""
+    layers = tuple(set_layer(assignment) for assignment in sets)
+    return Choices(rotation, modifiers, layers, seed)
+
+
+def check_names(given: Choices) -> None:
+    """Raise a UserError if the rotation system or a modifier does not exist. This needs no mode."""
+    if given.rotation is not None:
+        ROTATIONS.find(given.rotation)
+    for modifier in given.modifiers:
+        MODIFIERS.find(modifier)

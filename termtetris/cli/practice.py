@@ -1,4 +1,4 @@
-"""termtetris --practice, --from, --loop, --fumen and --bot"""
+"""Starts practice, for the flags --practice, --from, --loop, --fumen and --bot."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from termtetris.ui.practice.scene import Practice, PracticeOptions
 
 
 def practise(home: Home, pick: Pick, start: str | None, loop: bool, fumen: str | None, bot: str | None) -> None:
+    """Check the options against the mode, and then open practice, or the fumen that it is to start from."""
     if start is not None:
         try:
             pick = pick._replace(setup=start_from(pick.setup, start))
@@ -30,30 +31,36 @@ def practise(home: Home, pick: Pick, start: str | None, loop: bool, fumen: str |
         check_mode(make_game(pick.setup))
     with ExitStack() as running:
 
-        def scene(app: App, _: object) -> Scene:
-            # Started only once signals are caught, or an early SIGTERM would leave the bot running.
-            drill = PracticeOptions(loop, None if bot is None else running.enter_context(OutsideBot(bot)))
-            return Practice(app, pick, monotonic(), drill) if fumen is None else _pages(app, fumen, pick, drill)
+        def first_scene(app: App, _terminal: object) -> Scene:
+            # The bot starts only once signals are caught, or an early SIGTERM would leave it running.
+            adviser = None if bot is None else running.enter_context(OutsideBot(bot))
+            options = PracticeOptions(loop, adviser)
+            if fumen is None:
+                return Practice(app, pick, monotonic(), options)
+            return _fumen_pages(app, fumen, pick, options)
 
-        launch(home, scene)
+        launch(home, first_scene)
 
 
 def _check_fumen(code: str, setup: Setup) -> None:
+    """Raise a UserError if the code cannot be read, or if its boards cannot be used in this mode."""
     from termtetris.storage.fumen.codec import decode
     from termtetris.storage.fumen.page import WIDTH
 
     decode(code)
     if "stages" in setup.rules or "drill" in setup.rules:
         raise UserError(f"--fumen: {setup.title} brings its own boards; choose another mode")
-    if (width := make_game(setup).rules.width) != WIDTH:
+    width = make_game(setup).rules.width
+    if width != WIDTH:
         raise UserError(f"--fumen: a fumen is {WIDTH} columns wide, and this well is {width}; choose another mode")
 
 
-def _pages(app: App, code: str, pick: Pick, drill: PracticeOptions) -> Scene:
+def _fumen_pages(app: App, code: str, pick: Pick, options: PracticeOptions) -> Scene:
+    """Return the scene that shows a fumen's pages, from any of which practice can start."""
     from termtetris.ui.editor.fumen import Pages
 
     def play(rows: tuple[str, ...], pieces: str, now: float) -> None:
         setup = pick.setup._replace(field=tuple(rows), pieces=pieces)
-        app.push(Practice(app, pick._replace(setup=setup), now, drill))
+        app.push(Practice(app, pick._replace(setup=setup), now, options))
 
     return Pages(app, code, play)

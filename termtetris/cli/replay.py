@@ -1,4 +1,4 @@
-"""termtetris replay"""
+"""The `replay` command, which shows, verifies or exports a stored game or a replay file."""
 
 from __future__ import annotations
 
@@ -19,41 +19,59 @@ from termtetris.ui.asciicast import asciicast
 from termtetris.ui.game.replay import Viewer
 from termtetris.ui.widgets.look import Look
 
+_MOST_ID_DIGITS = 19
+
 
 @click.command()
 @click.argument("which", metavar="ID-OR-FILE")
 @click.option("--verify", is_flag=True, help="Run it again and compare the result.")
 @click.option(
-    "--export", type=click.Choice(["replay", "asciicast", "fumen"], False), help="Write it to standard output."
+    "--export",
+    type=click.Choice(["replay", "asciicast", "fumen"], case_sensitive=False),
+    help="Write it to standard output.",
 )
 @click.option("--theme", metavar="NAME", shell_complete=completing(THEMES), help="How the game looks.")
 def replay(which: str, verify: bool, export: str | None, theme: str | None) -> None:
     """Watch, check or export a game. `termtetris scores` lists the IDs."""
-    stored = which.isascii() and which.isdecimal() and len(which) < 20
-    found = _stored(int(which)) if stored else read_replay(which)
-    name = f"game {which}" if stored else which
-    if difference := found.verify():
+    if which.isascii() and which.isdecimal() and len(which) <= _MOST_ID_DIGITS:
+        found = _stored_replay(int(which))
+        name = f"game {which}"
+    else:
+        found = read_replay(which)
+        name = which
+    difference = found.verify()
+    if difference:
+        complaint = f"{name}: {found.complaint(difference)}"
         if verify or not found.outdated:
-            raise UserError(f"{name}: {found.complaint(difference)}")
-        if export:  # the viewer says so itself
-            warn(f"{name}: {found.complaint(difference)}")
-    if export == "replay":
-        print(found.text())
-    elif export == "fumen":
-        if found.match:
-            raise UserError(f"{name} is a match, and a fumen holds one well; export it as replay or asciicast")
-        print(replay_code(found.setup, found.inputs))
-    elif export:
-        looks = open_home(theme).settings.looks
-        for line in asciicast(found, Look(load_theme(looks.theme), reduced_motion=looks.reduced_motion)):
-            print(line)
+            raise UserError(complaint)
+        if export:  # The viewer gives its own warning.
+            warn(complaint)
+    if export:
+        _export(found, name, export, theme)
     elif verify:
         print(f"Verified: {found.setup.title}, {found.result.headline()}, {found.result.frames} frames")
     else:
         launch(open_home(theme), lambda app, _: Viewer(app, found, monotonic()), watching=True)
 
 
-def _stored(number: int) -> Replay:
+def _export(found: Replay, name: str, file_format: str, theme: str | None) -> None:
+    """Write a replay to standard output. `name` is what an error calls it."""
+    if file_format == "replay":
+        print(found.text())
+    elif file_format == "fumen":
+        if found.match:
+            raise UserError(f"{name} is a match, and a fumen holds one well; export it as replay or asciicast")
+        print(replay_code(found.setup, found.inputs))
+    else:
+        looks = open_home(theme).settings.looks
+        look = Look(load_theme(looks.theme), reduced_motion=looks.reduced_motion)
+        for line in asciicast(found, look):
+            print(line)
+
+
+def _stored_replay(number: int) -> Replay:
+    """Read a game from the records. Trouble with the records, which play would only warn of, is an error here."""
+
     def refuse(problem: object) -> None:
         raise UserError(problem)
 

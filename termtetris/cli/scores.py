@@ -1,4 +1,4 @@
-"""termtetris scores"""
+"""The `scores` command, which prints the stored games as tables, JSON or CSV."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from termtetris.storage.results import Entry
 from termtetris.terminal.canvas import width_of
 from termtetris.text import UserError, clock
 
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
 
 @click.command()
 @click.option("--mode", metavar="NAME", shell_complete=completing(MODES), help="Only this mode.")
@@ -30,7 +32,8 @@ def scores(mode: str | None, as_json: bool, as_csv: bool) -> None:
     faults: list[object] = []
     records = Records(faults.append)
     entries = records.everything(name_of(mode) if mode else None)
-    if mode and not entries and not faults:  # an alias, or a slip; a mode whose file has gone keeps its name
+    # The name was first tried as it stands, because its file may have gone. It may also be an alias, or mistyped.
+    if mode and not entries and not faults:
         entries = records.everything(name_of(MODES.find(mode)))
     if faults and not entries:
         raise UserError(faults[0])
@@ -39,7 +42,7 @@ def scores(mode: str | None, as_json: bool, as_csv: bool) -> None:
     elif as_csv:
         _write_csv(entries)
     else:
-        _write_table(entries)
+        _write_tables(entries)
     if faults:
         raise UserError(faults[0])
 
@@ -48,36 +51,56 @@ def _write_csv(entries: list[Entry]) -> None:
     writer = csv.writer(sys.stdout)
     writer.writerow(COLUMNS)
     for entry in entries:
-        row = facts(*entry) | {"splits": " ".join(clock(split.frames) for split in entry.result.splits)}
-        writer.writerow(_as_text(row[key]) for key in COLUMNS)
+        row = facts(*entry)
+        row["splits"] = " ".join(clock(split.frames) for split in entry.result.splits)
+        writer.writerow(_csv_cell(row[key]) for key in COLUMNS)
 
 
-def _as_text(value: object) -> object:
-    """A spreadsheet runs a cell that starts like a formula, unless a quote comes first."""
+def _csv_cell(value: object) -> object:
+    """Return a value as CSV holds it. A spreadsheet runs text that starts like a formula, unless a quote is first."""
     if isinstance(value, bool):
         return str(value).lower()
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value
 
 
-def _write_table(entries: list[Entry]) -> None:
+def _write_tables(entries: list[Entry]) -> None:
+    """Print a table for each ranking of each mode. Unranked games have tables of their own."""
     if not entries:
         print("No games yet. Run `termtetris` to play one.")
-    for (mode, board, ranked), group in groupby(entries, lambda e: (e.result.mode, e.result.board, e.result.ranked)):
-        games = list(group)
-        keys = games[0].result.rank_by
-        rows = [["#", "id", "name", *keys, "ending", "rotation", "input", "date"]]
-        for place, (number, result) in enumerate(games, 1):
-            rest = [result.reason.replace("_", " "), result.rotation, result.input, result.played_at[:10]]
-            rows.append([str(place) if ranked else "-", str(number), result.profile, *map(result.figure, keys), *rest])
-        widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
-        header, *lines = (
-            " ".join(cell + " " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
-            for row in rows
-        )
-        print(
-            bold(", ".join(filter(None, (mode, board, "" if ranked else "unranked")))),
-            accent(header),
-            *lines,
-            "",
-            sep="\n",
-        )
+    for (mode, ranking, ranked), games in groupby(entries, _table_of):
+        title = [mode]
+        if ranking:
+            title.append(ranking)
+        if not ranked:
+            title.append("unranked")
+        header, *lines = _aligned(_rows(list(games)))
+        print(bold(", ".join(title)), accent(header), *lines, "", sep="\n")
+
+
+def _table_of(entry: Entry) -> tuple[str, str, bool]:
+    return entry.result.mode, entry.result.board, entry.result.ranked
+
+
+def _rows(games: list[Entry]) -> list[list[str]]:
+    """Return the cells of one table, with the header first."""
+    keys = games[0].result.rank_by
+    rows = [["#", "id", "name", *keys, "ending", "rotation", "input", "date"]]
+    for position, (number, result) in enumerate(games, 1):
+        rank = str(position) if result.ranked else "-"
+        figures = [result.figure(key) for key in keys]
+        ending = result.reason.replace("_", " ")
+        date = result.played_at[: len("YYYY-MM-DD")]
+        rows.append([rank, str(number), result.profile, *figures, ending, result.rotation, result.input, date])
+    return rows
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    """Return a line for each row, with its cells padded into columns. Some characters are two columns wide."""
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        cells = [cell + " " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True)]
+        lines.append(" ".join(cells).rstrip())
+    return lines

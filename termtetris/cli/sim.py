@@ -1,4 +1,4 @@
-"""termtetris sim"""
+"""The `sim` command, which reads requests and writes results. `termtetris.sim` plays the games."""
 
 from __future__ import annotations
 
@@ -15,7 +15,11 @@ from termtetris.params import Table
 from termtetris.sim import simulate
 from termtetris.text import UserError
 
-MAX_LINE_BYTES = 16 * 1024 * 1024
+_MIB = 1024 * 1024
+MAX_LINE_BYTES = 16 * _MIB
+_BLANK_BYTES = b"\xef\xbb\xbf \t\r\n"  # a byte order mark, and white space
+# A request is many small lists with no cycles. At Python's usual threshold, collecting garbage takes half its parsing.
+_GC_THRESHOLD = 200_000
 
 
 @click.command()
@@ -29,22 +33,25 @@ def sim(file: str) -> None:
         requests = sys.stdin.buffer if file == "-" else open(file, "rb")  # noqa: SIM115
     except OSError as error:
         raise UserError(f"{file}: cannot read it ({error.strerror}); check the name and its permissions") from None
-    failed = []
-    gc.set_threshold(200_000)  # a request is many small lists and no cycles, and walking them took half of its parsing
+    failures = []
+    gc.set_threshold(_GC_THRESHOLD)
     with requests:
         for number, line in enumerate(_lines(requests), 1):
-            if line.strip(b"\xef\xbb\xbf \t\r\n"):
+            if line.strip(_BLANK_BYTES):
                 result = _answer(line)
                 print(json.dumps(result, check_circular=False), flush=True)
                 if "error" in result:
-                    failed.append(f"line {number}: {result['error']}")
-    if failed:
-        others = f" (and {len(failed) - 1} more)" if failed[1:] else ""
-        raise UserError(f"{'standard input' if file == '-' else file}, {failed[0]}{others}")
+                    failures.append(f"line {number}: {result['error']}")
+    if failures:
+        source = "standard input" if file == "-" else file
+        message = f"{source}, {failures[0]}"
+        if len(failures) > 1:
+            message += f" (and {len(failures) - 1} more)"
+        raise UserError(message)
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:
-    """Each line, cut off just past the limit."""
+    """Yield each line. One that is too long is cut off just past the limit, and the rest of it is skipped."""
     while line := file.readline(MAX_LINE_BYTES + 1):
         yield line
         while len(line) > MAX_LINE_BYTES and not line.endswith(b"\n"):
@@ -52,20 +59,24 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
 
 
 def _answer(line: bytes) -> Table:
+    """Return the result of one request, or the error that it gets."""
     request = None
     try:
         if len(line) > MAX_LINE_BYTES:
-            raise UserError(f"the request is larger than {MAX_LINE_BYTES >> 20} MiB; split it")
+            raise UserError(f"the request is larger than {MAX_LINE_BYTES // _MIB} MiB; split it")
         try:
             request = json.loads(line, parse_constant=_finite, parse_float=_finite)
         except (ValueError, RecursionError) as error:
             raise UserError(f"not JSON ({error}); write one JSON object per line") from None
         return simulate(request)
     except UserError as error:
-        return {"id": request.get("id") if isinstance(request, dict) else None, "error": str(error)}
+        request_id = request.get("id") if isinstance(request, dict) else None
+        return {"id": request_id, "error": str(error)}
 
 
 def _finite(text: str) -> float:
-    if not math.isfinite(float(text)):
+    """Parse a number. NaN and infinity are refused, because they could not be written back as JSON."""
+    number = float(text)
+    if not math.isfinite(number):
         raise ValueError(f"{text[:20]} is not a finite number")
-    return float(text)
+    return number

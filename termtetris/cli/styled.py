@@ -1,4 +1,7 @@
-"""Styled output outside play. blessed doubles the time to start, so only the commands that print import this."""
+"""Styles and wraps the text that commands print.
+
+It uses blessed, which doubles the time to start, so only the commands that print import this module.
+"""
 
 from __future__ import annotations
 
@@ -15,9 +18,10 @@ WIDTH = 79
 
 @cache
 def _style(name: str) -> Callable[[str], str]:
+    """Return the function that gives text one of blessed's styles. In a pipe or under NO_COLOR it does nothing."""
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
         return str
-    os.environ.setdefault("BLESSED_QUERY_TIMEOUT_SECONDS", "0.25")  # some terminals never answer
+    os.environ.setdefault("BLESSED_QUERY_TIMEOUT_SECONDS", "0.25")  # Some terminals never answer.
     return getattr(_terminal(), name)  # type: ignore[no-any-return]
 
 
@@ -28,7 +32,7 @@ def _terminal() -> object:
     import blessed
 
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # an unknown TERM only means no styling
+        warnings.simplefilter("ignore")  # An unknown TERM only means that there is no styling.
         return blessed.Terminal()
 
 
@@ -40,7 +44,8 @@ def accent(text: str) -> str:
     return _style("cyan")(printable(text))
 
 
-def paragraph(text: str, first: str = "", indent: int = 0) -> str:
-    """`text` wrapped and indented, with `first` in the margin of its first line."""
+def paragraph(text: str, label: str = "", indent: int = 0) -> str:
+    """Return `text` wrapped and indented, with `label` in the margin of its first line."""
     lines = textwrap.wrap(printable(text), WIDTH - indent, break_on_hyphens=False) or [""]
-    return accent(first.ljust(indent)) + ("\n" + " " * indent).join(lines)
+    line_break = "\n" + " " * indent
+    return accent(label.ljust(indent)) + line_break.join(lines)

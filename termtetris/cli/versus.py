@@ -1,4 +1,4 @@
-"""termtetris versus"""
+"""The `versus` command, which starts a match on this machine or over a network."""
 
 from __future__ import annotations
 
@@ -50,13 +50,7 @@ def versus(
     **personal: str | None,
 ) -> None:
     """Play a match: against the CPU, on one keyboard or over a network."""
-    if (cpu is not None or local) + (host is not None) + (join is not None) > 1:
-        raise click.UsageError("these ways to play do not go together; choose --cpu or --local, --host, or --join")
-    networked = host is not None or join is not None
-    if networked and players not in (None, 2):
-        raise click.UsageError("a network match has two players; leave out --players")
-    if code is not None and not networked:
-        raise click.UsageError("--code is for a network match; add --host or --join")
+    _check_usage(cpu is not None or local, players, host, join, code)
     home = open_home(**personal, leave_tmux=leave_tmux)
     given = given_choices(rotation, seed, sets, modifiers)
     if join is not None:
@@ -69,16 +63,35 @@ def versus(
         _host(home, chosen, given, host, code)
         return
     picked = home.pick(chosen, given)
-    everyone = players or match_rules(picked.setup.rules).players
-    play_here(home, picked, players, 1 if not local else everyone if cpu is None else 2, cpu)
+    if not local:
+        keyboards = 1
+    elif cpu is not None:
+        keyboards = 2
+    else:
+        keyboards = players or match_rules(picked.setup.rules).players
+    play_here(home, picked, players, keyboards, cpu)
+
+
+def _check_usage(plays_here: bool, players: int | None, host: str | None, join: str | None, code: str | None) -> None:
+    """Refuse options that do not go together. `plays_here` says whether --cpu or --local was given."""
+    ways_to_play = [plays_here, host is not None, join is not None]
+    if ways_to_play.count(True) > 1:
+        raise click.UsageError("these ways to play do not go together; choose --cpu or --local, --host, or --join")
+    networked = host is not None or join is not None
+    if networked and players not in (None, 2):
+        raise click.UsageError("a network match has two players; leave out --players")
+    if code is not None and not networked:
+        raise click.UsageError("--code is for a network match; add --host or --join")
 
 
 def play_here(home: Home, picked: Pick, players: int | None = None, keyboards: int = 1, cpu: str | None = None) -> None:
+    """Play a match on this machine. `keyboards` is how many of the players are people; the rest are bots."""
     seats = seats_for(picked, players, keyboards, cpu)
     launch(home, lambda app, _: LocalMatch(app, picked, seats, monotonic()))
 
 
 def _host(home: Home, mode: Mode, given: Choices, address: str, code: str | None) -> None:
+    """Wait for a guest, and play against whoever joins."""
     from termtetris.ui.game.network import Waiting
 
     with closing(open_host(home, mode, given, address, code)) as host:
@@ -86,20 +99,27 @@ def _host(home: Home, mode: Mode, given: Choices, address: str, code: str | None
 
 
 def open_host(home: Home, mode: Mode, given: Choices, address: str, code: str | None) -> Host:
+    """Start listening for a guest, who will play by these rules."""
     from termtetris.network.handshake import LONGEST_BOARD, Host, check_playable, checked_code, parse_address
 
-    choices, own = given.over(home.saved_choices(mode)), home.pick(mode, given)
-    check_playable(own.setup)
+    choices = given.over(home.saved_choices(mode))
+    own_pick = home.pick(mode, given)
+    check_playable(own_pick.setup)
 
-    def welcome(name: str, handling: Table) -> tuple[Lineup, str]:
-        guest, profile = pick(mode, choices, Layer("the guest", {"speed": handling})), home.settings.profile
-        names = [profile, f"{name} 2" if name.lower() == profile.lower() else name]
-        return Lineup.of([own.deal(), guest.setup], names, own.rank_by), own.board[:LONGEST_BOARD]
+    def welcome(guest_name: str, handling: Table) -> tuple[Lineup, str]:
+        """Return the lineup for a match against this guest, who keeps their own handling, and its ranking's name."""
+        guest_pick = pick(mode, choices, Layer("the guest", {"speed": handling}))
+        own_name = home.settings.profile
+        if guest_name.lower() == own_name.lower():
+            guest_name += " 2"
+        lineup = Lineup.of([own_pick.deal(), guest_pick.setup], [own_name, guest_name], own_pick.rank_by)
+        return lineup, own_pick.board[:LONGEST_BOARD]
 
     return Host(parse_address(address, "--host"), checked_code(code), welcome)
 
 
 def _join(home: Home, address: str, code: str | None) -> None:
+    """Connect to a host, and play by its rules."""
     from termtetris.network.handshake import checked_code, join, parse_address
     from termtetris.ui.game.network import Waiting
 

@@ -1,10 +1,13 @@
+"""The `check` command: what kind it takes a file for, and what it says about it."""
+
 import pytest
 
 from termtetris.catalog.finder import MODES
 from tests.support.program import run
 
 
-def check(tmp_path, text):
+def check_modifier(tmp_path, text):
+    """Check a file in a folder of modifiers. Return its path and the finished process."""
     path = tmp_path / "modifiers" / "mine.toml"
     path.parent.mkdir()
     path.write_text(text)
@@ -13,17 +16,17 @@ def check(tmp_path, text):
 
 @pytest.mark.parametrize("text", ["game.width = 12", 'extends = "big"', 'torikan.time = "9:00"'])
 def test_a_modifier_is_checked_as_a_patch(tmp_path, text):
-    path, done = check(tmp_path, text)
+    path, done = check_modifier(tmp_path, text)
     assert (done.returncode, done.stdout) == (0, f"{path}: a good modifier\n")
 
 
 def test_a_modifier_that_fits_no_mode_gets_one_line(tmp_path):
-    path, done = check(tmp_path, "game.widht = 12")
+    path, done = check_modifier(tmp_path, "game.widht = 12")
     assert done.returncode == 1
     assert done.stderr == f"termtetris: {path}, line 1: game.widht: unknown key; did you mean 'width'?\n"
 
 
-def check_loose(tmp_path, text):
+def check_unsorted(tmp_path, text):
     """Check a file whose folder does not say what it is."""
     path = tmp_path / "mine.toml"
     path.write_text(text)
@@ -48,13 +51,13 @@ def test_every_shipped_mode_is_a_good_mode_with_no_warning():
     ],
 )
 def test_colors_alone_do_not_make_a_file_a_theme(tmp_path, text, noun):
-    path, done = check_loose(tmp_path, text)
+    path, done = check_unsorted(tmp_path, text)
     assert (done.stdout, done.stderr) == (f"{path}: a good {noun}\n", "")
 
 
 @pytest.mark.parametrize("text", ["", "# nothing yet\n"])
 def test_an_empty_file_is_not_a_good_mode(tmp_path, text):
-    path, done = check_loose(tmp_path, text)
+    path, done = check_unsorted(tmp_path, text)
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr == f'termtetris: {path}: this file is empty; give it some keys, such as extends = "marathon"\n'
 
@@ -68,7 +71,7 @@ def test_an_empty_file_is_not_a_good_mode(tmp_path, text):
     ],
 )
 def test_a_need_that_no_block_meets_gets_one_line_of_warning(tmp_path, text, counter, remedy):
-    path, done = check_loose(tmp_path, f'extends = "master"\n{text}')
+    path, done = check_unsorted(tmp_path, f'extends = "master"\n{text}')
     [line] = done.stderr.splitlines()
     assert (done.returncode, done.stdout) == (0, "")
     assert line.startswith(f"termtetris: warning: {path}, line 2: ")

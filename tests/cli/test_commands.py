@@ -1,3 +1,5 @@
+"""The command line as a whole: its error messages, the small commands, and what it imports."""
+
 import json
 import subprocess
 import sys
@@ -40,9 +42,8 @@ def test_a_mistake_gets_one_clear_line(arguments, status, message):
 
 def test_modes():
     [master] = [mode for mode in json.loads(run("modes", "--json").stdout) if mode["name"] == "master"]
-    assert (
-        master.items() >= {"title": "Master", "family": "tgm", "aliases": ["tgm3", "marathon-a3"], "players": 1}.items()
-    )
+    expected = {"title": "Master", "family": "tgm", "aliases": ["tgm3", "marathon-a3"], "players": 1}
+    assert master.items() >= expected.items()
     assert "master" in run("modes").stdout
     assert "grade.hidden" in run("modes", "TGM3").stdout
 
@@ -61,7 +62,8 @@ import termtetris, termtetris.cli.play
 termtetris.make_game(termtetris.make_setup(termtetris.load_mode("master")))
 print(*set(sys.modules) - before)
 """
-    added = set(subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split())
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    added = set(done.stdout.split())
     slow = {"importlib.resources", "importlib.metadata", "hashlib", "blessed", "tomlkit", "dataclasses", "ctypes"}
     assert "termtetris.ui.game.solo" in added
     assert not added & slow

@@ -1,3 +1,5 @@
+"""The commands that read stored games and the player's own files."""
+
 import csv
 import json
 import os
@@ -20,10 +22,8 @@ def test_scores_as_a_table_json_and_csv():
     games = json.loads(run("scores", "--mode", "TGM3", "--json").stdout)
     assert [(game["id"], game["mode"], game["level"]) for game in games] == [(2, "master", 9), (1, "master", 5)]
     assert games[0]["frames"] == REPLAY.result.frames
-    assert [row["profile"] for row in csv.DictReader(run("scores", "--csv").stdout.splitlines())] == [
-        "日本?[2J",
-        "'=1+1",
-    ]
+    rows = csv.DictReader(run("scores", "--csv").stdout.splitlines())
+    assert [row["profile"] for row in rows] == ["日本?[2J", "'=1+1"]
     assert "=1+1" in run("scores").stdout
     assert "did you mean 'master'?" in run("scores", "--mode", "mastr").stderr
 

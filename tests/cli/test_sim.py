@@ -1,3 +1,5 @@
+"""The `sim` command, and the requests that it takes."""
+
 import json
 
 import pytest
