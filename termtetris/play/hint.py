@@ -16,6 +16,7 @@ class Adviser(Protocol):
 
 
 def _own_bot() -> Adviser:
+    """Return the built-in adviser. It is imported late, because most games never need it."""
     from termtetris.bot.guide import Guide
 
     return Guide()
@@ -29,6 +30,7 @@ class ModeGuide:
         self._adviser: Adviser | None = None
 
     def think(self, game: Game) -> None:
+        """Think a little more, and bring `cells` up to date."""
         self.cells = ()
         if not game.rules.guide.at(game.level):
             return
@@ -59,5 +61,5 @@ class Hint:
             raise
 
     def is_awaited(self, game: Game) -> bool:
-        """Whether a hint is wanted for the piece in play, and has yet to come."""
+        """Say whether a hint is wanted for the piece in play, and has yet to come."""
         return self.on and not self.cells and game.seat.falling is not None and not game.over

@@ -1,4 +1,4 @@
-"""Keeping a run in the records."""
+"""Stores a game or a match in the records."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ class Receipt(NamedTuple):
     """A run's replay, and what became of it."""
 
     replay: Replay
-    number: int | None  # None if it could not be stored
-    whereabouts: str  # the same, in words
+    number: int | None  # its ID in the records, or None if it could not be stored
+    whereabouts: str  # where it was stored, in words for the player
 
     @property
     def entry(self) -> Entry | None:

@@ -12,7 +12,7 @@ from termtetris.play.sources import Source
 from termtetris.storage.matches import BREAK_FRAMES, Recording, verdict_for
 from termtetris.versus.match import Match
 
-_BOTS_ALONE_SPEED = 4
+_BOTS_ALONE_SPEED = 4  # Once all the people are out, the bots play this many times as fast.
 
 
 class MatchRun(GameRun):
@@ -86,6 +86,7 @@ class MatchRun(GameRun):
         return self.recording.step(player, frame_input, self.match.round.due(player))
 
     def _play(self, player: int, source: Source, now: float) -> tuple[Event, ...]:
+        """Play one frame of one player's game, unless the source has no input for it yet."""
         game = self.games[player]
         frame_input = IDLE if game.over else source.take(game, now)
         if frame_input is None:

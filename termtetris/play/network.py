@@ -69,13 +69,14 @@ class NetworkRun(MatchRun):
 
     def play_frame(self, sources: Mapping[int, Source], now: float) -> FrameEvents:
         session = self.session
-        played = self.match.round
-        events: list[tuple[Event, ...]] = [()] * len(played.games)
+        current_round = self.match.round
+        events: list[tuple[Event, ...]] = [()] * len(current_round.games)
         events[session.other] = self.peer.poll(now)
-        if not self.is_connected and not (session.settled and self.match.winners() is not None):
+        is_finished = session.settled and self.match.winners() is not None
+        if not self.is_connected and not is_finished:
             self.note = self.peer.lost
-        elif played.winners() is None:
-            if played.ends[self.player] is None:
+        elif current_round.winners() is None:
+            if current_round.ends[self.player] is None:
                 events[self.player] = self._play(self.player, sources[self.player], now)
         elif session.settled and self._count_break():
             session.next_round(now)

@@ -1,4 +1,4 @@
-"""One go at a game: the game itself, its inputs, and the tally of how it was played."""
+"""A game for one, with its inputs and a tally of how it was played."""
 
 from __future__ import annotations
 
@@ -22,14 +22,6 @@ if TYPE_CHECKING:
     from termtetris.play.sources import Source
 
 
-def progress(game: Game) -> int:
-    """How far a game has come, in the steps at which its pace is noted."""
-    counters = game.counters
-    if "stage" in counters:
-        return counters["stage"] - 1
-    return game.level // 10 if "goal" in counters else counters["lines"]
-
-
 class Run(GameRun):
     """A game for one. Given a `game`, it goes on from there, and its inputs and tally cover only what follows."""
 
@@ -37,13 +29,13 @@ class Run(GameRun):
         self.setup = setup
         self.game = game or make_game(setup)
         self.inputs = InputLog()
-        self.lock_frames: list[int] = []
-        self.clears: Counter[int] = Counter()
+        self.lock_frames: list[int] = []  # the frame on which each piece locked
+        self.clears: Counter[int] = Counter()  # how many locks cleared each number of lines
         self.pace: list[int] = []  # the clock at each step of progress
-        self.keys = 0
+        self.keys = 0  # how many buttons have been pressed
         self.judge = FinesseJudge(self.game)
         self.faults = 0  # wasted keys
-        self.judged = 0  # the pieces that were judged for them
+        self.judged = 0  # how many pieces were judged for wasted keys
         self._games = (self.game,)
 
     @classmethod
@@ -73,20 +65,26 @@ class Run(GameRun):
     def step(self, frame_input: Input) -> tuple[Event, ...]:
         """Play one frame with this input, and add it to the log and the tally."""
         game = self.game
-        self.inputs.append(frame_input)  # first, so that a replay holds the frame of a crash
+        self.inputs.append(frame_input)  # This comes first, so that a replay holds the frame of a crash.
         events = game.step(frame_input)
         self.keys += frame_input.pressed.bit_count()
-        for event in events:
-            while len(self.pace) < progress(game):
-                self.pace.append(game.clock)
-            if isinstance(event, Locked):
-                self._count_lock(event)
+        if events:
+            self._count_events(events)
         self.judge.watch(game)
         return events
 
+    def _count_events(self, events: Sequence[Event]) -> None:
+        """Bring the pace and the tally up to date after a frame on which something happened."""
+        steps = self.game.progress_steps()
+        while len(self.pace) < steps:
+            self.pace.append(self.game.clock)
+        for event in events:
+            if isinstance(event, Locked):
+                self._count_lock(event)
+
     def _count_lock(self, lock: Locked) -> None:
         game = self.game
-        if game.counters["pieces"] > lock.counters["pieces"]:  # a bomb's impact is a lock, but no piece
+        if game.counters["pieces"] > lock.counters["pieces"]:  # A bomb's impact is a lock, but not a piece.
             self.lock_frames.append(game.frame)
         self.clears[lock.lines] += 1
         faults = self.judge.faults(game, lock)
@@ -95,12 +93,17 @@ class Run(GameRun):
             self.judged += 1
 
     def lead(self, best: Result | None) -> int | None:
-        """Frames behind the best run (negative is ahead), as of the last step of progress that both reached."""
-        done = len(self.pace)
-        if best is None or not 0 < done <= len(best.pace):
+        """Return how many frames this run is behind the best one. A negative number means that it is ahead.
+
+        They are compared at the last step of progress that both reached, or at the next one once that is overdue.
+        """
+        steps = len(self.pace)
+        if best is None or not 0 < steps <= len(best.pace):
             return None
-        behind = self.pace[-1] - best.pace[done - 1]
-        overdue = self.game.clock - best.pace[done] if done < len(best.pace) else behind
+        behind = self.pace[-1] - best.pace[steps - 1]
+        if steps == len(best.pace):
+            return behind
+        overdue = self.game.clock - best.pace[steps]
         return max(behind, overdue)
 
     def result(self, pick: Pick, profile: str, source: str, *, ranked: bool = True, **help_used: bool) -> Result:
@@ -115,9 +118,8 @@ class Run(GameRun):
             "pace": self.pace,
             "keeps": dict(self.game.keeps),
         }
-        return Result.parse(
-            outcome_of(self.game) | circumstances(pick._replace(setup=self.setup), profile, source) | tally
-        )
+        played = pick._replace(setup=self.setup)
+        return Result.parse(outcome_of(self.game) | circumstances(played, profile, source) | tally)
 
 
 def circumstances(pick: Pick, profile: str, source: str) -> Table:

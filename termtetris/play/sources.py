@@ -28,7 +28,7 @@ class Source(Protocol):
 
 
 class BotSource(Source):
-    """Our own bot. Each game gets a new one, seeded by the game and the seat, so that its play can be repeated."""
+    """Our own bot. Each game gets a new one, seeded by the game and the player, so its play can be repeated."""
 
     def __init__(self, kind: type[Bot], skill: str) -> None:
         self._kind = kind
@@ -39,7 +39,7 @@ class BotSource(Source):
     def take(self, game: Game, now: float) -> Input:
         if game is not self._game:
             self._game = game
-            self._bot = self._kind(self._skill, game.seed + game.place)
+            self._bot = self._kind(self._skill, game.seed + game.player)
         return self._bot.take(game)
 
 

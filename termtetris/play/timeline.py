@@ -10,9 +10,10 @@ from termtetris.play.run import FrameEvents, GameRun
 from termtetris.play.sources import Source
 from termtetris.storage.matches import MatchPlayback
 from termtetris.storage.replays import Replay
+from termtetris.text import FPS
 from termtetris.versus.match import Match
 
-_SNAPSHOT_FRAMES = 600
+_SNAPSHOT_FRAMES = 10 * FPS
 
 
 class Timeline(GameRun):
@@ -24,7 +25,7 @@ class Timeline(GameRun):
     def __init__(self, replay: Replay) -> None:
         self.inputs = replay.inputs
         self.player = replay.match.place if replay.match else 0
-        self.fast_forward = 1
+        self.fast_forward = 1  # how many frames are played for each frame of the clock
         self.spawns: list[int] = []  # the position at which each piece appeared
         self.length = 0
         playback = replay.playback()
@@ -36,7 +37,7 @@ class Timeline(GameRun):
                 self.spawns.append(self.length)
             if self.length % _SNAPSHOT_FRAMES == 0:
                 self._snapshots.append(playback.copy())
-        self.difference = replay.judge(playback)  # from the stored result; empty if there is none
+        self.difference = replay.judge(playback)  # how it differs from the stored result; empty if it does not
         self._go_to_snapshot(0)
 
     def _go_to_snapshot(self, index: int) -> None:
@@ -64,7 +65,10 @@ class Timeline(GameRun):
 
     @property
     def break_frames(self) -> int:
-        """A match is stored without its last break, so its last frame counts as one and shows who has won."""
+        """How long ago the round ended.
+
+        A match is stored without its last break, so its last frame counts as part of one, and shows who has won.
+        """
         if not isinstance(self.playback, MatchPlayback):
             return 0
         frames = max(self.playback.after, 0)
@@ -91,7 +95,8 @@ class Timeline(GameRun):
         """Go to a position, or to the nearer end if there is no such position."""
         position = min(max(position, 0), self.length)
         index = position // _SNAPSHOT_FRAMES
-        if not index * _SNAPSHOT_FRAMES <= self.position <= position:
+        is_on_the_way = index * _SNAPSHOT_FRAMES <= self.position <= position
+        if not is_on_the_way:
             self._go_to_snapshot(index)
         while self.position < position:
             self.step()

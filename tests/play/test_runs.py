@@ -23,13 +23,14 @@ WAITS = Scripted(lambda game: IDLE)
 
 
 def match_of(players, people, wins=2):
+    """Return a match of Versus, in which `people` are the players at the keyboard."""
     setup = setup_of("versus", {"match.wins": wins}, seed=1)
     lineup = Lineup.of([setup] * players, "abcd"[:players], load_mode("versus").about.rank_by)
     return MatchRun(Recording(lineup, 0), people)
 
 
 def play_until(run, sources, done):
-    """Return how many frames it took."""
+    """Play until `done()` is true, and return how many frames that took."""
     for frames in range(5000):
         if done():
             return frames
@@ -53,9 +54,12 @@ def test_peeking_leaves_the_run_as_it_is(make):
 
 
 def test_a_bot_source_plays_each_new_game_as_a_new_bot_would():
-    setup, source = setup_of("sprint", seed=4), BotSource(Bot, "clumsy")
+    setup = setup_of("sprint", seed=4)
+    source = BotSource(Bot, "clumsy")
     for _ in range(2):
-        run, by_hand, bot = Run(setup), Run(setup), Bot("clumsy", 4)
+        run = Run(setup)
+        by_hand = Run(setup)
+        bot = Bot("clumsy", 4)
         for _ in range(300):
             run.play_frame({0: source}, 0.0)
             by_hand.step(bot.take(by_hand.game))
@@ -63,7 +67,8 @@ def test_a_bot_source_plays_each_new_game_as_a_new_bot_would():
 
 
 def test_a_match_has_a_break_after_each_round_and_is_over_after_the_last():
-    run, sources = match_of(2, [0]), {0: PILES_UP, 1: WAITS}
+    run = match_of(2, [0])
+    sources = {0: PILES_UP, 1: WAITS}
     first = run.games
     play_until(run, sources, lambda: run.match.round.winners() is not None)
     assert play_until(run, sources, lambda: run.games is not first) == BREAK_FRAMES
