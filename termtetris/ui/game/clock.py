@@ -8,12 +8,12 @@ FRAME_S = 1 / FPS
 
 
 class FrameClock:
-    """Frames follow absolute deadlines, so that a late one does not delay the rest."""
+    """Says when each frame is due. Frames follow absolute deadlines, so that a late one does not delay the rest."""
 
     def __init__(self) -> None:
         self.frame_s = FRAME_S
         self.deadline: float | None = None  # of the next frame; None while the clock is stopped
-        self._asleep = 0  # frames that the loop was told not to wake for
+        self._frames_asleep = 0  # frames that the loop was told not to wake for
 
     @property
     def is_running(self) -> bool:
@@ -21,7 +21,7 @@ class FrameClock:
 
     def start(self, now: float) -> None:
         self.deadline = now + self.frame_s
-        self._asleep = 0
+        self._frames_asleep = 0
 
     def stop(self) -> None:
         self.deadline = None
@@ -29,13 +29,13 @@ class FrameClock:
     def sleep_through(self, frames: int) -> float:
         """Return when to wake if the next few frames can wait. They will not count as late."""
         assert self.deadline is not None
-        self._asleep = frames
+        self._frames_asleep = frames
         return self.deadline + frames * self.frame_s
 
     def lateness(self, now: float) -> int:
         """Return how much later than planned the loop has woken, in sixtieths of a second."""
         assert self.deadline is not None
-        return int((now - self.deadline) * FPS) - round(self._asleep * self.frame_s * FPS)
+        return int((now - self.deadline) * FPS) - round(self._frames_asleep * self.frame_s * FPS)
 
     def give_up(self, frames: int) -> None:
         """Put the deadlines back by so many sixtieths of a second, which will not be caught up."""

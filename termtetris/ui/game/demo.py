@@ -50,6 +50,7 @@ class Demo(GameHost):
         self._deal(now)
 
     def _deal(self, now: float) -> None:
+        """Start a new game or match."""
         self.game_scene = self._deal_match(now) if self._pick.players > 1 else self._deal_game(now)
         if self._paused:
             self.game_scene.clock.stop()
@@ -73,13 +74,13 @@ class Demo(GameHost):
         return GameScene(self, self.run, view, now, sources=bot_sources(self._seats))
 
     @property
-    def _player(self) -> str:
+    def _bot_name(self) -> str:
         if self._outside:
             return self._outside.name or "outside bot"
         return self._skill
 
     def _solo_notes(self) -> SoloNotes:
-        status = f"{self._player}, paused" if self._paused else self._player
+        status = f"{self._bot_name}, paused" if self._paused else self._bot_name
         footer = [[("DEMO ", self.app.look.accent), (status, PLAIN)]]
         return SoloNotes(self.app.keymap.first("action"), self._hints, footer)
 
@@ -87,7 +88,8 @@ class Demo(GameHost):
         from termtetris.ui.views.match import SeatNotes
 
         status = "DEMO, paused" if self._paused else "DEMO"
-        return {0: SeatNotes((status, *map(" ".join, self._keys)))}
+        hints = [f"{key} {meaning}" for key, meaning in self._keys]
+        return {0: SeatNotes((status, *hints))}
 
     def key(self, key: Key, now: float) -> None:
         if not is_press(key):
@@ -108,13 +110,13 @@ class Demo(GameHost):
             self.restart(now)
 
     def _must_run_on(self) -> bool:
-        """Whether a stall or a lost focus has stopped the clock. A demo plays on when nobody is looking."""
+        """Say whether a stall or a lost focus has stopped the clock. A demo plays on when nobody is looking."""
         return not (self.game_scene.clock.is_running or self._paused or self.game_scene.too_small)
 
     def tick(self, now: float) -> None:
         super().tick(now)
         if self._outside and self.run.is_over:
-            self._outside.take(self.run.games[0])  # this tells it to stop thinking, and hears it out
+            self._outside.take(self.run.games[0])  # This tells it to stop thinking, and reads its last answers.
         if self._must_run_on():
             self.game_scene.clock.start(now)
 
@@ -131,9 +133,9 @@ class Demo(GameHost):
     def close(self) -> None:
         super().close()
         if self._outside:
-            self._outside.close()  # while signals are still caught, so that none can cut this short
+            self._outside.close()  # Signals are still caught here, so none can cut this short.
         if self.run.match:
             rounds = "-".join(map(str, self.run.match.wins()))
             self.app.exit_message = f"Demo, {', '.join(self._seats)}: {self.title}, {rounds}"
         else:
-            self.app.exit_message = f"Demo, {self._player}: {summary(self.title, self.run.games[0])}"
+            self.app.exit_message = f"Demo, {self._bot_name}: {summary(self.title, self.run.games[0])}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from termtetris.catalog.keymaps import ACTIONS, COMMANDS
 from termtetris.catalog.modes import Mode, load_mode
@@ -12,7 +12,7 @@ from termtetris.engine.game import Game
 from termtetris.terminal.canvas import PLAIN
 from termtetris.text import UserError
 from termtetris.ui.app import App
-from termtetris.ui.game.seating import held_keys_warning
+from termtetris.ui.game.seating import glyph_for, held_keys_warning
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.pages.page import Page
 from termtetris.ui.views.panels import effect
@@ -20,27 +20,37 @@ from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
 from termtetris.versus.match import Match
 
-TERMS = {
+_BASIC_TERMS = {
     "DAS": "The wait before a held direction repeats. It charges between pieces.",
     "ARR": "The frames between those repeats.",
     "ARE": "The wait before each new piece.",
     "IRS": "Rotate before a piece appears and it enters turned. IHS: with hold.",
     "20G": "Pieces land at once. Slide them along the stack before they lock.",
+}
+_BASICS_OF_A_MATCH = ("DAS", "ARE", "IRS")
+# The help for all games explains these. In a game, its blocks say which of them apply.
+_ARCADE_TERMS = {
     "Stop": "At level 99, 199 and so on, only a line clear raises the level.",
     "COOL": "A fast section: a grade up, and more speed. REGRET is a slow one.",
     "Torikan": "Get there late and the game ends.",
     "Roll": "Bonus play after the last level.",
 }
-_KEYS_WIDTH = 33
-_COLUMN = 13
-_SHARED = {
-    "queue": {"Next": "One queue for all: whoever is ready first takes the piece."},
-    "well": {"Well": "You win or lose together. Your pieces pass through each other."},
-}
+_MATCH_TERMS = ("Next", "Well", "Rounds", "Bar", "{item}", "{orb}", "{hard}")  # Only a match's help explains these.
+
+_HALF_TURN = (0, 2)  # a piece's states before and after
+_KEYS_WIDTH = 33  # of the list of keys, where the words stand beside it
+_LEAST_WIDTH_SIDE_BY_SIDE = 60
+_KEY_COLUMN = 12
+_TERM_COLUMN = 8
+_MEANING_COLUMN = 19  # in the table for several players
+_PLAYER_COLUMN = 13
 
 
 def _mode_of(setup: Setup) -> Mode | None:
-    """A game from a replay or a file may have no mode on the shelf, or another's name."""
+    """Return the mode that describes a game, if there is one.
+
+    The mode of a replay or of a file may not be installed, or another mode may have its name.
+    """
     try:
         mode = load_mode(setup.mode)
     except UserError:
@@ -60,100 +70,130 @@ class Help(Page):
         self._mode = _mode_of(setup) if setup else None
 
     def lines(self, width: int, height: int) -> list[Line]:
-        keymap = self.app.keymap
-        keys: list[Line] = [[("KEYS", STRONG)]]
-        for action, meaning in self.meanings().items():
-            if keymap.bindings[action]:
-                keys.append([(f"{keymap.every(action)[:11]:<12}", PLAIN), (meaning, LABEL)])
-        keys.append([(f"{'Ctrl-C':<12}", PLAIN), ("leave at once", LABEL)])
-        lines = beside(keys, self.words(width - (_KEYS_WIDTH if width >= 60 else 0)), _KEYS_WIDTH, width)
+        words_width = width - _KEYS_WIDTH if width >= _LEAST_WIDTH_SIDE_BY_SIDE else width
+        lines = beside(self._key_lines(), self._word_lines(words_width), _KEYS_WIDTH, width)
         if self.app.keyboard.source == "repeat" and not self.app.keyboard.undecided:
-            walls = keymap.first("wall_left", "wall_right")
-            note = f"This terminal does not report held keys, so {walls} take a piece in play to the wall."
-            lines += [[], *wrap(note + " `termtetris doctor` says more." * (not self.app.home.kiosk), width)]
+            lines += [[], *wrap(self._note_on_held_keys(), width)]
         if not self._practice_keys:
             return lines
-        return [*self._practice_keys, [], *lines] if self._game else [*lines, [], *self._practice_keys]
+        if self._game:
+            return [*self._practice_keys, [], *lines]
+        return [*lines, [], *self._practice_keys]
 
-    def terms(self) -> dict[str, str]:
-        game, own = self._game, {}
-        if game and game.system.double_rotation:
-            own["180"] = "Press both rotation keys, or the second while holding the first."
-        if game and game.rules.cancels_delays:
-            own["Cancel"] = "Press left or right between pieces and the next comes at once."
-        if game is None or any(readout.label in ("Grade", "Torikan") for readout in game.readouts()):
-            return own | TERMS
-        return own | {term: TERMS[term] for term in ("DAS", "ARR", "ARE", "IRS", "20G")}
-
-    def words(self, width: int) -> list[Line]:
-        lines: list[Line] = []
-        if mode := self._mode:
-            lines += [[(mode.title.upper(), STRONG)], *wrap(mode.about.summary, width), []]
-        lines.append([("WORDS", STRONG)])
-        for term, meaning in self.terms().items():
-            wrapped = wrap(meaning, width - 8, LABEL)
-            lines += [[(f"{'' if n else term:<8}", PLAIN), *line] for n, line in enumerate(wrapped)]
+    def _key_lines(self) -> list[Line]:
+        keymap = self.app.keymap
+        lines: list[Line] = [[("KEYS", STRONG)]]
+        for action, meaning in self._meanings().items():
+            if keymap.bindings[action]:
+                keys = keymap.every(action)[: _KEY_COLUMN - 1]
+                lines.append([(keys.ljust(_KEY_COLUMN), PLAIN), (meaning, LABEL)])
+        lines.append([("Ctrl-C".ljust(_KEY_COLUMN), PLAIN), ("leave at once", LABEL)])
         return lines
 
-    def meanings(self) -> dict[str, str]:
-        meanings = {action: meaning for action, meaning in ACTIONS.items() if action != "action"}
-        if self._game:
-            system = self._game.system
-            meanings["drop"] = "drop and lock" if self._game.drop_button == HARD else "drop, not locking"
-            meanings["soft"] = "soft drop, lock" if self._game.soft_locks else "soft drop"
-            if not self._game.drop_button:
-                del meanings["drop"]
-            if self._game.rules.drop == "none":
-                del meanings["sonic"]
-            if "orbs" in self._game.counters or any("{action}" in readout.value for readout in self._game.readouts()):
-                meanings["action"] = ACTIONS["action"]
-            if not self._game.rules.hold:
-                del meanings["hold"]
-            if not any((0, 2) in piece.kicks for piece in system.pieces.values()):
-                del meanings["flip"]
-            effects = {action: effect(self._game, action) for action in meanings}
-            return {action: meanings[does] for action, does in effects.items() if does in meanings}
+    def _note_on_held_keys(self) -> str:
+        wall_keys = self.app.keymap.first("wall_left", "wall_right")
+        note = f"This terminal does not report held keys, so {wall_keys} take a piece in play to the wall."
+        if not self.app.home.kiosk:  # A visitor cannot run commands.
+            note += " `termtetris doctor` says more."
+        return note
+
+    def _word_lines(self, width: int) -> list[Line]:
+        """Return the mode's summary, and then each term with its meaning."""
+        lines: list[Line] = []
+        if self._mode:
+            lines += [[(self._mode.title.upper(), STRONG)], *wrap(self._mode.about.summary, width), []]
+        lines.append([("WORDS", STRONG)])
+        for term, meaning in self._terms().items():
+            margin = f"{term} ".ljust(_TERM_COLUMN)
+            for line in wrap(meaning, width - len(margin), LABEL):
+                lines.append([(margin, PLAIN), *line])
+                margin = " " * len(margin)
+        return lines
+
+    def _terms(self) -> dict[str, str]:
+        """Return the words to explain, with their meanings."""
+        game = self._game
+        if game is None:
+            return _BASIC_TERMS | _ARCADE_TERMS
+        terms = {}
+        if game.system.double_rotation:
+            terms["180"] = "Press both rotation keys, or the second while holding the first."
+        if game.rules.cancels_delays:
+            terms["Cancel"] = "Press left or right between pieces and the next comes at once."
+        return terms | _BASIC_TERMS | self._terms_of_blocks(game, first=_ARCADE_TERMS, without=_MATCH_TERMS)
+
+    def _terms_of_blocks(self, game: Game, first: Collection[str], without: Collection[str]) -> dict[str, str]:
+        """Return the terms that a game's blocks offer. Those in `first` lead, in that order."""
+        offered = game.help_terms()
+        names = [name for name in first if name in offered]
+        names += [name for name in offered if name not in first and name not in without]
+        terms = {}
+        for name in names:
+            is_mark = name.startswith("{") and name.endswith("}")
+            shown = glyph_for(self.app.look, name.strip("{}")) if is_mark else name
+            terms[shown] = offered[name]
+        return terms
+
+    def _meanings(self) -> dict[str, str]:
+        """Return what each action's key does, in words. In a game, keys that do nothing there are left out."""
+        game = self._game
+        if game is None:
+            return {action: meaning for action, meaning in ACTIONS.items() if action != "action"}
+        available = _actions_in(game)
+        meanings = {}
+        for action in available:
+            performed = effect(game, action)  # Some modes rewire their buttons.
+            if performed in available:
+                meanings[action] = available[performed]
         return meanings
+
+
+def _actions_in(game: Game) -> dict[str, str]:
+    """Return the actions that a game has, each with the words for what it does there."""
+    actions = dict(ACTIONS)
+    actions["drop"] = "drop and lock" if game.drop_button == HARD else "drop, not locking"
+    actions["soft"] = "soft drop, lock" if game.soft_locks else "soft drop"
+    if not game.drop_button:
+        del actions["drop"]
+    if game.rules.drop == "none":
+        del actions["sonic"]
+    if not game.rules.hold:
+        del actions["hold"]
+    if not any(_HALF_TURN in piece.kicks for piece in game.system.pieces.values()):
+        del actions["flip"]
+    del actions["action"]
+    if game.uses_action_key():  # It goes at the end of the list.
+        actions["action"] = ACTIONS["action"]
+    return actions
 
 
 class MatchHelp(Help):
     """The help for a match: each player's keys, and what the things on screen are."""
 
-    def __init__(self, app: App, match: Match, keys: Mapping[int, Keymap]) -> None:
+    def __init__(self, app: App, match: Match, keymaps: Mapping[int, Keymap]) -> None:
         super().__init__(app, match.round.games[0], match.lineup.setups[0])
         self._match = match
-        self._keys = keys
+        self._keymaps = keymaps
 
-    def terms(self) -> dict[str, str]:
-        match, glyphs = self._match, self.app.look.glyphs
-        game = match.round.games[0]
-        terms = dict(_SHARED.get(match.rules.shares, {}))
-        if match.rules.wins > 1:
-            terms["Rounds"] = f"The first to win {match.rules.wins} has the match."
-        if "incoming" in game.counters:
-            coming = "pieces that will come fast" if "haste" in game.counters else "garbage that is about to rise"
-            if "returned" in game.counters:
-                coming = "pieces that were sent. In QUEUE, # and ? go back if you clear, and ! does not"
-            terms["Bar"] = f"Left of a well: the {coming}."
-        if "items" in game.counters:
-            terms[glyphs.item] = "An item piece. Clear a row with part of it to fire what ITEM names."
-        if "orbs" in game.counters:
-            terms[glyphs.orb] = "An orb. Clear it to keep it; the action key spends all on the power that ORBS names."
-        if game.counters.keys() & {"items", "orbs"}:
-            terms[glyphs.hard] = "A hard cell, which has to be cleared twice."
-        return terms | {term: TERMS[term] for term in ("DAS", "ARE", "IRS")}
+    def _terms(self) -> dict[str, str]:
+        terms = self._terms_of_blocks(self._match.round.games[0], first=_MATCH_TERMS, without=_ARCADE_TERMS)
+        return terms | {term: _BASIC_TERMS[term] for term in _BASICS_OF_A_MATCH}
 
     def lines(self, width: int, height: int) -> list[Line]:
-        if len(self._keys) == 1:
+        if len(self._keymaps) == 1:
             return super().lines(width, height)
-        names = "".join(f"{f'Player {place + 1}':<{_COLUMN}}" for place in self._keys)
-        lines: list[Line] = [[(f"{'KEYS':<19}{names}", STRONG)]]
-        for action, meaning in self.meanings().items():
-            if action not in COMMANDS and any(keys := [keymap.first(action) for keymap in self._keys.values()]):
-                lines.append([(f"{meaning:<19}", LABEL), ("".join(key.ljust(_COLUMN) for key in keys), STRONG)])
-        return [
-            *lines,
-            *wrap(held_keys_warning(self.app, len(self._keys)), width, self.app.look.tone("bad")),
-            [],
-            *self.words(width),
-        ]
+        warning = wrap(held_keys_warning(self.app, len(self._keymaps)), width, self.app.look.tone("bad"))
+        return [*self._key_table(), *warning, [], *self._word_lines(width)]
+
+    def _key_table(self) -> list[Line]:
+        """Return a row for each button, with a column for each person at the keyboard."""
+        names = "".join(f"Player {player + 1}".ljust(_PLAYER_COLUMN) for player in self._keymaps)
+        lines: list[Line] = [[("KEYS".ljust(_MEANING_COLUMN) + names, STRONG)]]
+        for action, meaning in self._meanings().items():
+            if action in COMMANDS:
+                continue
+            keys = [keymap.first(action) for keymap in self._keymaps.values()]
+            if any(keys):
+                columns = "".join(key.ljust(_PLAYER_COLUMN) for key in keys)
+                lines.append([(meaning.ljust(_MEANING_COLUMN), LABEL), (columns, STRONG)])
+        return lines

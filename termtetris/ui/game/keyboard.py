@@ -26,11 +26,11 @@ class KeyboardPlayers:
         self._app = app
         self._keymaps = keymaps
         self.are_several = len(keymaps) > 1
-        habit = None if self.are_several else app.habit  # people who share a keyboard each have their own
+        habit = None if self.are_several else app.habit  # People who share a keyboard each get their own.
         self.controllers = {player: Controller(app.keyboard, app.settings.input, habit) for player in keymaps}
         self.ahead: dict[int, tuple[Game, tuple[Event, ...]]] = {}  # the next frame and its events, by player
-        self.controllers_ahead: dict[int, Controller] = {}  # as that frame leaves them
-        self.key_time: float | None = None  # of a key that the picture has yet to show
+        self.controllers_ahead: dict[int, Controller] = {}  # each controller's state after that frame
+        self.key_time: float | None = None  # when a key came that the picture has yet to show
         self._all_buttons = frozenset[str]().union(*(keymap.buttons for keymap in keymaps.values()))
 
     def buttons(self, *, standing: bool) -> frozenset[str]:

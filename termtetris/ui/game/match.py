@@ -16,6 +16,7 @@ from termtetris.ui.game.scene import GameHost, GameScene, State
 from termtetris.ui.game.seating import (
     bot_sources,
     company,
+    glyph_for,
     held_keys_warning,
     key_help,
     keymaps,
@@ -50,12 +51,7 @@ class SeatFooter:
         if self._revision != self._keymap.revision:
             self._revision = self._keymap.revision
             self._keys = key_help(self._keymap, game)
-        glyphs = self._app.look.glyphs
-        tips = []
-        if game.counters.get("items") == 0:
-            tips.append(f"{glyphs.item} item: clear it")
-        if game.counters.get("orbs") == 0:
-            tips.append(f"{glyphs.orb} orb: clear it")
+        tips = [f"{glyph_for(self._app.look, mark)} {tip}" for mark, tip in game.mark_tips().items()]
         return (*tips, *self._keys)
 
 
@@ -75,7 +71,7 @@ class LocalMatch(GameHost):
         self.game_scene = GameScene(self, self.run, view, now, keymaps=self._keymaps, sources=bot_sources(seats))
 
     def key(self, key: Key, now: float) -> None:
-        """Someone who has lost need not wait for the bots."""
+        """Take a key. Enter goes to the results for someone who has lost, so they need not wait for the bots."""
         if key.name == "enter" and is_press(key) and self.run.is_lost and self.game_scene.state is not State.PAUSED:
             self.finish(now)
         else:
@@ -97,10 +93,13 @@ class LocalMatch(GameHost):
         return notes
 
     def _warning(self) -> str:
+        """Return the short form of the warning about held keys, which is shown early in a match and in a pause."""
         if not held_keys_warning(self.app, len(self._keymaps)):
             return ""
         is_early = not self.run.match.past and self.run.games[0].frame < ADVICE_FRAMES
-        return "can't see two held keys: tap" if is_early or self.game_scene.state is State.PAUSED else ""
+        if is_early or self.game_scene.state is State.PAUSED:
+            return "can't see two held keys: tap"
+        return ""
 
     def record(self) -> None:
         """Store the match, if that has not been done."""

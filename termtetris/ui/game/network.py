@@ -21,7 +21,8 @@ from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
 
 _POLL_S = 0.05
-_QUESTION_FRAMES = 3 * FPS
+_QUESTION_FRAMES = 3 * FPS  # how long the question before leaving stands
+_ALL_ADDRESSES = ("0.0.0.0", "::")
 
 
 class Waiting(Page):
@@ -42,7 +43,9 @@ class Waiting(Page):
             self.peer.answer_callers(now)
             if not playing:
                 self.peer.poll(now)
-        return now + 2 * _POLL_S if playing else self._next_poll  # a match wakes sooner by itself
+        if playing:  # A match wakes the loop sooner by itself.
+            return now + 2 * _POLL_S
+        return self._next_poll
 
     def tick(self, now: float) -> None:
         session = self.peer.session
@@ -85,7 +88,8 @@ class Waiting(Page):
         return lines + wrap(f"{keys}. A network match cannot be paused.", width, LABEL)
 
     def _how_to_join(self, host: Host, width: int) -> list[Line]:
-        where = f"THIS-MACHINE:{host.address.port}" if host.address.host in ("0.0.0.0", "::") else host.address
+        """Return the lines that tell a host what the guest has to run."""
+        where = f"THIS-MACHINE:{host.address.port}" if host.address.host in _ALL_ADDRESSES else host.address
         command = f"termtetris versus --join {where}"
         if host.code:
             command += f" --code {host.code}"

@@ -8,22 +8,27 @@ from termtetris.terminal.events import MODIFIER_KEYS, Key, Stroke
 from termtetris.text import FPS
 from termtetris.ui.keys.keymap import Keymap
 
-RESUME_FRAMES = 60
-ASK_AFTER_FRAMES = 30 * FPS  # of play, from when leaving has to be confirmed
-ADVICE_FRAMES = 20 * FPS
-_PREPARING = ("left", "right", "wall_left", "wall_right", "cw", "ccw", "ccw2", "flip", "hold")
+RESUME_FRAMES = 60  # how long the count after a pause takes
+_COUNT_FROM = 3
+ASK_AFTER_FRAMES = 30 * FPS  # After this much play, leaving has to be confirmed.
+ADVICE_FRAMES = 20 * FPS  # Advice about the terminal is shown for this long at the start of a game.
+_PREPARING_ACTIONS = ("left", "right", "wall_left", "wall_right", "cw", "ccw", "ccw2", "flip", "hold")
 
 
 def action_of(key: Key, keymap: Keymap) -> str | None:
-    """A control code is not the letter that it is named after."""
-    return None if key.ctrl and key.stroke is Stroke.TAP and key.name not in MODIFIER_KEYS else keymap.action(key)
+    """Return a key's action. A control code, such as Ctrl-X, is not the letter that it is named after."""
+    if key.ctrl and key.stroke is Stroke.TAP and key.name not in MODIFIER_KEYS:
+        return None
+    return keymap.action(key)
 
 
 def answer(key: Key, action: str | None, question: str) -> bool | None:
-    """Whether a key confirms the command in question. None if it says nothing."""
+    """Return whether a key confirms the command in question, or None if the key is no answer."""
     if key.name == "enter" or key.letter == "y" or action == question:
         return True
-    return False if key.name == "escape" or key.letter == "n" or action in COMMANDS else None
+    if key.name == "escape" or key.letter == "n" or action in COMMANDS:
+        return False
+    return None
 
 
 def while_resuming(key: Key, action: str | None, game: Game) -> Key | None:
@@ -31,7 +36,7 @@ def while_resuming(key: Key, action: str | None, game: Game) -> Key | None:
 
     It can be held in readiness, but presses nothing. Between two pieces it can still prepare the next one.
     """
-    if action in _PREPARING and not game.seat.falling:
+    if action in _PREPARING_ACTIONS and not game.seat.falling:
         return key
     if key.stroke is Stroke.DOWN:
         return key._replace(stroke=Stroke.HELD)
@@ -39,11 +44,17 @@ def while_resuming(key: Key, action: str | None, game: Game) -> Key | None:
 
 
 def pause_caption(keymap: Keymap, question: str) -> tuple[str, ...]:
+    """Return the lines across a paused well: the question that waits for an answer, or else the commands."""
     if question:
         return (f"{question.upper()}?", "", "Enter yes", "Esc   no ")
-    words = zip(COMMANDS, ("resume", *COMMANDS[1:]), strict=True)
-    return ("PAUSED", "", *(f"{keymap.first(action)} {word:<7}" for action, word in words))
+    lines = ["PAUSED", ""]
+    for command in COMMANDS:
+        word = "resume" if command == "pause" else command
+        lines.append(f"{keymap.first(command)} {word:<7}")
+    return tuple(lines)
 
 
 def resume_caption(frames_gone: int) -> tuple[str, ...]:
-    return (str(3 - frames_gone * 3 // RESUME_FRAMES),)
+    """Return the number that the count after a pause has reached."""
+    numbers_gone = frames_gone * _COUNT_FROM // RESUME_FRAMES
+    return (str(_COUNT_FROM - numbers_gone),)

@@ -21,9 +21,17 @@ from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
 
 _SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
-_SEEKS = {"left": -5 * FPS, "right": 5 * FPS, "pageup": -30 * FPS, "pagedown": 30 * FPS, "home": -(10**9), "end": 10**9}
+_ALL_THE_WAY = 10**9  # more frames than any replay has
+_SEEK_FRAMES = {
+    "left": -5 * FPS,
+    "right": 5 * FPS,
+    "pageup": -30 * FPS,
+    "pagedown": 30 * FPS,
+    "home": -_ALL_THE_WAY,
+    "end": _ALL_THE_WAY,
+}
 _STEP_KEYS = (",", ".", "[", "]")
-_LAMP_FRAMES = 4  # so that a tap of one frame can be seen
+_LAMP_FRAMES = 4  # A button's name stays lit this long, so that a tap of one frame can be seen.
 _LAMPS = {
     "<": buttons.LEFT,
     ">": buttons.RIGHT,
@@ -58,7 +66,10 @@ class ViewerHelp(Page):
             keys["T"] = "take over from here, unranked"
             keys["E"] = "review the game"
         keys["Q Esc"] = "leave"
-        return [[("REPLAY KEYS", STRONG)], [], *([(f"{key:<12}", PLAIN), (does, LABEL)] for key, does in keys.items())]
+        lines: list[Line] = [[("REPLAY KEYS", STRONG)], []]
+        for key, meaning in keys.items():
+            lines.append([(f"{key:<12}", PLAIN), (meaning, LABEL)])
+        return lines
 
 
 class Viewer(GameHost):
@@ -92,8 +103,8 @@ class Viewer(GameHost):
     def key(self, key: Key, now: float) -> None:
         if not is_typing(key):
             return
-        if key.name in _SEEKS:
-            self.seek(self.timeline.position + _SEEKS[key.name])
+        if key.name in _SEEK_FRAMES:
+            self.seek(self.timeline.position + _SEEK_FRAMES[key.name])
         elif key.name == "down" or key.letter == "-":
             self._change_speed(-1)
         elif key.name == "up" or key.letter in ("+", "="):
@@ -117,7 +128,7 @@ class Viewer(GameHost):
         position = self.timeline.position
         spawns = [0, *self.timeline.spawns, self.timeline.length]
         if char == ".":
-            self.game_scene.play_frame(now)  # it is played and not sought, so that effects can be followed
+            self.game_scene.play_frame(now)  # A seek would reset the effects, which could then not be followed.
         elif char == ",":
             self.seek(position - 1)
         elif char == "[":
@@ -153,7 +164,7 @@ class Viewer(GameHost):
             raise UserError("Only a game for one can be taken over.")
         timeline = self.timeline
         self.interrupt()
-        if timeline.game.over:  # from the last piece that had room, then
+        if timeline.game.over:  # Go back to the last piece that had room.
             self.seek(timeline.spawns[-2] if len(timeline.spawns) > 1 else 0)
         self.app.go.take_over(self._replay, timeline.position, now)
 

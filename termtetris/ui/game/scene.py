@@ -22,19 +22,21 @@ from termtetris.ui.widgets.lines import wrap
 if TYPE_CHECKING:
     from termtetris.play.sources import Source
 
-_CATCH_UP_FRAMES = 6
-_LONG_STALL_FRAMES = FPS
-_DEAF_FRAMES = FPS // 2  # after the end, while keys are still being hammered
+_CATCH_UP_FRAMES = 6  # A stall of up to this length is caught up.
+_LONG_STALL_FRAMES = FPS  # A stall of more than this pauses the game.
+_DEAF_FRAMES = FPS // 2  # Keys are ignored for this long after the end, while the player is still hammering them.
 
 
 class State(Enum):
+    """What a game scene is doing."""
+
     PLAYING = auto()
     PAUSED = auto()
     RESUMING = auto()  # counting down after a pause
     ENDING = auto()  # the run is over, and its last picture is still shown
 
 
-_PLAYING = State.PLAYING  # looking up a member of an enum is slow
+_PLAYING = State.PLAYING  # Looking up a member of an enum is too slow for every frame.
 
 
 class GameHost(Scene):
@@ -117,7 +119,7 @@ class GameScene:
         self.sources: dict[int, Source] = {**self.people.controllers, **(sources or {})}
         self.clock = FrameClock()
         self.question = ""  # a command that waits to be confirmed
-        self.too_small = False  # whether the window is
+        self.too_small = False  # whether the window is too small for the game
         self._slowdown = 1
         self.load(run)
         self.clock.start(now)
@@ -163,11 +165,11 @@ class GameScene:
         games = run.games
         was_in_break = run.break_frames > 0
         self.people.ahead.clear()
-        aloud = self._app.audible and run.speed == 1  # any faster, and the cues run together
+        aloud = self._app.audible and run.speed == 1  # At any higher speed, the sounds would run together.
         events = self._play_aloud(now) if aloud else run.play_frame(self.sources, now)
         if any(events) or run.games is not games:
             self.view.note(run.games, events)
-        if was_in_break:  # no key is kept for the next round
+        if was_in_break:  # No key is kept for the next round.
             self.people.release_all()
         if run.is_over:
             self.begin_ending(now)
@@ -203,7 +205,7 @@ class GameScene:
         if clock.deadline is None or now < clock.deadline:
             return
         late = clock.lateness(now)
-        if late > _CATCH_UP_FRAMES and self._can_pause:  # otherwise nobody has waited, so all is caught up
+        if late > _CATCH_UP_FRAMES and self._can_pause:  # A game that cannot pause has to catch up in full.
             self._stalled(late)
         while clock.take_frame(now):
             if self.state is _PLAYING:
@@ -233,7 +235,7 @@ class GameScene:
             return
         lost = late - _CATCH_UP_FRAMES
         self.clock.give_up(lost)
-        if self.state is State.PLAYING and self.run.speed == 1:  # in a run that is hurried, nobody gains by it
+        if self.state is State.PLAYING and self.run.speed == 1:  # Nobody gains time in a run that is hurried.
             self.run.lost_frames += lost
 
     def wake_at(self) -> float | None:
@@ -255,7 +257,7 @@ class GameScene:
         steady = self.people.controllers_ahead[player].steady(game)
         if events or not steady or self.run.match:
             return 0
-        return 1 + self.view.still_frames(game, steady)  # the next frame is on screen already
+        return 1 + self.view.still_frames(game, steady)  # The next frame is on the screen already.
 
     def interrupt(self) -> None:
         """Pause, as far as this game can: the player has asked for it, or is no longer looking."""
@@ -295,7 +297,7 @@ class GameScene:
             self._press_in_ending(key, command, now)
 
     def _is_first_repeat(self, key: Key, command: str) -> bool:
-        """Whether a key looks like the first repeat of a held one, which would answer its own question."""
+        """Say whether a key looks like the first repeat of a held one, which would answer its own question."""
         repeats = self._app.keyboard.repeats
         return repeats.is_delay(key.gap) and (bool(repeats.delay) or command == self.question)
 
@@ -336,8 +338,8 @@ class GameScene:
             self._leave(command, now)
 
     def _must_ask(self) -> bool:
-        """Whether leaving has to be confirmed, because it would throw much play away."""
-        if self.too_small and self._can_pause:  # the question could not be shown
+        """Say whether leaving has to be confirmed, because it would throw much play away."""
+        if self.too_small and self._can_pause:  # The question could not be shown.
             return False
         if self.people.are_several:  # Q and R lie next to the first player's keys
             return self.run.frames_at_stake > 0

@@ -1,4 +1,7 @@
-"""Who sits at each place of a match on this machine, and where their inputs come from."""
+"""Who the players of a match on this machine are, and where their inputs come from.
+
+A match's `seats` are one word for each player: KEYBOARD for a person, or else the name of a bot's skill.
+"""
 
 from __future__ import annotations
 
@@ -14,82 +17,114 @@ from termtetris.text import UserError, quoted, suggest
 from termtetris.ui.app import App
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.views.panels import keys_for
+from termtetris.ui.widgets.look import Look
 from termtetris.versus.match import Lineup
 
-KEYBOARD = "keyboard"  # any other seat is the bot, by the name of its skill
+KEYBOARD = "keyboard"
 AGAINST_PEOPLE = "with people"
+_MOST_RANKING_FIGURES = 8  # A stored result's `rank_by` can hold no more.
 
 
 def skill_called(level: str) -> str:
-    """By its name, or its number from 1."""
-    names = {name: name for name in SKILLS} | {str(number): name for number, name in enumerate(SKILLS, 1)}
-    if (name := level.strip().lower()) not in names:
-        raise UserError(f"no CPU level is called {quoted(level)}; {suggest(name, SKILLS)}, or 1 to {len(SKILLS)}")
-    return names[name]
+    """Return the bot's skill that has this name, or this number. The numbers start at 1."""
+    wanted = level.strip().lower()
+    for number, name in enumerate(SKILLS, 1):
+        if wanted in (name, str(number)):
+            return name
+    raise UserError(f"no CPU level is called {quoted(level)}; {suggest(wanted, SKILLS)}, or 1 to {len(SKILLS)}")
 
 
 def seats_for(pick: Pick, players: int | None = None, keyboards: int = 1, cpu: str | None = None) -> tuple[str, ...]:
+    """Return the seats of a match: first `keyboards` people, and then bots. The mode decides what is not given."""
     rules = match_rules(pick.setup.rules)
     count = players or max(rules.players, keyboards)
     if not rules.fewest <= count <= rules.most:
-        span = " to ".join(dict.fromkeys(map(str, (rules.fewest, rules.most))))
-        raise UserError(f"{pick.setup.title} is for {span} players, not {count}; change --players")
-    return (*[KEYBOARD] * keyboards, *[skill_called(cpu or rules.cpu)] * count)[:count]
+        allowed = str(rules.most) if rules.fewest == rules.most else f"{rules.fewest} to {rules.most}"
+        raise UserError(f"{pick.setup.title} is for {allowed} players, not {count}; change --players")
+    skill = skill_called(cpu or rules.cpu)
+    return tuple(KEYBOARD if player < keyboards else skill for player in range(count))
 
 
 def keymaps(app: App, seats: Sequence[str]) -> dict[int, Keymap]:
-    """One player has their own keys. Several have the presets _seat-1 to _seat-4, which do not overlap."""
-    places = [place for place, seat in enumerate(seats) if seat == KEYBOARD]
-    if len(places) == 1:
-        return {places[0]: app.keymap}
+    """Return the keys of each person, by player.
+
+    Someone who is alone at the keyboard has their own keys. Several people have the presets _seat-1 to _seat-4, which
+    do not overlap.
+    """
+    people = [player for player, seat in enumerate(seats) if seat == KEYBOARD]
+    if len(people) == 1:
+        return {people[0]: app.keymap}
     return {
-        place: Keymap(load_keymap(f"_seat-{number}"), app.keyboard.layout, unicode=app.look.unicode)
-        for number, place in enumerate(places, 1)
+        player: Keymap(load_keymap(f"_seat-{number}"), app.keyboard.layout, unicode=app.look.unicode)
+        for number, player in enumerate(people, 1)
     }
 
 
 def bot_sources(seats: Sequence[str]) -> dict[int, Source]:
-    """Return the input source of each seat that is not at the keyboard."""
+    """Return the input source of each player who is not at the keyboard."""
     from termtetris.bot.rival import Rival
 
-    return {place: BotSource(Rival, seat) for place, seat in enumerate(seats) if seat != KEYBOARD}
+    return {player: BotSource(Rival, seat) for player, seat in enumerate(seats) if seat != KEYBOARD}
 
 
 def held_keys_warning(app: App, keyboards: int) -> str:
-    """Empty unless the players would get in each other's way."""
+    """Return a warning if this many people would get in each other's way on this terminal, or else nothing."""
     if keyboards < 2 or app.keyboard.source != "repeat" or app.keyboard.undecided:
         return ""
     return "This terminal cannot report two held keys: one player's key ends the other's repeat. Tap instead."
 
 
 def lineup_for(pick: Pick, seats: Sequence[str], profile: str) -> Lineup:
-    names = [f"Player {place}" if seat == KEYBOARD else f"CPU {seat}" for place, seat in enumerate(seats, 1)]
-    names = [f"CPU {place} {name[4:]}" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]
-    return Lineup.of([pick.deal()] * len(seats), [profile, *names[1:]], pick.rank_by)
+    """Deal the same game to every seat, and name the players. The first is called `profile`."""
+    names = [profile]
+    for number, seat in enumerate(seats[1:], 2):
+        if seat == KEYBOARD:
+            names.append(f"Player {number}")
+        elif seats.count(seat) > 1:
+            names.append(f"CPU {number} {seat}")
+        else:
+            names.append(f"CPU {seat}")
+    return Lineup.of([pick.deal()] * len(seats), names, pick.rank_by)
 
 
 def ranked_apart(pick: Pick, company: str) -> Pick:
-    """A match is ranked with those against the same company."""
-    return pick._replace(board=", ".join(filter(None, (pick.board, company))), rank_by=match_ranking(pick))
+    """Return the pick under which a match is ranked, so that it is compared only with those in the same company."""
+    ranking = ", ".join(part for part in (pick.board, company) if part)
+    return pick._replace(board=ranking, rank_by=_match_rank_by(pick))
 
 
-def match_ranking(pick: Pick) -> tuple[str, ...]:
-    return pick.rank_by if pick.players > 1 else ("won", *pick.rank_by)[:8]
+def _match_rank_by(pick: Pick) -> tuple[str, ...]:
+    """Return the figures that a match is ranked by. In a mode that is meant for one player, winning comes first."""
+    if pick.players > 1:
+        return pick.rank_by
+    return ("won", *pick.rank_by)[:_MOST_RANKING_FIGURES]
 
 
 def company(pick: Pick, seats: Sequence[str]) -> str:
-    """Empty for the mode's standard one."""
-    if KEYBOARD in seats[1:]:
+    """Return who the other players are, in words for the name of a ranking. The mode's usual ones need no words."""
+    others = seats[1:]
+    if KEYBOARD in others:
         return AGAINST_PEOPLE
-    return "" if pick.players > 1 and tuple(seats) == seats_for(pick) else f"with {' '.join(sorted(seats[1:]))}"
+    if pick.players > 1 and tuple(seats) == seats_for(pick):
+        return ""
+    return f"with {' '.join(sorted(others))}"
 
 
 def key_help(keymap: Keymap, game: Game) -> tuple[str, ...]:
+    """Return a short line for each of a player's main keys, such as "Z X turn"."""
     entries = [
         (keymap.first("left", "right"), "move"),
         (keys_for(keymap, game, "ccw", "ccw2", "cw"), "turn"),
-        (keys_for(keymap, game, "drop") * bool(game.drop_button), "drop"),
-        (keys_for(keymap, game, "soft"), "soft"),
-        (keymap.first("hold") * game.rules.hold, "hold"),
     ]
+    if game.drop_button:
+        entries.append((keys_for(keymap, game, "drop"), "drop"))
+    entries.append((keys_for(keymap, game, "soft"), "soft"))
+    if game.rules.hold:
+        entries.append((keymap.first("hold"), "hold"))
     return tuple(f"{keys} {meaning}" for keys, meaning in entries if keys)
+
+
+def glyph_for(look: Look, mark: str) -> str:
+    """Return what stands for a cell mark, such as "orb", in a tip or in the help. An unknown mark is only named."""
+    glyph: str = getattr(look.glyphs, mark, mark)
+    return glyph

@@ -73,6 +73,7 @@ class KeyNotes:
         self._notes = SoloNotes("")
 
     def of(self, game: Game) -> SoloNotes:
+        """Return the notes for a game as it stands."""
         keymap = self._app.keymap
         keyboard = self._app.keyboard
         is_early = game.frame < ADVICE_FRAMES
@@ -146,7 +147,7 @@ class Play(GameHost):
 
     def restart(self, now: float) -> None:
         """Put a new game in place of the scene on top, which is this one or its results."""
-        self.record()  # first, so that the next game is measured against it
+        self.record()  # This comes first, so that the next game is measured against this one.
         self.app.replace(Play(self.app, self.pick, now, self._takeover, self.run.game.rules.restart_countdown))
 
     def close(self) -> None:

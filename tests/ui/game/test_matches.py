@@ -11,8 +11,8 @@ from termtetris.catalog.choices import Choices
 from termtetris.catalog.finder import KEYMAPS, MODES
 from termtetris.catalog.keymaps import COMMANDS, conflicts, load_keymap
 from termtetris.catalog.patches import set_layer
+from termtetris.engine.attacks import Attack, Garbage, TrickCast
 from termtetris.engine.buttons import HARD, SOFT
-from termtetris.engine.events import Attack
 from termtetris.play.sources import Source
 from termtetris.storage.matches import verdict_for
 from termtetris.ui.game.demo import Demo
@@ -31,15 +31,17 @@ def picked(desk, name, sets=(), modifiers=()):
 
 
 def seated(name="versus", sets=(), modifiers=(), players=None, keyboards=1, cpu=None, **options):
+    """Return a desk at which a match has just begun its countdown."""
     desk = Desk(**options)
     pick = picked(desk, name, sets, modifiers)
     desk.app.push(LocalMatch(desk.app, pick, seats_for(pick, players, keyboards, cpu), desk.now))
-    desk.now += 1 / 120  # keys then fall between deadlines
+    desk.now += 1 / 120  # Keys then fall between deadlines.
     desk.turn()
     return desk
 
 
 def started(*arguments, **options):
+    """Return a desk at which every player of a match has a piece in play."""
     desk = seated(*arguments, **options)
     desk.until(lambda: all(game.seat.falling for game in games(desk)))
     return desk
@@ -49,15 +51,17 @@ def games(desk):
     return desk.scene.run.match.round.games
 
 
-def send(desk, place, attack):
-    desk.scene.run.match.round.inboxes[place] += ((-1, attack),)
+def send(desk, player, attack):
+    """Put an attack in a player's inbox, where it is due at once."""
+    desk.scene.run.match.round.inboxes[player] += ((-1, attack),)
 
 
 class Player(Source):
-    """At the keys: it plays for a while, and then piles up."""
+    """Stands in for the person at the keys. It plays for so many frames, and then piles up."""
 
     def __init__(self, frames):
-        self.bot, self.frames = Rival("skilled"), frames
+        self.bot = Rival("skilled")
+        self.frames = frames
 
     def take(self, game, now):
         if game.frame < self.frames:
@@ -66,16 +70,17 @@ class Player(Source):
 
 
 def to_the_results(desk, frames=0):
-    stage = desk.scene
-    stage.game_scene.sources[0] = Player(frames)
-    while desk.scene is stage:
-        assert stage.run.match.round.positions[0] < 10_000
-        desk.now += 5 / 60  # late, but not by more than is caught up
+    """Play a match until its results are shown, and return the match's scene."""
+    match_scene = desk.scene
+    match_scene.game_scene.sources[0] = Player(frames)
+    while desk.scene is match_scene:
+        assert match_scene.run.match.round.positions[0] < 10_000
+        desk.now += 5 / 60  # This is late, but not by more than is caught up.
         desk.turn()
-        if stage.run.is_lost:
+        if match_scene.run.is_lost:
             desk.tap("enter")
     desk.wait(1)
-    return stage
+    return match_scene
 
 
 @pytest.mark.parametrize(
@@ -83,11 +88,11 @@ def to_the_results(desk, frames=0):
 )
 def test_a_match_is_played_and_drawn_to_an_ending_and_its_replay_verifies(name, modifiers):
     desk = seated(name, modifiers=modifiers, cpu="casual")
-    stage = to_the_results(desk, 120)
+    match_scene = to_the_results(desk, 120)
     [(number, result)] = records().everything(None)
-    assert result.reason == verdict_for(stage.run.match, 0) in ("lost", "drawn", "won")
+    assert result.reason == verdict_for(match_scene.run.match, 0) in ("lost", "drawn", "won")
     assert result.counters["pieces"] > 5
-    assert all(word in desk.text() for word in ("RESULTS", *stage.run.match.lineup.names))
+    assert all(word in desk.text() for word in ("RESULTS", *match_scene.run.match.lineup.names))
     assert records().replay(number).verify() == ""
 
 
@@ -102,13 +107,16 @@ def test_a_match_is_played_and_drawn_to_an_ending_and_its_replay_verifies(name, 
     ],
 )
 def test_the_screen_always_equals_a_full_repaint(name, players, modifiers, options):
-    desk, rng = started(name, ["speed.gravity=1/2G"], modifiers, players, 2, **options), random.Random(name)
-    stage, tricks = desk.scene, list(desk.scene.pick.setup.rules.get("items", {}).get("tricks", ()))
+    desk = started(name, ["speed.gravity=1/2G"], modifiers, players, 2, **options)
+    rng = random.Random(name)
+    match_scene = desk.scene
+    tricks = list(match_scene.pick.setup.rules.get("items", {}).get("tricks", ()))
     for _ in range(80):
         if rng.random() < 0.12:
-            attack = Attack("trick", name=rng.choice(tricks), place=1) if tricks else Attack("rows", 1)
-            send(desk, 0, attack)
-        desk.press(key := rng.choice(["a", "d", "z", "c", "s", "w", "left", "right", "up", ".", "/"]))
+            payload = TrickCast(rng.choice(tricks)) if tricks else Garbage(1)
+            send(desk, 0, Attack(payload, sender=1))
+        key = rng.choice(["a", "d", "z", "c", "s", "w", "left", "right", "up", ".", "/"])
+        desk.press(key)
         assert_as_repainted(desk)
         desk.release(key)
         if rng.random() < 0.02:
@@ -116,10 +124,10 @@ def test_the_screen_always_equals_a_full_repaint(name, players, modifiers, optio
             assert_as_repainted(desk)
             desk.tap("p")
         desk.frames(rng.randrange(1, 16))
-        if desk.scene is not stage:
+        if desk.scene is not match_scene:
             break
         assert_as_repainted(desk)
-    assert stage.run.match.counters(1)["pieces"] > 0
+    assert match_scene.run.match.counters(1)["pieces"] > 0
 
 
 @pytest.mark.parametrize("kitty", [True, False])
@@ -128,13 +136,15 @@ def test_the_screen_always_equals_a_full_repaint(name, players, modifiers, optio
 def test_a_key_is_drawn_before_its_frame(name, key, kitty):
     desk = started(name, STILL, keyboards=2, kitty=kitty)
     desk.frames(10)
-    before, frame = desk.text(), games(desk)[0].frame
+    before = desk.text()
+    frame = games(desk)[0].frame
     desk.press(key)
     at_once = desk.text()
     assert at_once != before and games(desk)[0].frame == frame
     desk.frames(1)
     assert desk.text().split("\n")[-2] == at_once.split("\n")[-2]  # the row in which a dropped piece lands
-    assert key in ("w", "up") or desk.text() == at_once
+    if key not in ("w", "up"):
+        assert desk.text() == at_once
 
 
 @pytest.mark.parametrize("name", MATCH_MODES)
@@ -142,9 +152,10 @@ def test_every_number_of_players_fits_80_by_23(name):
     rules = seated(name).scene.run.match.rules
     for players in range(rules.fewest, rules.most + 1):
         desk = seated(name, players=players)
-        floors, width = re.findall("└(.*?)┘", desk.text()), games(desk)[0].rules.width
-        wide = players == 2 or rules.shares == "well"
-        assert list(map(len, floors)) == [width * (1 + wide)] * (1 if rules.shares == "well" else players)
+        floors = re.findall("└(.*?)┘", desk.text())
+        wells = 1 if rules.shares == "well" else players
+        columns_per_cell = 2 if wells <= 2 else 1
+        assert [len(floor) for floor in floors] == [games(desk)[0].rules.width * columns_per_cell] * wells
 
 
 @pytest.mark.parametrize("unicode", [True, False])
@@ -162,7 +173,7 @@ def test_a_small_window_pauses_and_names_a_size_that_fits(name, unicode):
 @pytest.mark.parametrize(("players", "bar"), [(2, "▐▐▐"), (4, "▗▐")])
 def test_the_meter_stands_as_high_as_the_garbage_will(players, bar):
     desk = started(sets=STILL, players=players, keyboards=players)
-    send(desk, 1, Attack("rows", 3))
+    send(desk, 1, Attack(Garbage(3), sender=0))
     desk.frames(2)
     lines = desk.text().split("\n")
     floor = next(y for y, line in enumerate(lines) if "└" in line)
@@ -175,22 +186,22 @@ def test_the_meter_stands_as_high_as_the_garbage_will(players, bar):
 
 def test_the_seats_keys_do_not_overlap_and_are_not_offered_as_presets():
     seats = [load_keymap(f"_seat-{n}") for n in (1, 2, 3, 4)]
-    keys = {
-        f"{n} {action}": seat[action]
-        for n, seat in enumerate(seats)
-        for action in seat
-        if not n or action not in COMMANDS
-    }
+    keys = {}
+    for player, seat in enumerate(seats):
+        for action in seat:
+            if player == 0 or action not in COMMANDS:  # The commands are shared, so they count only once.
+                keys[f"{player} {action}"] = seat[action]
     assert conflicts(keys) == {}
     assert sorted(KEYMAPS.names()) == ["arcade", "default", "vim", "wasd"]
 
 
 def test_each_seats_keys_move_only_its_own_piece():
     desk = started(sets=STILL, players=4, keyboards=4, kitty=True)
-    for place, key in enumerate(["a", "left", "j", "4"]):
-        before = [game.seat.falling.x for game in games(desk)]
+    for player, key in enumerate(["a", "left", "j", "4"]):
+        expected = [game.seat.falling.x for game in games(desk)]
+        expected[player] -= 1
         desk.tap(key)
-        assert [game.seat.falling.x for game in games(desk)] == [x - (n == place) for n, x in enumerate(before)]
+        assert [game.seat.falling.x for game in games(desk)] == expected
 
 
 @pytest.mark.parametrize(("kitty", "keyboards", "said"), [(False, 2, True), (True, 2, False), (False, 1, False)])
@@ -270,7 +281,12 @@ def test_from_the_menu_through_rounds_and_results_to_the_replay_and_a_rematch():
 
 def test_a_player_who_is_out_need_not_wait_for_the_bots():
     desk = started("kiwamemichi-versus", ["game.height=10"], cpu="clumsy")
-    desk.until(lambda: desk.tap("space") or "OUT" in desk.text())
+
+    def is_out_after_a_drop():
+        desk.tap("space")
+        return "OUT" in desk.text()
+
+    desk.until(is_out_after_a_drop)
     frame = games(desk)[1].frame
     desk.frames(10)
     assert games(desk)[1].frame == frame + 40

@@ -18,6 +18,8 @@ SETUP = setup_of(sets={"game.announce_next": False, "game.drop": "hard", "game.r
 
 
 class Ear:
+    """Stands in for the speaker, and notes what it is asked to play."""
+
     on = True
 
     def __init__(self):
@@ -31,7 +33,9 @@ class Ear:
 
 
 def listening():
-    desk, ear = Desk(kitty=True), Ear()
+    """Return a desk, and the ear that hears its sounds."""
+    desk = Desk(kitty=True)
+    ear = Ear()
     desk.app = App(desk.app.home, desk.keyboard, Navigation, speaker=ear)
     return desk, ear
 

@@ -1,0 +1,26 @@
+"""The words that the help explains."""
+
+import pytest
+
+from tests.support.desk import Desk
+from tests.support.games import setup_of
+from tests.ui.game.test_matches import seated
+
+TALL = (100, 60)  # The whole page fits.
+ARCADE_WORDS = {"Stop", "COOL", "Torikan", "Roll"}
+
+
+def words_in_help(desk):
+    desk.tap("?")
+    return set(desk.text().partition("WORDS")[2].split())
+
+
+@pytest.mark.parametrize(("mode", "words"), [("master", ARCADE_WORDS), ("tgm1", {"Stop", "Roll"}), ("sprint", set())])
+def test_a_game_explains_only_the_arcade_words_that_it_has(mode, words):
+    desk = Desk(size=TALL).play(setup_of(mode))
+    assert words_in_help(desk) & ARCADE_WORDS == words
+
+
+def test_the_words_of_a_match_are_explained_only_in_a_match():
+    assert {"Rounds", "Bar"} <= words_in_help(seated("versus", size=TALL))
+    assert not {"Rounds", "Bar"} & words_in_help(Desk(size=TALL).play(setup_of("versus")))
