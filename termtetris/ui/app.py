@@ -1,4 +1,4 @@
-"""The scenes, and the one loop that runs them."""
+"""The base class of all scenes, and the one loop that runs them."""
 
 from __future__ import annotations
 
@@ -30,36 +30,38 @@ class Scene:
         self.app = app
 
     def key(self, key: Key, now: float) -> None:
-        pass
+        """Take a key event."""
 
     def paste(self, text: str) -> None:
         """Take pasted text. Only a text field has a use for it."""
 
     def buttons(self) -> frozenset[str]:
-        """The keys that are game buttons just now. A modifier among them modifies nothing."""
+        """Return the keys that are game buttons just now. A modifier key among them stops acting as a modifier."""
         return frozenset()
 
     def interrupt(self) -> None:
-        """The player is no longer looking: the focus has gone, or the program was suspended."""
+        """Note that the player is no longer looking: the focus has gone, or the program was suspended."""
 
     def tick(self, now: float) -> None:
         """Catch up with the time."""
 
     def wake_at(self) -> float | None:
-        """When the picture next changes by itself. None sleeps until a key."""
+        """Return when the picture next changes by itself. With None, the loop sleeps until a key comes."""
         return None
 
     def paint(self, canvas: Canvas) -> None:
+        """Draw the scene."""
         raise NotImplementedError
 
     def resume(self) -> None:
-        """The scene above this one has closed."""
+        """Take over again, because the scene above this one has closed."""
 
     def close(self) -> None:
-        """The scene is gone for good, however that came about."""
+        """Clean up, because the scene is gone for good. This is called however that came about."""
 
 
 def is_press(key: Key) -> bool:
+    """Say whether a key event is a fresh press without Ctrl. Repeats and releases are not."""
     return key.stroke in (Stroke.TAP, Stroke.DOWN) and not key.ctrl
 
 
@@ -89,7 +91,7 @@ class App:
         self.habit = Habit()
         self.scenes: list[Scene] = []
         self.exit_message = ""  # for standard output, once the terminal is given back
-        self.exports: list[str] = []  # and codes to print after that
+        self.exports: list[str] = []  # codes to print after the exit message
         self.notice = ""  # a line for the foot of the page, until the next key
         # These run under any scene, and each returns when it is next due.
         self.background_tasks: list[Callable[[float], float | None]] = []
@@ -98,6 +100,7 @@ class App:
         self.apply_settings()
 
     def apply_settings(self) -> None:
+        """Bring the look, the keys and the sound into line with the settings."""
         looks = self.settings.looks
         self.look = Look(load_theme(looks.theme), self._colors, self._unicode, reduced_motion=looks.reduced_motion)
         self.keymap = Keymap(self.settings.bindings(), self.keyboard.layout, unicode=self.look.unicode)
@@ -113,30 +116,34 @@ class App:
             self._speaker.play(cues, now)
 
     def take_notice(self) -> str:
-        """The notice, or else a warning that has not been shown yet."""
+        """Return the notice, or else a warning that has not been shown yet."""
         if not self.notice and self._warnings_shown < len(self.home.warnings):
             self.notice = self.home.warnings[self._warnings_shown]
             self._warnings_shown += 1
         return self.notice
 
     def push(self, scene: Scene) -> None:
+        """Open a scene over the present one."""
         self.scenes.append(scene)
 
     def pop(self) -> None:
+        """Close the top scene, and go back to the one below it."""
         self.scenes.pop().close()
         if self.scenes:
             self.scenes[-1].resume()
 
     def replace(self, scene: Scene) -> None:
+        """Close the top scene, and open another in its place."""
         self.scenes.pop().close()
         self.push(scene)
 
     def close(self) -> None:
+        """Close every scene, which ends the program."""
         while self.scenes:
             self.scenes.pop().close()
 
     def advance(self, events: Iterable[Event], canvas: Canvas, now: float) -> None:
-        """One turn of the loop: the time that has passed, then the keys, then the picture."""
+        """Run one turn of the loop: catch up with the time, then take the events, and then paint."""
         if self.scenes:
             if self.background_tasks or self._tasks_due:
                 self._tasks_due = [task(now) for task in self.background_tasks]
@@ -159,32 +166,36 @@ class App:
             self.notice = ""
         try:
             self.scenes[-1].key(key, now)
-        except UserError as error:  # a file that a key led to is at fault; the scene stays as it was
+        except UserError as error:  # A file that the key led to is at fault. The scene stays as it was.
             self.notice = self.home.shown(error)
 
     def wake_at(self) -> float | None:
+        """Return when the top scene or a background task is next due, or None if only a key can change anything."""
+        scene_due = self.scenes[-1].wake_at()
         if not self._tasks_due:
-            return self.scenes[-1].wake_at()
-        return min((due for due in (self.scenes[-1].wake_at(), *self._tasks_due) if due is not None), default=None)
+            return scene_due
+        times = [due for due in (scene_due, *self._tasks_due) if due is not None]
+        return min(times, default=None)
 
     def run(self, terminal: Terminal) -> None:
-        """The scenes' clock stands still while one gives way to another.
+        """Run the loop until the last scene has closed.
 
-        That is when the records are read and written, and a wait for another player's turn at the file
-        would otherwise be frames that the new game has lost before it began.
+        The scenes' clock stands still while one scene gives way to another, because that is when the records are read
+        and written. Otherwise a wait for another player's turn at the file would cost the new game its first frames.
         """
         events: list[Event] = []
-        stood = 0.0
+        stood_still_s = 0.0  # how far the scenes' clock is behind the real one
         try:
             while True:
-                began, top = monotonic(), self.scenes[-1:]
-                self.advance(events, terminal.canvas, began - stood)
+                turn_began = monotonic()
+                top_before = self.scenes[-1] if self.scenes else None
+                self.advance(events, terminal.canvas, turn_began - stood_still_s)
                 if not self.scenes:
                     return
-                if self.scenes[-1:] != top:
-                    stood += monotonic() - began
+                if self.scenes[-1] is not top_before:
+                    stood_still_s += monotonic() - turn_began
                 terminal.draw()
                 wake = self.wake_at()
-                events = terminal.wait(None if wake is None else wake + stood)
+                events = terminal.wait(None if wake is None else wake + stood_still_s)
         finally:
             self.close()
