@@ -1,31 +1,44 @@
-"""The board editor."""
+"""The board editor, in which the player paints a stack cell by cell."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 from termtetris.engine.game import Game
 from termtetris.storage.fumen.codec import encode, escape
 from termtetris.storage.fumen.game import has_guideline_colors
 from termtetris.storage.fumen.page import FumenPage, trimmed, without_full
 from termtetris.storage.puzzles import Puzzle
-from termtetris.terminal.canvas import BOLD, PLAIN, REVERSE, Span, Style, width_of
+from termtetris.terminal.canvas import BOLD, PLAIN, REVERSE, Span, Style
 from termtetris.terminal.events import Key
-from termtetris.text import printable
 from termtetris.ui.app import App, is_press
 from termtetris.ui.editor.fumen_export import show_code
 from termtetris.ui.editor.puzzle_maker import PuzzleMaker
+from termtetris.ui.editor.wells import (
+    CELL_WIDTH,
+    EMPTY_CELL,
+    JEWEL,
+    WALLS_WIDTH,
+    cell_span,
+    comment_lines,
+    panel_width,
+    walled,
+    with_panel,
+)
 from termtetris.ui.pages.forms import Prompt, cycled
 from termtetris.ui.pages.page import Page, is_typing
 from termtetris.ui.widgets.lines import Line, wrap
-from termtetris.ui.widgets.look import LABEL, STRONG, Look
+from termtetris.ui.widgets.look import LABEL, STRONG
 
-_BRUSH_NAMES = {"G": "grey", "*": "jewel"}
-_MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
-_KEYS = (
+_BRUSH_NAMES = {"G": "grey", JEWEL: "jewel"}  # Any other brush goes by the letter of its piece.
+_CURSOR_MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
+_PAINTING_KEYS = (
     ("Arrows", "move; with Shift, paint too"),
     ("Space", "paint or erase"),
     ("X", "erase"),
+    ("Tab, 1-8", "colour"),
+)
+_BOARD_KEYS = (
     ("F", "fill the row but this cell"),
     ("I", "insert a row"),
     ("D", "delete the row"),
@@ -34,38 +47,12 @@ _KEYS = (
     ("M", "comment"),
     ("E", "export as fumen"),
 )
-_PANEL = 37  # columns that the keys need
-
-
-def cell_span(look: Look, palette: Mapping[str, str], letter: str, role: str = "stack") -> Span:
-    if letter == ".":
-        return look.empty[:2]
-    return (look.tile(role, "white", "jewel") if letter == "*" else look.tile(role, palette.get(letter, "gray")))[:2]
-
-
-def walled(look: Look, rows: Sequence[Line], floor: bool = True) -> list[Line]:
-    """Rows of cells, top first, in a well's border."""
-    side, bottom, left, right = tuple(look.glyphs.border[:4])
-    lines: list[Line] = [[(side, look.border), *row, (side, look.border)] for row in rows]
-    return [*lines, [(left + bottom * 2 * len(rows[0]) + right, look.border)]] if floor else lines
-
-
-def with_panel(well: Sequence[Line], panel: Sequence[Line]) -> list[Line]:
-    """The panel to the right of the well, however narrow the window: the well must stay in sight."""
-    blank: Line = [(" " * sum(len(text) for text, _ in well[0]), PLAIN)]
-    return [
-        [*(well[y] if y < len(well) else blank), ("  ", PLAIN), *(panel[y] if y < len(panel) else [])]
-        for y in range(max(len(well), len(panel)))
-    ]
-
-
-def comment_lines(comment: str, width: int) -> list[Line]:
-    """`wrap` counts characters, so a text with wide ones gets half as many to a line."""
-    text = printable(comment)
-    return wrap(text, width // 2 if any(width_of(char) > 1 for char in set(text)) else width)
+_KEY_LIST_WIDTH = 37  # A narrower panel leaves out the list of keys.
 
 
 class _Keys(Page):
+    """The list of the editor's keys on a page of its own, since a narrow window has no room for it beside the well."""
+
     def __init__(self, app: App, lines: list[Line]) -> None:
         super().__init__(app)
         self._lines = lines
@@ -75,11 +62,14 @@ class _Keys(Page):
 
 
 class PageEditor(Page):
-    """Edits the rows and the comment of `page` in a well of `size`. It closes before it calls `done`."""
+    """Edits the rows and the comment of a fumen page, in a well whose `size` is its columns and rows.
 
-    note = ""
-    brushes = "GILOZTJS"
-    more_keys: tuple[tuple[str, str], ...] = ()
+    On Enter the editor closes, and only then calls `done` with the edited page and the time.
+    """
+
+    note = ""  # A remark to show in the panel.
+    brushes = "GILOZTJS"  # The letters that can be painted, in the order of their number keys.
+    extra_keys: tuple[tuple[str, str], ...] = ()  # A subclass's additions to the list of keys.
 
     def __init__(
         self,
@@ -90,135 +80,186 @@ class PageEditor(Page):
         done: Callable[[FumenPage, float], None],
     ) -> None:
         super().__init__(app)
-        self._page, self._palette, self._done = page, palette, done
+        self._page = page
+        self._palette = palette
+        self._done = done
         self._width, self._height = size
-        self._empty = "." * self._width
-        self._rows = (*reversed(page.rows), *[self._empty] * (self._height - len(page.rows)))  # from the floor
-        self._history: list[tuple[str, ...]] = []
-        self._x = self._y = 0
+        self._empty_row = EMPTY_CELL * self._width
+        # A page lists its rows from the top. Here they run from the floor up, so that y is the index.
+        empty_rows = [self._empty_row] * (self._height - len(page.rows))
+        self._rows = [*reversed(page.rows), *empty_rows]
+        self._undo_stack: list[list[str]] = []
+        self._x, self._y = 0, 0
         self._brush = self.brushes[0]
 
-    def _edited(self) -> FumenPage:
+    def _edited_page(self) -> FumenPage:
         return self._page._replace(rows=trimmed(self._rows[::-1]))
+
+    # The keys.
 
     def keys(self) -> list[tuple[str, str]]:
         return [("Enter", "keep"), ("Esc", "cancel"), ("?", "keys")]
 
     def key(self, key: Key, now: float) -> None:
-        if key.name in _MOVES and is_typing(key):
-            if key.shift:
-                self._put(self._brush)
-            dx, dy = _MOVES[key.name]
-            self._x = min(max(self._x + dx, 0), self._width - 1)
-            self._y = min(max(self._y + dy, 0), self._height - 1)
-            if key.shift:
-                self._put(self._brush)
+        if key.name in _CURSOR_MOVES and is_typing(key):
+            self._move_cursor(key)
         elif is_press(key):
             self.press(key, now)
 
+    def _move_cursor(self, key: Key) -> None:
+        """Move by one cell. With Shift, paint both the cell that is left and the cell that is reached."""
+        if key.shift:
+            self._paint_cell(self._brush)
+        dx, dy = _CURSOR_MOVES[key.name]
+        self._x = min(max(self._x + dx, 0), self._width - 1)
+        self._y = min(max(self._y + dy, 0), self._height - 1)
+        if key.shift:
+            self._paint_cell(self._brush)
+
     def press(self, key: Key, now: float) -> None:
-        letter, app = key.letter, self.app
+        app = self.app
+        letter = key.letter
+        brush_by_digit = {str(digit): brush for digit, brush in enumerate(self.brushes, 1)}
         if letter == "escape":
             app.pop()
         elif letter == "enter":
             app.pop()
-            self._done(self._edited(), now)
+            self._done(self._edited_page(), now)
         elif letter == "tab":
             self._brush = cycled(self.brushes, self._brush, -1 if key.shift else 1)
-        elif letter in tuple("123456789"[: len(self.brushes)]):
-            self._brush = self.brushes[int(letter) - 1]
+        elif letter in brush_by_digit:
+            self._brush = brush_by_digit[letter]
         elif letter == "m":
-            app.push(Prompt(app, "Comment", "It goes into the exported fumen.", self._page.comment, self._comment))
+            app.push(Prompt(app, "Comment", "It goes into the exported fumen.", self._page.comment, self._set_comment))
         elif letter == "e":
-            show_code(app, encode([self._edited()]))
+            show_code(app, encode([self._edited_page()]))
         elif letter == "?":
-            app.push(_Keys(app, self._key_lines()))
+            app.push(_Keys(app, self._key_list()))
         else:
-            self._edit(letter)
+            self._edit_board(letter)
 
-    def _edit(self, letter: str) -> None:
-        rows, x, y = self._rows, self._x, self._y
+    # Changes to the page.
+
+    def _edit_board(self, letter: str) -> None:
+        rows = self._rows
+        x, y = self._x, self._y
         if letter == "space":
-            self._put("." if rows[y][x] == self._brush else self._brush)
+            is_painted = rows[y][x] == self._brush
+            self._paint_cell(EMPTY_CELL if is_painted else self._brush)
         elif letter in ("x", "backspace", "delete"):
-            self._put(".")
+            self._paint_cell(EMPTY_CELL)
         elif letter == "f":
-            self._set((*rows[:y], (self._brush * x + ".").ljust(self._width, self._brush), *rows[y + 1 :]))
-        elif letter == "i":
-            self._set((*rows[:y], self._empty, *rows[y:-1]))
+            full_row = self._brush * self._width
+            self._replace_row(_with_cell(full_row, x, EMPTY_CELL))
+        elif letter == "i":  # The top row is pushed out of the well.
+            self._replace_rows([*rows[:y], self._empty_row, *rows[y:-1]])
         elif letter == "d":
-            self._set((*rows[:y], *rows[y + 1 :], self._empty))
+            self._replace_rows([*rows[:y], *rows[y + 1 :], self._empty_row])
         elif letter == "c":
-            self._set((self._empty,) * self._height)
-        elif letter == "u" and self._history:
-            self._rows = self._history.pop()
+            self._replace_rows([self._empty_row] * self._height)
+        elif letter == "u" and self._undo_stack:
+            self._rows = self._undo_stack.pop()
 
-    def _put(self, letter: str) -> None:
-        rows, x, y = self._rows, self._x, self._y
-        self._set((*rows[:y], rows[y][:x] + letter + rows[y][x + 1 :], *rows[y + 1 :]))
+    def _paint_cell(self, letter: str) -> None:
+        self._replace_row(_with_cell(self._rows[self._y], self._x, letter))
 
-    def _set(self, rows: tuple[str, ...]) -> None:
+    def _replace_row(self, row: str) -> None:
+        """Replace the row that the cursor is in."""
+        rows = self._rows.copy()
+        rows[self._y] = row
+        self._replace_rows(rows)
+
+    def _replace_rows(self, rows: list[str]) -> None:
+        """Replace the whole board, as one step that can be undone."""
         if rows != self._rows:
-            self._history.append(self._rows)
+            self._undo_stack.append(self._rows)
             self._rows = rows
 
-    def _comment(self, text: str) -> None:
-        escape(text)  # refuses one that is too long
+    def _set_comment(self, text: str) -> None:
+        escape(text)  # This raises if the comment is too long for a fumen.
         self._page = self._page._replace(comment=text)
 
+    # The picture.
+
     def lines(self, width: int, height: int) -> list[Line]:
-        # The view follows the cursor where the well is larger than the window.
-        columns, rows = min(max(width // 2 - 1, 1), self._width), min(max(height - 1, 1), self._height)
-        left, bottom = max(self._x - columns + 1, 0), max(self._y - rows + 1, 0)
-        cells = [[self._cell(x, y) for x in range(left, left + columns)] for y in range(bottom, bottom + rows)]
-        well = walled(self.app.look, cells[::-1], floor=not bottom)
-        return with_panel(well, self._panel(width - 2 * columns - 4))[:height]
+        """Draw as much of the well as fits. Where that is not all of it, the view follows the cursor."""
+        visible_columns = min(max((width - WALLS_WIDTH) // CELL_WIDTH, 1), self._width)
+        visible_rows = min(max(height - 1, 1), self._height)  # The floor takes one line.
+        left = max(self._x - visible_columns + 1, 0)
+        bottom = max(self._y - visible_rows + 1, 0)
+        cells = []
+        for y in reversed(range(bottom, bottom + visible_rows)):
+            cells.append([self._cell(x, y) for x in range(left, left + visible_columns)])
+        well = walled(self.app.look, cells, floor=bottom == 0)
+        return with_panel(well, self._panel(panel_width(width, visible_columns)))[:height]
 
     def _cell(self, x: int, y: int) -> Span:
-        letter, piece = self._rows[y][x], self._page.piece
-        if letter == "." and piece and (x, y) in piece.cells:
+        """Draw one cell. The page's piece, which cannot be edited, shows as a ghost."""
+        letter = self._rows[y][x]
+        piece = self._page.piece
+        if letter == EMPTY_CELL and piece and (x, y) in piece.cells:
             glyph, style = cell_span(self.app.look, self._palette, piece.name, "ghost")
         else:
             glyph, style = cell_span(self.app.look, self._palette, letter)
-        if (x, y) != (self._x, self._y):
-            return glyph, style
-        return ("_>", Style(attributes=BOLD)) if letter == "." else (f"{letter}>", Style(style.fg, -1, BOLD | REVERSE))
 
-    def _key_lines(self) -> list[Line]:
-        keys = (*_KEYS[:3], ("Tab, 1-8", "colour"), *[("9", "jewel")] * ("*" in self.brushes), *_KEYS[3:])
-        return [[(f"{key:10}", STRONG), (meaning, LABEL)] for key, meaning in (*keys, *self.more_keys)]
+        has_cursor = (x, y) == (self._x, self._y)
+        if not has_cursor:
+            return glyph, style
+        if letter == EMPTY_CELL:
+            return "_>", Style(attributes=BOLD)
+        return f"{letter}>", Style(fg=style.fg, attributes=BOLD | REVERSE)
+
+    def _key_list(self) -> list[Line]:
+        keys = list(_PAINTING_KEYS)
+        if JEWEL in self.brushes:
+            keys.append(("9", "jewel"))
+        keys += [*_BOARD_KEYS, *self.extra_keys]
+        return [[(f"{key:10}", STRONG), (meaning, LABEL)] for key, meaning in keys]
 
     def _panel(self, width: int) -> list[Line]:
         swatch = cell_span(self.app.look, self._palette, self._brush, "piece")
-        return [
+        brush_name = _BRUSH_NAMES.get(self._brush, self._brush)
+        lines: list[Line] = [
             [("BOARD EDITOR", STRONG)],
-            [swatch, (f" {_BRUSH_NAMES.get(self._brush, self._brush)}", PLAIN)],
+            [swatch, (f" {brush_name}", PLAIN)],
             [(f"column {self._x + 1}, row {self._y + 1}", LABEL)],
             [],
-            *([*self._key_lines(), []] if width >= _PANEL else []),
-            *wrap(self.note, width, LABEL),
-            *comment_lines(self._page.comment, width),
         ]
+        if width >= _KEY_LIST_WIDTH:
+            lines += [*self._key_list(), []]
+        return [*lines, *wrap(self.note, width, LABEL), *comment_lines(self._page.comment, width)]
+
+
+def _with_cell(row: str, x: int, letter: str) -> str:
+    return row[:x] + letter + row[x + 1 :]
 
 
 class Editor(PageEditor):
-    """Edits the field of a game. `done` gets rows as `Setup.field` takes them."""
+    """Edits the stack of a game, and can make a puzzle of it. `done` gets the rows as `Setup.field` takes them."""
 
     note = "Full rows are cleared when you keep the board."
-    brushes = PageEditor.brushes + "*"
+    brushes = PageEditor.brushes + JEWEL
 
     def __init__(
         self, app: App, game: Game, done: Callable[[tuple[str, ...], float], None], rotation: str = ""
     ) -> None:
+        def keep(edited: FumenPage, now: float) -> None:
+            done(without_full(edited.rows), now)
+
         page = FumenPage(tuple(game.field.text()), guideline=has_guideline_colors(game))
         size = (game.field.width, len(game.field.rows))
-        super().__init__(app, page, size, game.system.palette, lambda page, now: done(without_full(page.rows), now))
-        self.more_keys = () if app.home.kiosk else (("P", "make a puzzle of it"),)
-        self._maker = PuzzleMaker(app, Puzzle((), (game.rules.width, game.rules.height), rotation))
+        super().__init__(app, page, size, game.system.palette, keep)
+        self._offers_puzzles = not app.home.kiosk
+        if self._offers_puzzles:
+            self.extra_keys = (("P", "make a puzzle of it"),)
+        # The same form is used every time, so that its choices last while the player goes back to the board.
+        blank_puzzle = Puzzle(rows=(), size=(game.rules.width, game.rules.height), rotation=rotation)
+        self._puzzle_maker = PuzzleMaker(app, blank_puzzle)
 
     def press(self, key: Key, now: float) -> None:
-        if key.letter == "p" and self.more_keys:
-            self._maker.puzzle = self._maker.puzzle._replace(rows=without_full(self._edited().rows))
-            self.app.push(self._maker)
+        if key.letter == "p" and self._offers_puzzles:
+            maker = self._puzzle_maker
+            maker.puzzle = maker.puzzle._replace(rows=without_full(self._edited_page().rows))
+            self.app.push(maker)
         else:
             super().press(key, now)

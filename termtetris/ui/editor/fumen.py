@@ -1,4 +1,4 @@
-"""Stepping through the pages of a fumen."""
+"""The viewer for a fumen, which is a code that players use to share a series of boards, called pages."""
 
 from __future__ import annotations
 
@@ -8,84 +8,126 @@ from termtetris.storage.fumen.codec import decode, encode
 from termtetris.storage.fumen.page import EMPTY, HEIGHT, WIDTH, FumenPage, queue_of, with_edit, without_full
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
-from termtetris.ui.editor.board import PageEditor, cell_span, comment_lines, walled, with_panel
+from termtetris.ui.editor.board import PageEditor
 from termtetris.ui.editor.fumen_export import show_code
+from termtetris.ui.editor.wells import cell_span, comment_lines, panel_width, walled, with_panel
 from termtetris.ui.pages.page import Page, is_typing
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
 
-_GUIDELINE = dict(zip("ILOZTJS", ("cyan", "orange", "yellow", "red", "magenta", "blue", "green"), strict=True))
-_CLASSIC = _GUIDELINE | {"I": "red", "Z": "green", "T": "cyan", "S": "magenta"}
-_TURNS = {"left": -1, "right": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
+_GUIDELINE_COLORS = {"I": "cyan", "L": "orange", "O": "yellow", "Z": "red", "T": "magenta", "J": "blue", "S": "green"}
+_CLASSIC_COLORS = _GUIDELINE_COLORS | {"I": "red", "Z": "green", "T": "cyan", "S": "magenta"}
+# How many pages each key turns. Home and End turn so many that they stop at the first and the last.
+_PAGE_STEPS = {"left": -1, "right": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
 _USUAL_ROWS = 20
-_LEAST_PANEL = 16
+_NARROWEST_PANEL = 16  # With less room than this, the panel goes under the well.
+_LONGEST_QUEUE = 14  # How many of the coming pieces the panel lists.
 
 
 class Pages(Page):
-    """`play` gets a page's rows and the pieces to deal, which may be none. This scene stays open under the game."""
+    """Shows one page of a fumen at a time. The player can edit it, export the fumen, or play on from there.
+
+    `play` is called with the page's rows, the pieces to deal (which may be none) and the time. This scene stays open
+    under the game.
+    """
 
     def __init__(self, app: App, code: str, play: Callable[[tuple[str, ...], str, float], None]) -> None:
         super().__init__(app)
-        self.pages, self.index = decode(code), 0
+        self.pages = decode(code)
+        self.index = 0
         self._play = play
-        self._palette = _GUIDELINE if self.pages[0].guideline else _CLASSIC
+        self._palette = _GUIDELINE_COLORS if self.pages[0].guideline else _CLASSIC_COLORS
+
+    @property
+    def _page(self) -> FumenPage:
+        return self.pages[self.index]
+
+    def _queue(self) -> str:
+        """Return the pieces that are played from this page on."""
+        return queue_of(self.pages[self.index :])
 
     def keys(self) -> list[tuple[str, str]]:
-        label = self.app.keymap.label
-        turn = f"{label('left')} {label('right')}"
-        return [(turn, "page"), ("Enter", "play from here"), ("B", "edit"), ("E", "export"), ("Esc", "back")]
+        return [
+            (self.left_right_label(), "page"),
+            ("Enter", "play from here"),
+            ("B", "edit"),
+            ("E", "export"),
+            ("Esc", "back"),
+        ]
 
     def key(self, key: Key, now: float) -> None:
-        if key.name in _TURNS and is_typing(key):
-            self.index, self.scroll = min(max(self.index + _TURNS[key.name], 0), len(self.pages) - 1), 0
+        if key.name in _PAGE_STEPS and is_typing(key):
+            self.index = min(max(self.index + _PAGE_STEPS[key.name], 0), len(self.pages) - 1)
+            self.scroll = 0
         else:
             super().key(key, now)
 
     def press(self, key: Key, now: float) -> None:
-        letter, page = key.letter, self.pages[self.index]
+        letter = key.letter
         if letter == "enter":
-            self._play(without_full(page.rows), queue_of(self.pages[self.index :]), now)
+            self._play(without_full(self._page.rows), self._queue(), now)
         elif letter == "b":
-            self.app.push(PageEditor(self.app, page, (WIDTH, HEIGHT), self._palette, self._keep))
+            self.app.push(PageEditor(self.app, self._page, (WIDTH, HEIGHT), self._palette, self._keep_edit))
         elif letter == "e":
             show_code(self.app, encode(self.pages))
         elif letter == "escape" or self.app.keymap.action(key) == "quit":
             self.app.pop()
 
-    def _keep(self, page: FumenPage, _now: float) -> None:
+    def _keep_edit(self, page: FumenPage, _now: float) -> None:
         self.pages = with_edit(self.pages, self.index, page)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        room = width - 2 * WIDTH - 4
-        if room >= _LEAST_PANEL:
-            return with_panel(self._well(min(height - 1, _USUAL_ROWS)), self._panel(room))
-        title, *rest = self._panel(width)
-        return [title, *self._well(1), *rest]
+        room_beside_well = panel_width(width, WIDTH)
+        if room_beside_well >= _NARROWEST_PANEL:
+            well = self._well(fewest_rows=min(height - 1, _USUAL_ROWS))  # The floor takes one line.
+            return with_panel(well, self._panel(room_beside_well))
+        title, *rest_of_panel = self._panel(width)
+        return [title, *self._well(fewest_rows=1), *rest_of_panel]
 
-    def _well(self, least: int) -> list[Line]:
-        look, page = self.app.look, self.pages[self.index]
-        falling = page.piece.cells if page.piece else []
-        below = [[cell_span(look, self._palette, cell) for cell in page.garbage]] if page.garbage != EMPTY else []
-        count = max(least - len(below), len(page.rows), 1, *(y + 1 for _, y in falling))
-        rows = [*[EMPTY] * (count - len(page.rows)), *page.rows]
-        cells = [[cell_span(look, self._palette, cell) for cell in row] for row in rows]
+    def _well(self, fewest_rows: int) -> list[Line]:
+        """Draw the page, with as many rows as its stack and its piece need. A garbage row goes under the floor."""
+        look = self.app.look
+        page = self._page
+        under_floor = []
+        if page.garbage != EMPTY:
+            under_floor.append(self._row_cells(page.garbage))
+
+        row_count = max(fewest_rows - len(under_floor), len(page.rows), 1)
         if page.piece:
-            for x, y in falling:
-                cells[-1 - y][x] = cell_span(look, self._palette, page.piece.name, "piece")
-        return walled(look, cells) + walled(look, below, floor=False)
+            highest_y = max(y for _, y in page.piece.cells)
+            row_count = max(row_count, highest_y + 1)
+        empty_rows = [EMPTY] * (row_count - len(page.rows))
+        cells = [self._row_cells(row) for row in [*empty_rows, *page.rows]]
+
+        if page.piece:
+            for x, y in page.piece.cells:  # The rows come top first, but y counts from the floor.
+                cells[row_count - 1 - y][x] = cell_span(look, self._palette, page.piece.name, "piece")
+        return walled(look, cells) + walled(look, under_floor, floor=False)
+
+    def _row_cells(self, row: str) -> Line:
+        return [cell_span(self.app.look, self._palette, letter) for letter in row]
 
     def _panel(self, width: int) -> list[Line]:
-        page = self.pages[self.index]
-        queue = queue_of(self.pages[self.index :])
-        facts = (
-            f"Piece {page.piece.name}{'' if page.lock else ', not locked'}" if page.piece else "",
-            "The row under the floor rises next" if page.lock and page.rise else "",
-            "The field is mirrored next" if page.lock and page.mirror else "",
-            f"Queue {queue[:14]}{'...' * (len(queue) > 14)}" if queue else "",
-        )
-        return [
-            [(f"PAGE {self.index + 1} of {len(self.pages)}", STRONG)],
-            *(line for fact in facts for line in wrap(fact, width, LABEL)),
-            [],
-            *comment_lines(page.comment, width),
-        ]
+        lines: list[Line] = [[(f"PAGE {self.index + 1} of {len(self.pages)}", STRONG)]]
+        for fact in self._facts():
+            lines += wrap(fact, width, LABEL)
+        return [*lines, [], *comment_lines(self._page.comment, width)]
+
+    def _facts(self) -> list[str]:
+        """Say what the well does not show: what happens on the way to the next page, and which pieces come."""
+        page = self._page
+        facts = []
+        if page.piece and page.lock:
+            facts.append(f"Piece {page.piece.name}")
+        elif page.piece:
+            facts.append(f"Piece {page.piece.name}, not locked")
+        if page.lock and page.rise:
+            facts.append("The row under the floor rises next")
+        if page.lock and page.mirror:
+            facts.append("The field is mirrored next")
+        queue = self._queue()
+        if len(queue) > _LONGEST_QUEUE:
+            facts.append(f"Queue {queue[:_LONGEST_QUEUE]}...")
+        elif queue:
+            facts.append(f"Queue {queue}")
+        return facts

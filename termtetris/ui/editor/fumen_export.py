@@ -1,4 +1,4 @@
-"""Showing an exported code, and keeping it for standard output."""
+"""Shows an exported fumen code, and keeps it for standard output."""
 
 from __future__ import annotations
 
@@ -10,17 +10,21 @@ from termtetris.ui.widgets.look import LABEL, STRONG
 
 
 def show_code(app: App, code: str) -> None:
-    """Show it now, and print it when the program leaves."""
+    """Show a code now, and have it printed when the program ends."""
     if code not in app.exports:
         app.exports.append(code)
     app.push(_Code(app, code))
 
 
 class _Code(Page):
+    """A page with the code on it, broken into lines of the full width."""
+
     def __init__(self, app: App, code: str) -> None:
         super().__init__(app)
         self._code = code
 
     def lines(self, width: int, height: int) -> list[Line]:
-        code = [[(self._code[start : start + width], PLAIN)] for start in range(0, len(self._code), max(width, 1))]
-        return [[("FUMEN CODE", STRONG)], *wrap("It is also printed when you leave.", width, LABEL), [], *code]
+        lines: list[Line] = [[("FUMEN CODE", STRONG)], *wrap("It is also printed when you leave.", width, LABEL), []]
+        for start in range(0, len(self._code), max(width, 1)):
+            lines.append([(self._code[start : start + width], PLAIN)])
+        return lines

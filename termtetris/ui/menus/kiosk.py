@@ -1,4 +1,4 @@
-"""A visit to a kiosk: asking for a name, and letting an idle visitor go."""
+"""A visit to a kiosk. It begins by asking for a name, and ends by itself if the visitor stops pressing keys."""
 
 from __future__ import annotations
 
@@ -16,45 +16,61 @@ from termtetris.ui.app import App, Scene, is_press
 from termtetris.ui.pages.forms import Prompt
 from termtetris.ui.widgets.look import SELECTED
 
-_WARNING_S = 30
+_WARNING_S = 30  # How long before the end of an idle visit the countdown appears.
 
 
 class Visit(App):
-    """Only a press shows that someone is there: not a game that runs on, a resize, or a key with a book on it."""
+    """An app that closes when no key has been pressed for `idle_s` seconds. It takes `App`'s arguments too.
 
-    def __init__(self, *shared: Any, idle_s: int) -> None:
-        super().__init__(*shared)
-        self._idle_s, self._warning_s = idle_s, min(_WARNING_S, idle_s // 2)
-        self._leave_at: float | None = None
-        self._countdown = 0  # the seconds that the screen says are left
+    Only a fresh press shows that someone is there. A game that runs on does not, nor does a resize, nor a key that
+    repeats because a book lies on it.
+    """
+
+    def __init__(self, *app_arguments: Any, idle_s: int) -> None:
+        super().__init__(*app_arguments)
+        self._idle_s = idle_s
+        self._warning_s = min(_WARNING_S, idle_s // 2)
+        self._leave_at: float | None = None  # It is None until the first turn of the loop.
+        self._countdown_s = 0  # The seconds that the screen says are left, or 0 while there is no warning.
 
     def advance(self, events: Iterable[Event], canvas: Canvas, now: float) -> None:
         events = list(events)
-        if self._leave_at is None or any(isinstance(event, Key) and is_press(event) for event in events):
+        key_was_pressed = any(isinstance(event, Key) and is_press(event) for event in events)
+        if self._leave_at is None or key_was_pressed:
             self._leave_at = now + self._idle_s
-        left = ceil(self._leave_at - now)
-        countdown = left if left <= self._warning_s else 0
-        if self._countdown and not countdown:
-            canvas.clear()  # a game paints only what it has changed
-        self._countdown = countdown
+        seconds_left = ceil(self._leave_at - now)
+        countdown_s = seconds_left if seconds_left <= self._warning_s else 0
+        if self._countdown_s and not countdown_s:
+            canvas.clear()  # A game paints only what it has changed, so it would not paint over the warning.
+        self._countdown_s = countdown_s
+
         super().advance(events, canvas, now)
-        if self.scenes and left <= 0:
-            self.close()
-            reason = f"No key was pressed for {clock(self._idle_s * FPS, 0)}, so the visit is over."
-            self.exit_message = "\n".join(filter(None, (self.exit_message, reason)))
-        elif countdown:
-            canvas.line(0, 0, canvas.width, [(f"Press a key to stay: {countdown} s".center(canvas.width), SELECTED)])
+        if self.scenes and seconds_left <= 0:
+            self._end_idle_visit()
+        elif countdown_s:
+            warning = f"Press a key to stay: {countdown_s} s".center(canvas.width)
+            canvas.line(0, 0, canvas.width, [(warning, SELECTED)])
+
+    def _end_idle_visit(self) -> None:
+        self.close()
+        if self.exit_message:  # Closing a game leaves its result here.
+            self.exit_message += "\n"
+        self.exit_message += f"No key was pressed for {clock(self._idle_s * FPS, 0)}, so the visit is over."
 
     def wake_at(self) -> float | None:
-        wake = super().wake_at()
+        """Wake when the scenes ask to, and also whenever the countdown appears or changes."""
+        scenes_wake_at = super().wake_at()
         if self._leave_at is None:
-            return wake
-        own = self._leave_at - (self._countdown - 1 if self._countdown else self._warning_s)
-        return own if wake is None else min(wake, own)
+            return scenes_wake_at
+        next_countdown_s = self._countdown_s - 1 if self._countdown_s else self._warning_s
+        countdown_changes_at = self._leave_at - next_countdown_s
+        if scenes_wake_at is None:
+            return countdown_changes_at
+        return min(scenes_wake_at, countdown_changes_at)
 
 
 class Welcome(Prompt):
-    """It gives way to `first` once the visitor has a name."""
+    """Asks for the visitor's name, and then gives way to the scene that `first` makes."""
 
     def __init__(self, app: App, home: KioskHome, first: Callable[[App, float], Scene]) -> None:
         doc = (
@@ -62,19 +78,29 @@ class Welcome(Prompt):
             "bests and settings next time. There is no password, so pick one that is yours."
         )
         super().__init__(app, "Welcome to termtetris", doc, "", home.settings.become)
-        self._first = first
+        self._make_first_scene = first
 
     def keys(self) -> list[tuple[str, str]]:
         return [("Enter", "play"), ("Esc", "leave")]
 
     def key(self, key: Key, now: float) -> None:
-        if key.name != "enter" or not is_press(key):
+        if key.name == "enter" and is_press(key):
+            self._sign_in(now)
+        else:
             super().key(key, now)
-            return
+
+    def _sign_in(self, now: float) -> None:
         try:
             name = PROFILE.parse(self._text)
-            self._accept(next((known for known in self.app.records.profiles() if known.lower() == name.lower()), name))
+            self._accept(self._known_spelling(name))
         except Invalid:
             raise UserError(f"Type a name of 1 to {PROFILE.longest} characters.") from None
         self.app.apply_settings()
-        self.app.replace(self._first(self.app, now))
+        self.app.replace(self._make_first_scene(self.app, now))
+
+    def _known_spelling(self, name: str) -> str:
+        """Return the name as the records spell it, if they have it in any letter case."""
+        for known in self.app.records.profiles():
+            if known.lower() == name.lower():
+                return known
+        return name

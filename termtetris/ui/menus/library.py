@@ -1,4 +1,4 @@
-"""The modes that the menu offers. A shipped one is read when it is first shown, since reading them all is slow."""
+"""The modes that the menu offers."""
 
 from __future__ import annotations
 
@@ -11,31 +11,59 @@ from termtetris.text import UserError
 
 
 class Library:
+    """Every mode, sorted into families. A file that cannot be read is left out, and reported once to `warn`.
+
+    Reading all the shipped modes is slow, so each is read when it is first shown. The player's own are read at once,
+    so that the player hears of any fault in them.
+    """
+
     def __init__(self, warn: Callable[[UserError], None]) -> None:
-        self.files, self._warn = MODES.paths(), warn
-        self._read: dict[str, Mode | None] = {}
-        self.families: dict[str, list[str]] = {}  # the names in each
+        self.files = MODES.paths()
+        self.families: dict[str, list[str]] = {}  # The names of the modes in each family.
+        self._warn = warn
+        self._cache: dict[str, Mode | None] = {}  # None stands for a file that could not be read.
         for name, path in self.files.items():
-            above, folder = os.path.split(os.path.dirname(path))
-            family = folder if above == MODES.shipped else "own"
-            # The player's own are read at once, so that a fault is heard of.
-            if not name.startswith("_") and (family != "own" or self._mode(name)):
-                self.families.setdefault(family, []).append(name)
+            family = _family_of(path)
+            if _is_part_file(name):
+                continue
+            if family == "own" and self._mode(name) is None:
+                continue
+            self.families.setdefault(family, []).append(name)
+        self._warn_of_hidden_files()
+
+    def _warn_of_hidden_files(self) -> None:
+        """Warn of each of the player's files that is out of reach because another mode has the same name."""
         for path in MODES.hidden():
             try:
                 MODES.refuse_if_hidden(path)
             except UserError as fault:
-                warn(fault)
+                self._warn(fault)
 
     def modes(self, names: Iterable[str] | None = None) -> list[Mode]:
-        """Those of these names, or of all, that can be read."""
-        return [mode for name in (self.files if names is None else names) if (mode := self._mode(name))]
+        """Return the modes with these names, or all modes. Any that is unknown or cannot be read is left out."""
+        if names is None:
+            names = self.files
+        modes = [self._mode(name) for name in names]
+        return [mode for mode in modes if mode is not None]
 
     def _mode(self, name: str) -> Mode | None:
-        if name in self.files and name not in self._read and not name.startswith("_"):
-            self._read[name] = None
+        if name not in self.files or _is_part_file(name):
+            return None
+        if name not in self._cache:
             try:
-                self._read[name] = read_mode(self.files[name])
+                self._cache[name] = read_mode(self.files[name])
             except UserError as fault:
+                self._cache[name] = None
                 self._warn(fault)
-        return self._read.get(name)
+        return self._cache[name]
+
+
+def _family_of(path: str) -> str:
+    """Return a mode's family without reading its file. A shipped mode's family is the folder that it is in."""
+    parent, folder = os.path.split(os.path.dirname(path))
+    return folder if parent == MODES.shipped else "own"
+
+
+def _is_part_file(name: str) -> bool:
+    """Say whether a file only holds tables that modes share, and so is not a mode itself."""
+    return name.startswith("_")

@@ -1,4 +1,4 @@
-"""Choosing who plays a match."""
+"""The screen before a match, on which the players are chosen."""
 
 from __future__ import annotations
 
@@ -18,42 +18,54 @@ _NOBODY = "nobody"
 
 
 class Lobby(Form):
+    """Has a row for each seat in the match. A seat holds `KEYBOARD`, the name of a CPU skill, or `_NOBODY`."""
+
     label_width = 10
 
     def __init__(self, app: App, pick: Pick) -> None:
         super().__init__(app)
-        self.title, self._pick, self._rules = pick.setup.title, pick, match_rules(pick.setup.rules)
-        self._game = make_game(pick.setup)
-        self._seats = [*seats_for(pick), *[_NOBODY] * self._rules.most][: self._rules.most]
-
-    @property
-    def _taken(self) -> tuple[str, ...]:
-        return tuple(seat for seat in self._seats if seat != _NOBODY)
+        self.title = pick.setup.title
+        self._pick = pick
+        self._rules = match_rules(pick.setup.rules)
+        self._game = make_game(pick.setup)  # It is never played. It only tells which keys the mode uses.
+        self._seats = list(seats_for(pick))[: self._rules.most]
+        while len(self._seats) < self._rules.most:
+            self._seats.append(_NOBODY)
 
     def note(self, width: int) -> list[Line]:
-        return wrap(held_keys_warning(self.app, self._seats.count(KEYBOARD)), width, self.app.look.tone("bad"))
+        warning = held_keys_warning(self.app, self._seats.count(KEYBOARD))
+        return wrap(warning, width, self.app.look.tone("bad"))
 
     def rows(self) -> list[FormRow]:
-        rows = [FormRow("Start", enter=lambda now: self.app.go.match(self._pick, self._taken, now))]
-        keys, game = keymaps(self.app, self._seats), self._game
-        for place, seat in enumerate(self._seats):
-            label, nudge = f"Player {place + 1}", partial(self._change, place) if place else None
+        rows = [FormRow("Start", enter=self._start)]
+        keymap_by_player = keymaps(self.app, self._seats)
+        for player, seat in enumerate(self._seats):
             if seat == KEYBOARD:
-                hints = key_help(keys[place], game)
-                rows.append(FormRow(label, ", ".join(hints), "At this keyboard.", nudge or self._stay))
+                value = ", ".join(key_help(keymap_by_player[player], self._game))
+                help_text = "At this keyboard."
             elif seat == _NOBODY:
-                rows.append(FormRow(label, seat, "Add the CPU, or another player on this keyboard.", nudge))
+                value = seat
+                help_text = "Add the CPU, or another player on this keyboard."
             else:
-                rows.append(FormRow(label, f"CPU {seat}", SKILLS[seat].summary, nudge))
+                value = f"CPU {seat}"
+                help_text = SKILLS[seat].summary
+            rows.append(FormRow(f"Player {player + 1}", value, help_text, nudge=partial(self._change_seat, player)))
         return rows
 
-    def _stay(self, _step: int) -> None:
-        self.app.notice = "The first player is you."
+    def _start(self, now: float) -> None:
+        taken_seats = tuple(seat for seat in self._seats if seat != _NOBODY)
+        self.app.go.match(self._pick, taken_seats, now)
 
-    def _change(self, place: int, step: int) -> None:
-        choices = [KEYBOARD, *SKILLS, *[_NOBODY] * (place >= self._rules.fewest)]
-        self._seats[place] = cycled(choices, self._seats[place], step)
+    def _change_seat(self, player: int, step: int) -> None:
+        if player == 0:
+            self.app.notice = "The first player is you."
+            return
+        choices = [KEYBOARD, *SKILLS]
+        if player >= self._rules.fewest:
+            choices.append(_NOBODY)
+        self._seats[player] = cycled(choices, self._seats[player], step)
 
     def press(self, key: Key, now: float) -> None:
+        """Leave only on Esc. An ordinary page would also close on the keys for quit, pause and help."""
         if key.name == "escape":
             self.app.pop()

@@ -1,4 +1,4 @@
-"""A mode's options, generated from the declarations of its blocks."""
+"""The options screen of a mode. Its rows are made from the keys that the mode's blocks declare."""
 
 from __future__ import annotations
 
@@ -18,113 +18,143 @@ from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL
 
+_ABBREVIATIONS = ("are", "arr", "das", "irs", "ihs")
+_SAVE_AS_MODE = "Save as a mode of your own"
 
-def _label(key: str) -> str:
+
+def _label_for(key: str) -> str:
+    """Turn a key such as `speed.line_are` into a label such as "Speed line ARE"."""
     words = key.replace(".", " ").replace("_", " ").capitalize().split()
-    return " ".join(word.upper() if word.lower() in ("are", "arr", "das", "irs", "ihs") else word for word in words)
+    return " ".join(word.upper() if word.lower() in _ABBREVIATIONS else word for word in words)
 
 
 class Options(Form):
+    """Lets the player change how one mode is played. Each change is checked, and then stored in the settings."""
+
     label_width = 30
 
     def __init__(self, app: App, mode: Mode) -> None:
         super().__init__(app)
         self.title = f"{mode.title} options"
-        self._mode, self._place = mode, ("modes", mode.name)
+        self._mode = mode
+        self._settings_path = ("modes", mode.name)  # The table of config.toml that holds this mode's choices.
         self._reload()
 
+    def _reload(self) -> None:
+        """Read the stored choices, and make the game and the rows that follow from them."""
+        self._saved_choices = self.app.home.saved_choices(self._mode)
+        self._pick = self.app.home.pick(self._mode)
+        self._rows = self._make_rows()
+
     def note(self, width: int) -> list[Line]:
-        board = self._pick.board
-        return [[(f"Ranked apart: {board}" if board else "Ranked as the standard game.", LABEL)]]
+        ranking = self._pick.board
+        text = f"Ranked apart: {ranking}" if ranking else "Ranked as the standard game."
+        return [[(text, LABEL)]]
 
     def rows(self) -> list[FormRow]:
         return self._rows
 
+    # The rows.
+
     def _make_rows(self) -> list[FormRow]:
-        setup = self._pick.setup
-        every = [knob for knob in knobs(setup) if knob.key != "game.rotation"]
-        system = f"{setup.system['title']} ({setup.rotation})"
-        unrotate = partial(self._store, ("rotation",), None)
-        save = FormRow(
-            "Save as a mode of your own", "", "Keep the game on this page under a new name.", enter=self._ask_name
+        # A knob is a key that can be set. The rotation system is one, but it has a row of its own.
+        all_knobs = [knob for knob in knobs(self._pick.setup) if knob.key != "game.rotation"]
+        options = chosen_options(self._mode, self._saved_choices.patches)
+
+        rows = [self._rotation_row()]
+        rows += [self._option_row(name, value) for name, value in options.items()]
+        rows += [self._knob_row(knob) for knob in all_knobs if knob.declared.cosmetic]
+        rows.append(
+            FormRow("Back to the standard game", help="Forget every choice on this page.", enter=self._forget_choices)
         )
-        return [
-            FormRow("Rotation", system, setup.system.get("summary", ""), self._next_rotation, reset=unrotate),
-            *(self._option_row(name, value) for name, value in self._options().items()),
-            *(self._knob_row(knob) for knob in every if knob.declared.cosmetic),
-            FormRow(
-                "Back to the standard game",
-                "",
-                "Forget every choice on this page.",
-                enter=lambda _: self._store((), None),
-            ),
-            *([] if self.app.home.kiosk else [save]),
-            FormRow("MODIFIERS, ranked apart"),
-            *map(self._modifier_row, MODIFIERS.names()),
-            FormRow("RULES, ranked apart"),
-            *(self._knob_row(knob) for knob in every if not knob.declared.cosmetic),
-        ]
+        if not self.app.home.kiosk:
+            help_text = "Keep the game on this page under a new name."
+            rows.append(FormRow(_SAVE_AS_MODE, help=help_text, enter=self._ask_for_name))
+        rows.append(FormRow("MODIFIERS, ranked apart"))
+        rows += [self._modifier_row(name) for name in MODIFIERS.names()]
+        rows.append(FormRow("RULES, ranked apart"))
+        rows += [self._knob_row(knob) for knob in all_knobs if not knob.declared.cosmetic]
+        return rows
 
-    def _ask_name(self, _now: float) -> None:
-        doc = f"A name of up to 40 characters. The mode goes in {MODES.own}, as a file that you can edit and share."
-        self.app.push(Prompt(self.app, "Save as a mode of your own", doc, "", self._save))
-
-    def _save(self, title: str) -> None:
-        path = save_mode(title, self._mode, self._saved, self.app.settings.handling_patch())
-        self.app.notice = f"Saved, and in the menu: {path}"
-
-    def _options(self) -> dict[str, str]:
-        return chosen_options(self._mode, self._saved.patches)
+    def _rotation_row(self) -> FormRow:
+        setup = self._pick.setup
+        return FormRow(
+            "Rotation",
+            f"{setup.system['title']} ({setup.rotation})",
+            setup.system.get("summary", ""),
+            nudge=self._next_rotation,
+            reset=partial(self._store, ("rotation",), None),
+        )
 
     def _option_row(self, name: str, value: str) -> FormRow:
+        """Make the row for one of the named options that the mode's file offers."""
         kind = Choice(*self._mode.about.option[name])
-        put = partial(self._set, f"option.{name}")
-        return value_row(self.app, _label(name), kind, f"{kind.allows.capitalize()}.", value, put, False)
+        store = partial(self._set_key, f"option.{name}")
+        return value_row(self.app, _label_for(name), kind, f"{kind.allows.capitalize()}.", value, store)
 
     def _knob_row(self, knob: Knob) -> FormRow:
-        changed = self.app.settings.get(*self._place, "set", *knob.key.split(".")) is not None
-        label = _label(knob.key.removeprefix("game."))
-        return value_row(
-            self.app, label, knob.declared.kind, knob.declared.doc, knob.value, partial(self._set, knob.key), changed
-        )
+        label = _label_for(knob.key.removeprefix("game."))
+        declared = knob.declared
+        stored_value = self.app.settings.get(*self._settings_path, "set", *knob.key.split("."))
+        store = partial(self._set_key, knob.key)
+        changed = stored_value is not None
+        return value_row(self.app, label, declared.kind, declared.doc, knob.value, store, changed=changed)
 
     def _modifier_row(self, name: str) -> FormRow:
-        chosen = self._saved.modifiers
         try:
-            summary = str(merged(MODIFIERS.layers(MODIFIERS.find(name))).get("summary", ""))
+            modifier = merged(MODIFIERS.layers(MODIFIERS.find(name)))
+            summary = str(modifier.get("summary", ""))
         except UserError as error:
             summary = self.app.home.shown(error)
+        is_on = name in self._saved_choices.modifiers
+        value = "on" if is_on else "off"
+        return FormRow(name, value, summary, nudge=partial(self._toggle_modifier, name), changed=is_on)
 
-        def toggle(_step: int) -> None:
-            names = [other for other in chosen if other != name] if name in chosen else [*chosen, name]
-            pick(self._mode, Choices(modifiers=tuple(names)))
-            self._store(("with",), names or None)
+    # Changing the choices. A change is first tried with `pick`, which raises `UserError` if it makes no game.
 
-        return FormRow(name, "on" if name in chosen else "off", summary, toggle, changed=name in chosen)
+    def _toggle_modifier(self, name: str, _step: int) -> None:
+        was_on = name in self._saved_choices.modifiers
+        modifiers = [other for other in self._saved_choices.modifiers if other != name]
+        if not was_on:
+            modifiers.append(name)
+        pick(self._mode, Choices(modifiers=tuple(modifiers)))
+        self._store(("with",), modifiers or None)
 
     def _next_rotation(self, step: int) -> None:
-        name, names = self._pick.setup.rotation, ROTATIONS.names()
+        """Choose the next rotation system that works with this mode. Each one that is skipped gets a warning."""
+        names = ROTATIONS.names()
+        name = self._pick.setup.rotation
         for _ in names:
             name = cycled(names, name, step)
             try:
-                pick(self._mode, Choices(name))
+                pick(self._mode, Choices(rotation=name))
             except UserError as error:
                 self.app.home.warn(error)
             else:
                 self._store(("rotation",), name)
                 return
 
-    def _set(self, key: str, value: Any) -> None:
-        if value is not None:  # refused before it is stored
-            tried = Choices(patches=(dotted_layer(key, value, "That value"),))
-            pick(self._mode, tried.over(self._saved))
+    def _set_key(self, key: str, value: Any) -> None:
+        """Give a dotted key a value, as `--set` does. None brings back the mode's own value."""
+        if value is not None:
+            change = Choices(patches=(dotted_layer(key, value, "That value"),))
+            pick(self._mode, change.over(self._saved_choices))
         self._store(("set", *key.split(".")), value)
 
-    def _store(self, place: tuple[str, ...], value: Any) -> None:
-        self.app.settings.change((*self._place, *place), value)
+    def _forget_choices(self, _now: float) -> None:
+        self._store((), None)
+
+    def _store(self, path: tuple[str, ...], value: Any) -> None:
+        """Write a value into this mode's table of the settings. None removes what is there."""
+        self.app.settings.change((*self._settings_path, *path), value)
         self._reload()
 
-    def _reload(self) -> None:
-        self._saved = self.app.home.saved_choices(self._mode)
-        self._pick = self.app.home.pick(self._mode)
-        self._rows = self._make_rows()
+    # Saving the choices as a new mode.
+
+    def _ask_for_name(self, _now: float) -> None:
+        doc = f"A name of up to 40 characters. The mode goes in {MODES.own}, as a file that you can edit and share."
+        self.app.push(Prompt(self.app, _SAVE_AS_MODE, doc, "", self._save_as_mode))
+
+    def _save_as_mode(self, title: str) -> None:
+        path = save_mode(title, self._mode, self._saved_choices, self.app.settings.handling_patch())
+        self.app.notice = f"Saved, and in the menu: {path}"

@@ -1,9 +1,9 @@
-"""A list of settings that the arrows change, and a line to type a value into."""
+"""The form, which is a list of settings that the arrows change, and the prompt, which is a line to type a value in."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from termtetris.catalog.patches import toml_value
 from termtetris.params import Choice, Curve, Flag, Gravity, Invalid, Kind, Number, OrOff
@@ -11,55 +11,74 @@ from termtetris.terminal.canvas import PLAIN, width_of
 from termtetris.terminal.events import Key
 from termtetris.text import UserError
 from termtetris.ui.app import App, is_press
-from termtetris.ui.pages.page import STEPS, Page, is_typing
+from termtetris.ui.pages.page import STEPS, Page, first_visible, is_typing
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
 
-_SPEEDS = ("1/60G", "1/30G", "1/10G", "1/6G", "1/4G", "1/3G", "1/2G", "1G", "2G", "3G", "5G", "20G")
-_HELP_LINES = 3
-_LONGEST_TEXT = 4000
+T = TypeVar("T")
+
+# The gravities that the arrows step through, slowest first. Any other has to be typed.
+_GRAVITY_STEPS = ("1/60G", "1/30G", "1/10G", "1/6G", "1/4G", "1/3G", "1/2G", "1G", "2G", "3G", "5G", "20G")
+_USUAL_HELP_LINES = 3  # This many lines are kept free for help, so that the list stays still as the cursor moves.
+_FEWEST_ROWS = 3  # A form gives up its help and its note before it shows fewer rows than this.
+_ELLIPSIS = "..."
+_LONGEST_TEXT = 4000  # The most characters that a prompt takes.
 
 
 class FormRow(NamedTuple):
-    """A row with nothing to do is a heading."""
+    """One row of a form, with what the keys do to it. A row that has neither `nudge` nor `enter` is a heading."""
 
     label: str
     value: str = ""
     help: str = ""
-    nudge: Callable[[int], None] | None = None
-    enter: Callable[[float], None] | None = None
-    reset: Callable[[], None] | None = None
-    changed: bool = False
+    nudge: Callable[[int], None] | None = None  # Left calls it with -1, and Right with 1.
+    enter: Callable[[float], None] | None = None  # Enter calls it with the time. Without it, Enter acts as Right.
+    reset: Callable[[], None] | None = None  # Backspace calls it to bring back the default.
+    changed: bool = False  # A value that the player has set is highlighted.
 
     @property
     def is_heading(self) -> bool:
         return not (self.nudge or self.enter)
 
 
-def shown(value: Any) -> str:
-    """A value as it would be typed."""
-    if value is None or isinstance(value, bool):
-        return "on" if value else "off"
+def value_text(value: Any) -> str:
+    """Return a value as the player would type it."""
+    if value is True:
+        return "on"
+    if value is False or value is None:
+        return "off"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(_written(item) for item in value) + "]"
-    return _written(value) if isinstance(value, dict) else str(value)
-
-
-def _written(value: Any) -> str:
+        items = ", ".join(_nested_text(item) for item in value)
+        return f"[{items}]"
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_written(item)}" for key, item in value.items()) + " }"
-    return f'"{value}"' if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else shown(value)
+        pairs = ", ".join(f"{key} = {_nested_text(item)}" for key, item in value.items())
+        return "{ " + pairs + " }"
+    return str(value)
 
 
-def cycled(options: Sequence[str], current: str, step: int) -> str:
-    return options[(options.index(current) + step) % len(options) if current in options else 0]
+def _nested_text(value: Any) -> str:
+    """Return a value as it is typed inside a list or a table, where strings and flags have to be valid TOML."""
+    if isinstance(value, str):
+        return f'"{value}"'
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return value_text(value)
 
 
-def nudged(kind: Kind[Any], value: Any, step: int) -> Any:
-    """The next value up or down, or None if this kind has to be typed."""
-    if isinstance(kind, Curve):
+def cycled(options: Sequence[T], current: T, step: int) -> T:
+    """Return the option `step` places on from `current`, wrapping around. An unknown `current` gives the first."""
+    if current not in options:
+        return options[0]
+    return options[(options.index(current) + step) % len(options)]
+
+
+def _nudged(kind: Kind[Any], value: Any, step: int) -> Any:
+    """Return the next value up (`step` is 1) or down (-1), or None if the value can only be changed by typing."""
+    if isinstance(kind, Curve):  # A curve can be stepped while it is a single value and not a list.
         kind = kind.item
-    if isinstance(value, list) or (value is None and not isinstance(kind, Flag)):
+    if isinstance(value, list):
+        return None
+    if value is None and not isinstance(kind, Flag):
         return None
     if isinstance(kind, OrOff):
         kind = kind.item
@@ -67,115 +86,180 @@ def nudged(kind: Kind[Any], value: Any, step: int) -> Any:
         return not kind.parse(value)
     if isinstance(kind, Choice):
         return cycled(kind.choices, str(value).strip().lower(), step)
-    if isinstance(kind, Number) and not kind.places and value is not False:
+    if isinstance(kind, Number) and kind.places == 0 and value is not False:
         return min(max(kind.parse(value) + step, kind.low), kind.high)
     if isinstance(kind, Gravity):
-        rows, frames = kind.parse(value)
-        beyond = [
-            text for text in _SPEEDS[::step] if step * (kind.parse(text)[0] * frames - rows * kind.parse(text)[1]) > 0
-        ]
-        return beyond[0] if beyond else value
+        return _next_gravity(kind, value, step)
     return None
 
 
+def _next_gravity(kind: Gravity, value: Any, step: int) -> Any:
+    """Return the next faster (`step` is 1) or slower (-1) of the usual gravities, or `value` if there is none."""
+
+    def rows_per_frame(gravity: Any) -> float:
+        rows, frames = kind.parse(gravity)
+        return rows / frames
+
+    current = rows_per_frame(value)
+    if step > 0:
+        faster = [gravity for gravity in _GRAVITY_STEPS if rows_per_frame(gravity) > current]
+        return faster[0] if faster else value
+    slower = [gravity for gravity in _GRAVITY_STEPS if rows_per_frame(gravity) < current]
+    return slower[-1] if slower else value
+
+
 def value_row(
-    app: App, label: str, kind: Kind[Any], doc: str, value: Any, put: Callable[[Any], None], changed: bool
+    app: App, label: str, kind: Kind[Any], doc: str, value: Any, store: Callable[[Any], None], *, changed: bool = False
 ) -> FormRow:
-    """A row for a declared parameter. `put` stores a value, or None for the default, and may refuse it."""
+    """Make the row for a declared parameter.
 
-    def ask(_now: float) -> None:
-        def accept(text: str) -> None:
-            if text != shown(value):
-                put(False if text.strip().lower() == "off" else toml_value(text))
+    `store` is called with the new value, or with None to go back to the default. It may raise to refuse the value.
+    """
 
-        app.push(Prompt(app, label, f"{doc} Use {kind.allows}.", shown(value), accept))
+    def accept(text: str) -> None:
+        if text == value_text(value):
+            return
+        if text.strip().lower() == "off":
+            store(False)
+        else:
+            store(toml_value(text))
 
     def nudge(step: int) -> None:
-        put(nudged(kind, value, step))
+        store(_nudged(kind, value, step))
 
-    steppable = nudged(kind, value, 1) is not None
-    enter = (lambda _now: nudge(1)) if isinstance(kind, Flag | Choice) else ask
-    return FormRow(label, shown(value), doc, nudge if steppable else None, enter, lambda: put(None), changed)
+    def enter(_now: float) -> None:
+        if isinstance(kind, Flag | Choice):
+            nudge(1)
+        else:
+            app.push(Prompt(app, label, f"{doc} Use {kind.allows}.", value_text(value), accept))
+
+    can_nudge = _nudged(kind, value, 1) is not None
+    return FormRow(
+        label,
+        value_text(value),
+        doc,
+        nudge=nudge if can_nudge else None,
+        enter=enter,
+        reset=lambda: store(None),
+        changed=changed,
+    )
 
 
 class Form(Page):
+    """A title, a list of rows with a cursor, and the help for the selected row. A subclass supplies `rows`."""
+
     title = ""
     label_width = 22
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.cursor = 0
+        self.cursor = 0  # It counts only the rows that can be selected, and so leaves out headings.
 
     def rows(self) -> list[FormRow]:
+        """Return the rows as they stand now. This is called for every key and every picture."""
         raise NotImplementedError
 
     def note(self, width: int) -> list[Line]:
-        """What stands between the title and the rows."""
+        """Return the lines to show between the title and the rows."""
         return []
 
-    def _current(self, rows: list[FormRow]) -> FormRow:
-        choices = [index for index, row in enumerate(rows) if not row.is_heading]
-        self.cursor = min(max(self.cursor, 0), len(choices) - 1)
-        return rows[choices[self.cursor]]
+    def _selected_index(self, rows: list[FormRow]) -> int:
+        """Return the index of the selected row. A cursor that has moved past either end is first brought back."""
+        selectable = [index for index, row in enumerate(rows) if not row.is_heading]
+        self.cursor = min(max(self.cursor, 0), len(selectable) - 1)
+        return selectable[self.cursor]
+
+    def _selected_row(self) -> FormRow:
+        rows = self.rows()
+        return rows[self._selected_index(rows)]
 
     def keys(self) -> list[tuple[str, str]]:
-        row, label = self._current(self.rows()), self.app.keymap.label
-        keys = [(f"{label('left')} {label('right')}", "change")] if row.nudge else []
-        return [*keys, ("Enter", "choose"), *([("Backspace", "default")] if row.reset else []), ("Esc", "back")]
+        row = self._selected_row()
+        keys = []
+        if row.nudge:
+            keys.append((self.left_right_label(), "change"))
+        keys.append(("Enter", "choose"))
+        if row.reset:
+            keys.append(("Backspace", "default"))
+        keys.append(("Esc", "back"))
+        return keys
 
     def key(self, key: Key, now: float) -> None:
         if not is_typing(key):
             return
-        row = self._current(self.rows())
+        row = self._selected_row()
         try:
             if key.name in STEPS:
                 self.cursor += STEPS[key.name]
             elif key.name in ("left", "right") and row.nudge:
                 row.nudge(-1 if key.name == "left" else 1)
-            elif not is_press(key):
-                return
-            elif key.name == "enter" and row.enter:
-                row.enter(now)
-            elif key.name == "enter" and row.nudge:
-                row.nudge(1)
-            elif key.name in ("backspace", "delete") and row.reset:
-                row.reset()
-            else:
-                self.press(key, now)
+            elif is_press(key):
+                self._press_on_row(row, key, now)
         except Invalid as fault:
             raise UserError(str(fault)) from None
 
+    def _press_on_row(self, row: FormRow, key: Key, now: float) -> None:
+        """Act on one of the keys that must not repeat when they are held."""
+        if key.name == "enter" and row.enter:
+            row.enter(now)
+        elif key.name == "enter" and row.nudge:
+            row.nudge(1)
+        elif key.name in ("backspace", "delete") and row.reset:
+            row.reset()
+        else:
+            self.press(key, now)
+
     def lines(self, width: int, height: int) -> list[Line]:
         rows = self.rows()
-        current = self._current(rows)
-        head = [[(self.title.upper(), STRONG)], *self.note(width), []]
-        help_lines = wrap(current.help, width, LABEL)[:_HELP_LINES]
-        room = height - len(head) - _HELP_LINES - 1
-        if room < 3:
-            head, help_lines, room = head[:1], [], max(height - 1, 1)
-        index = next(index for index, row in enumerate(rows) if row is current)
-        top = min(max(index - room // 2, 0), max(len(rows) - room, 0))
-        body = [self._line(row, row is current, width) for row in rows[top : top + room]]
-        more = [(f"{self.app.keymap.label('down')} more", LABEL)] if top + room < len(rows) else []
-        return [*head, *body, more, *help_lines][:height]
+        selected = self._selected_index(rows)
+        title: Line = [(self.title.upper(), STRONG)]
+        heading = [title, *self.note(width), []]
+        room = height - len(heading) - 1  # One line is kept to say that there are more rows.
+        if room < _FEWEST_ROWS + _USUAL_HELP_LINES:
+            return [title, *self._list(rows, selected, width, max(height - 1, 1))][:height]
+        help_lines = wrap(rows[selected].help, width, LABEL)[:_USUAL_HELP_LINES]
+        room -= _USUAL_HELP_LINES
+        return [*heading, *self._list(rows, selected, width, room), *help_lines]
 
-    def _line(self, row: FormRow, current: bool, width: int) -> Line:
+    def _list(self, rows: list[FormRow], selected: int, width: int, room: int) -> list[Line]:
+        """Return up to `room` rows around the selected one, and then a line that says whether there are more."""
+        top = first_visible(selected, len(rows), room)
+        visible = rows[top : top + room]
+        lines = [self._row_line(row, width, is_selected=index == selected) for index, row in enumerate(visible, top)]
+        if top + room < len(rows):
+            return [*lines, [(f"{self.app.keymap.label('down')} more", LABEL)]]
+        return [*lines, []]
+
+    def _row_line(self, row: FormRow, width: int, *, is_selected: bool) -> Line:
         if row.is_heading:
             return [(row.label, LABEL)]
-        column = min(self.label_width, width // 2)
-        label = f"{'>' if current else ' '} {row.label} "
-        label += " " * (column + 3 - width_of(label))
-        value = row.value if len(row.value) < width - column - 6 else row.value[: max(width - column - 10, 0)] + "..."
-        return [(label, SELECTED if current else PLAIN), (f" {value}", self.app.look.accent if row.changed else PLAIN)]
+        marker = ">" if is_selected else " "
+        label = f"{marker} {row.label} "
+        label_columns = min(self.label_width, width // 2) + len(">  ")  # The marker and the two spaces are extra.
+        label += " " * (label_columns - width_of(label))
+        value = _shortened(row.value, width - label_columns - 4)  # A space goes before it, and a margin after.
+        label_style = SELECTED if is_selected else PLAIN
+        value_style = self.app.look.accent if row.changed else PLAIN
+        return [(label, label_style), (f" {value}", value_style)]
+
+
+def _shortened(text: str, longest: int) -> str:
+    """Cut text that has more than `longest` characters, and end it with dots to show that."""
+    if len(text) <= longest:
+        return text
+    return text[: max(longest - len(_ELLIPSIS), 0)] + _ELLIPSIS
 
 
 class Prompt(Page):
-    """`accept` raises to refuse the text."""
+    """Asks for a line of text, and passes it to `accept` on Enter. If `accept` raises, the prompt stays open."""
 
     def __init__(self, app: App, title: str, doc: str, text: str, accept: Callable[[str], None]) -> None:
         super().__init__(app)
-        self._title, self._doc, self._text, self._accept = title, doc, text, accept
-        self._untouched = True
+        self._title = title
+        self._doc = doc
+        self._text = text
+        self._accept = accept
+        self._untouched = True  # Until the player edits it, the text is shown as selected.
 
     def keys(self) -> list[tuple[str, str]]:
         return [("Enter", "keep"), ("Esc", "cancel")]
@@ -192,7 +276,8 @@ class Prompt(Page):
                 raise UserError(str(fault)) from None
             self.app.pop()
         elif key.name == "backspace":
-            self._text, self._untouched = self._text[:-1], False
+            self._text = self._text[:-1]
+            self._untouched = False
         else:
             self.paste(key.text)
 
@@ -204,9 +289,7 @@ class Prompt(Page):
             self._untouched = False
 
     def lines(self, width: int, height: int) -> list[Line]:
-        entry: Line = [
-            ("> ", LABEL),
-            (self._text[-(width - 4) :], SELECTED if self._untouched else STRONG),
-            ("_", PLAIN),
-        ]
+        room = width - len("> _ ")
+        visible_end = self._text[-room:]
+        entry: Line = [("> ", LABEL), (visible_end, SELECTED if self._untouched else STRONG), ("_", PLAIN)]
         return [[(self._title.upper(), STRONG)], [], entry, [], *wrap(self._doc, width, LABEL)]

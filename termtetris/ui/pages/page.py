@@ -1,36 +1,74 @@
-"""A page of text with a row of keys under it: the base of every scene but the game itself."""
+"""The base of every screen but the game itself: lines of text above a footer that lists the keys."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from termtetris.terminal.canvas import Canvas
+from termtetris.terminal.canvas import Canvas, columns
 from termtetris.terminal.events import Key, Stroke
 from termtetris.ui.app import Scene, is_press
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
 
-WIDTH, HEIGHT = 76, 23
+# How many rows each key moves a cursor. Home and End move it so far that it stops at the end of any list.
 STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
+
+_MAX_WIDTH = 76
+_USUAL_HEIGHT = 23
+_MAX_HEIGHT = 31  # A long page grows to this many rows before it scrolls, if the window has them.
+_NARROW_WINDOW = 40  # A window of up to this many columns gets no margins.
+_GAP_BETWEEN_KEYS = "   "
 
 
 def is_typing(key: Key) -> bool:
-    """A press or a repeat, as lists and text fields want them."""
+    """Say whether a key was pressed or is repeating. Lists and text fields act on both."""
     return is_press(key) or (key.stroke is Stroke.REPEAT and not key.ctrl)
 
 
-class Page(Scene):
-    """Centred, and scrolled by the arrows when it is taller than the window."""
+def is_letter(key: Key, letter: str) -> bool:
+    """Say whether a key types this lower-case letter, or sits where a US keyboard has it."""
+    return letter in (key.text.lower(), key.name)
 
-    scroll = 0
+
+def first_visible(cursor: int, count: int, room: int) -> int:
+    """Return the first of `count` rows to show when only `room` fit. It keeps the cursor near the middle."""
+    centred = max(cursor - room // 2, 0)
+    last_screenful = max(count - room, 0)
+    return min(centred, last_screenful)
+
+
+def fit_to_width(text: str, width: int) -> str:
+    """Cut or pad text so that it takes exactly `width` columns of the screen."""
+    return "".join(columns(text + " " * width)[:width])
+
+
+def with_hanging_label(label: str, lines: Sequence[Line]) -> list[Line]:
+    """Put a label before the first line, and indent the other lines to match."""
+    labelled = []
+    for line in lines:
+        labelled.append([(label, LABEL), *line])
+        label = " " * len(label)
+    return labelled
+
+
+class Page(Scene):
+    """A screen of text in the middle of the window. The arrows scroll it when it is too tall.
+
+    A subclass supplies `lines`. If it has keys of its own, it lists them in `keys` and acts on them in `press`.
+    """
+
+    scroll = 0  # The index of the first line that is shown.
 
     def lines(self, width: int, height: int) -> list[Line]:
+        """Return the page's text. It may have more than `height` lines, in which case it scrolls."""
         raise NotImplementedError
 
     def keys(self) -> list[tuple[str, str]]:
+        """Return the keys for the footer, each as its name and what it does."""
         return [("Esc", "back")]
 
     def press(self, key: Key, now: float) -> None:
+        """Act on a press of a key. Repeats and releases do not come here."""
         if key.name in ("escape", "enter") or self.app.keymap.action(key) in ("quit", "pause", "help"):
             self.app.pop()
 
@@ -40,31 +78,51 @@ class Page(Scene):
         elif is_press(key):
             self.press(key, now)
 
+    def left_right_label(self) -> str:
+        """Return the left and right arrows as the footer names them."""
+        label = self.app.keymap.label
+        return f"{label('left')} {label('right')}"
+
     def paint(self, canvas: Canvas) -> None:
-        width = min(canvas.width - 2 * (canvas.width > 40), WIDTH)
-        notice = wrap(self.app.take_notice(), width, self.app.look.tone("bad"))[: max(canvas.height // 5, 1)]
-        footer = [*notice, *_footer(self.keys(), width)]
-        height = max(min(canvas.height, HEIGHT + 8) - len(footer) - 1, 1)
-        lines = self.lines(width, min(height, HEIGHT - len(footer) - 1))
-        self.scroll = max(min(self.scroll, len(lines) - height), 0)
-        more = [(self.app.keymap.label("down") + " more", LABEL)] if self.scroll + height < len(lines) else []
-        body = lines[self.scroll : self.scroll + height]
-        body += [[]] * (min(height, HEIGHT - len(footer) - 1) - len(body))
-        page = [*body, more, *footer]
+        margins = 2 if canvas.width > _NARROW_WINDOW else 0
+        width = min(canvas.width - margins, _MAX_WIDTH)
+        footer = [*self._notice(width, canvas.height), *_footer(self.keys(), width)]
+        page = [*self._body(width, canvas.height, len(footer)), *footer]
         canvas.clear()
-        x, top = (canvas.width - width) // 2, max((canvas.height - len(page)) // 2, 0)
+        left = (canvas.width - width) // 2
+        top = max((canvas.height - len(page)) // 2, 0)
         for y, line in enumerate(page, top):
-            canvas.line(x, y, width, line)
+            canvas.line(left, y, width, line)
+
+    def _notice(self, width: int, window_height: int) -> list[Line]:
+        """Return the app's notice or warning. It may take up to a fifth of the window."""
+        lines = wrap(self.app.take_notice(), width, self.app.look.tone("bad"))
+        return lines[: max(window_height // 5, 1)]
+
+    def _body(self, width: int, window_height: int, footer_height: int) -> list[Line]:
+        """Return the lines that are scrolled into view, and then one that says whether there are more."""
+        reserved = footer_height + 1
+        most_rows = max(min(window_height, _MAX_HEIGHT) - reserved, 1)
+        usual_rows = min(most_rows, _USUAL_HEIGHT - reserved)
+        lines = self.lines(width, usual_rows)
+        self.scroll = max(min(self.scroll, len(lines) - most_rows), 0)
+        body = lines[self.scroll : self.scroll + most_rows]
+        while len(body) < usual_rows:  # A short page is padded, so that the footer does not move.
+            body.append([])
+        if self.scroll + most_rows < len(lines):
+            return [*body, [(f"{self.app.keymap.label('down')} more", LABEL)]]
+        return [*body, []]
 
 
 def _footer(keys: Sequence[tuple[str, str]], width: int) -> list[Line]:
+    """Set the keys and their meanings side by side, on as many lines as they need."""
     lines: list[Line] = [[]]
-    used = 0
+    columns_used = 0
     for key, meaning in keys:
-        size = len(key) + 1 + len(meaning)
-        if used and used + size > width:
+        columns_needed = len(f"{key} {meaning}")
+        if columns_used and columns_used + columns_needed > width:
             lines.append([])
-            used = 0
-        lines[-1] += [(key, STRONG), (f" {meaning}   ", LABEL)]
-        used += size + 3
+            columns_used = 0
+        lines[-1] += [(key, STRONG), (f" {meaning}{_GAP_BETWEEN_KEYS}", LABEL)]
+        columns_used += columns_needed + len(_GAP_BETWEEN_KEYS)
     return lines

@@ -8,6 +8,7 @@ from termtetris.ui.views.panels import hint_lines
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, STRONG
 
+# The action of each key.
 KEYS = {
     "[": "undo",
     "]": "redo",
@@ -21,7 +22,7 @@ KEYS = {
     "m": "set",
     "n": "edit",
 }
-REPEATING = ("undo", "redo", "frame")
+REPEATING = ("undo", "redo", "frame")  # These actions repeat while their key is held.
 _HELP = {
     "[ ]": "undo, redo a piece",
     "- +": "slow motion: slower, faster",
@@ -34,13 +35,21 @@ _HELP = {
 
 
 def practice_action(key: Key) -> str | None:
+    """Return what a key does in practice, going by what it types, or else by its position."""
     return KEYS.get(key.text.lower()) or KEYS.get(key.name)
 
 
-def practice_hints(*, free: bool) -> list[Line]:
-    entries = [("[", "undo"), ("]", "redo"), ("- +", "slow"), (".", "frame"), ("B", "hint"), ("T", "fumen")]
-    return hint_lines(entries + [("M", "set"), ("N", "board")] * free)
+def practice_hints(*, can_edit: bool) -> list[Line]:
+    """Return the short list of keys that stands beside the well."""
+    hints = [("[", "undo"), ("]", "redo"), ("- +", "slow"), (".", "frame"), ("B", "hint"), ("T", "fumen")]
+    if can_edit:
+        hints += [("M", "set"), ("N", "board")]
+    return hint_lines(hints)
 
 
 def key_help() -> list[Line]:
-    return [[("IN PRACTICE", STRONG)], *([(f"{keys:<4}", PLAIN), (does, LABEL)] for keys, does in _HELP.items())]
+    """Return the full list of keys for the help screen."""
+    lines: list[Line] = [[("IN PRACTICE", STRONG)]]
+    for keys, meaning in _HELP.items():
+        lines.append([(f"{keys:<4}", PLAIN), (meaning, LABEL)])
+    return lines

@@ -37,28 +37,26 @@ if TYPE_CHECKING:
 _MOST_SLOWDOWN = 8
 _NOTICE_WIDTH = 22
 _NOTICE_LINES = 4
-_ROLL_SURVIVED = 2  # a value of the roll counter
 
 
 class PracticeOptions(NamedTuple):
     """How practice was asked for."""
 
-    loop: bool = False  # start again when the section, the stage or the roll ends
-    adviser: Adviser | None = None  # gives the hints, in place of our own bot
+    loop: bool = False  # Whether to start again when the section, the stage or the roll ends.
+    adviser: Adviser | None = None  # It gives the hints in place of our own bot.
 
 
-def _lap(game: Game) -> str:
+def _lap_summary(game: Game) -> str:
     """Return how a lap of a loop went, in a few words."""
     if game.splits:
         return f"{clock(game.clock, 2)} {game.splits[-1].verdict}".strip()
-    roll = game.counters.get("roll")
-    if roll:
-        return "survived" if roll == _ROLL_SURVIVED else "over"
+    if word := game.ending_word():
+        return word
     return clock(game.clock, 2) if game.outcome in (None, "cleared") else "over"
 
 
 class Practice(GameHost):
-    """A game scene and an undo history. It is recorded only on leaving, since even the end can be undone."""
+    """Holds a game scene and an undo history. The game is recorded only on leaving, as its end can be undone."""
 
     def __init__(
         self,
@@ -71,16 +69,16 @@ class Practice(GameHost):
         super().__init__(app, pick.setup.title)
         self.pick = pick._replace(practice=True)
         self._options = options or PracticeOptions()
-        self._is_free = pick.practice  # whether the board, the queue and the speed can be changed
+        self._can_edit = pick.practice  # Only a practice mode lets the board, the queue and the speed be changed.
         # The rules learn of best sections and nothing else, so that no exam is held.
         profile = {"records": app.home.profile_for(self.pick)["records"]}
         self.run = Run(self.pick.deal()._replace(countdown=max(countdown, 1), profile=profile))
         self.history = UndoHistory(self.run.setup, self.run.game, pick.setup)
-        self.receipt: Receipt | None = None  # once it has been recorded
+        self.receipt: Receipt | None = None  # It is None until the game has been recorded.
         self._lap_start = self.run.game.copy()
         self._last_lap = ""
         self._slowdown = 1
-        self._stepping = False  # whether the game moves only by frame advance
+        self._stepping = False  # Whether the game moves only by frame advance.
         self._now = now
         self._guide = ModeGuide()
         self._hint = Hint(self._options.adviser)
@@ -96,7 +94,10 @@ class Practice(GameHost):
             self._think()
 
     def wake_at(self) -> float | None:
-        """The bot thinks at full speed, even while the game is slow or stands still."""
+        """Wake on every frame while a hint is awaited.
+
+        That lets the bot think at full speed, even while the game is slow or stands still.
+        """
         wake = super().wake_at()
         if not self._awaits_hint():
             return wake
@@ -107,12 +108,13 @@ class Practice(GameHost):
         return self.game_scene.state is State.PLAYING and self._hint.is_awaited(self.run.game)
 
     def _think(self) -> None:
+        """Do a little work on the mode's guide and on the hint. A bot that fails costs only a notice."""
         self._guide.think(self.run.game)
         try:
             self._hint.think(self.run.game)
         except UserError as error:
             self.app.notice = str(error)
-            self.app.home.warn(error)  # in full on leaving; the panel has room only for its start
+            self.app.home.warn(error)  # The panel has room only for its start, so print it in full on leaving.
 
     def after_frame(self, now: float) -> None:
         game = self.run.game
@@ -122,7 +124,7 @@ class Practice(GameHost):
             self._next_lap(now)
 
     def finish(self, now: float) -> None:
-        """Unless it loops, it waits at the end: the player may want to undo."""
+        """Start the next lap of a loop. Without a loop, wait at the end, since the player may want to undo."""
         if self._options.loop:
             self._next_lap(now)
         else:
@@ -133,13 +135,13 @@ class Practice(GameHost):
         return self.game_scene.state is State.ENDING and not self.game_scene.clock.is_running
 
     def _next_lap(self, now: float) -> None:
-        self._last_lap = _lap(self.run.game)
+        self._last_lap = _lap_summary(self.run.game)
         self.restart(now)
 
     def restart(self, now: float) -> None:
-        """Put a new go in place of the scene on top. It keeps the player's changes, the slow motion and the hint."""
+        """Replace the top scene with a new attempt. It keeps the player's changes, the slow motion and the hint."""
         self.record()
-        pick = self.pick._replace(setup=self.history.mark.restart, practice=self._is_free)
+        pick = self.pick._replace(setup=self.history.mark.restart, practice=self._can_edit)
         fresh = Practice(self.app, pick, now, self._options, self.run.game.rules.restart_countdown)
         fresh._hint.on = self._hint.on
         fresh._last_lap = self._last_lap
@@ -158,21 +160,21 @@ class Practice(GameHost):
     # Keys.
 
     def key(self, key: Key, now: float) -> None:
-        bound = self.app.keymap.action(key)
+        bound_action = self.app.keymap.action(key)
         action = practice_action(key)
-        if action and bound is None and not self.game_scene.too_small:
+        if action and bound_action is None and not self.game_scene.too_small:
             if is_press(key) or (action in REPEATING and is_typing(key)):
                 self._act(action, now)
         elif self._waits_at_end and key.name in ("enter", "escape"):
             if is_press(key):
                 self._show_results(now)
         else:
-            if self.game_scene.is_standing and is_press(key) and self._ends_standstill(bound):
+            if self.game_scene.is_standing and is_press(key) and self._ends_standstill(bound_action):
                 self._run_on(now)
             super().key(key, now)
 
     def _ends_standstill(self, action: str | None) -> bool:
-        """Whether the game runs on for this action, so that it moves, pauses or asks as any game would."""
+        """Say whether this action sets a still game running, so that it moves, pauses or asks as any game would."""
         if action in COMMANDS:
             return action != "help"
         return action is not None and not self._stepping
@@ -197,8 +199,8 @@ class Practice(GameHost):
             self._think()
         elif action == "export":
             self._export()
-        elif action in ("set", "edit") and self._is_free:
-            self._open(action)
+        elif action in ("set", "edit") and self._can_edit:
+            self._open_editor(action)
 
     def _advance_frame(self, now: float) -> None:
         """Stop, or play one frame if the game stands still already."""
@@ -222,22 +224,29 @@ class Practice(GameHost):
 
     # Changes to the board, the queue and the rules.
 
-    def _open(self, action: str) -> None:
+    def _open_editor(self, action: str) -> None:
+        """Stop the game, and open the practice settings or the board editor over it."""
         self.game_scene.people.release_all()
         if self.game_scene.state is not State.ENDING:
             self.game_scene.stand()
         if action == "set":
-            self.app.push(PracticeSetup(self.app, self._present, self._change_rules, self._change_queue))
+            self.app.push(PracticeSetup(self.app, self._setup_and_game, self._change_rules, self._change_queue))
         else:
-            self.app.go.edit_board(self._at_rest(), self._change_board, self.run.setup.rotation)
+            self.app.go.edit_board(self._game_to_change(), self._change_board, self.run.setup.rotation)
 
-    def _present(self) -> tuple[Setup, Game]:
+    def _setup_and_game(self) -> tuple[Setup, Game]:
         return self.history.mark.setup, self.history.mark.game
 
-    def _at_rest(self) -> Game:
-        """Return the game that a change goes on from: this one, or as its piece entered if its board is of no use."""
+    def _game_to_change(self) -> Game:
+        """Return the game that a change starts from.
+
+        After the end, or while lines are being cleared, the board is of no use. The game is then taken as it was when
+        its last piece entered.
+        """
         game = self.run.game
-        return self.history.mark.game if game.over or game.seat.is_clearing else game
+        if game.over or game.seat.is_clearing:
+            return self.history.mark.game
+        return game
 
     def _change_rules(self, patch: Table) -> None:
         self._alter(lambda setup: patched(setup, patch))
@@ -251,13 +260,13 @@ class Practice(GameHost):
     def _alter(self, change: Callable[[Setup], Setup]) -> None:
         """Make a change to the game as it stands, and to what a restart begins with."""
         mark = self.history.mark
-        setup = change(carried_on(mark.setup, self._at_rest()))
+        setup = change(carried_on(mark.setup, self._game_to_change()))
         game = make_game(setup)
         self.history.begin(setup, game, change(mark.restart))
-        self.history.note(IDLE, game.step(), game)  # so that the piece is there to be seen
+        self.history.note(IDLE, game.step(), game)  # One frame is played, so that the piece can be seen.
         self._restore(game)
 
-    # What is kept of it.
+    # Exporting and recording.
 
     def _export(self) -> None:
         from termtetris.storage.fumen.codec import replay_code
@@ -266,7 +275,7 @@ class Practice(GameHost):
         self.app.go.fumen_code(replay_code(self.run.setup, self.history.inputs()))
 
     def record(self) -> None:
-        """Store the line, if that has not been done. It is played once more, to leave out what was undone."""
+        """Store the game, if that has not been done. It is played once more, to leave out what was undone."""
         if self.receipt is None:
             self.run = Run.replayed(self.run.setup, self.history.inputs())
             help_used = self.game_scene.people.controllers[0].help_used()
@@ -284,7 +293,7 @@ class Practice(GameHost):
     # The picture.
 
     def _make_hints(self, keymap: Keymap, game: Game) -> list[Line]:
-        return [*key_hints(keymap, game), *practice_hints(free=self._is_free)]
+        return [*key_hints(keymap, game), *practice_hints(can_edit=self._can_edit)]
 
     def _notes(self) -> SoloNotes:
         keys = self._key_notes.of(self.run.game)
@@ -295,6 +304,7 @@ class Practice(GameHost):
         return SoloNotes(keys.action_key, keys.hints, footer, self._hint.cells or self._guide.cells, caption=caption)
 
     def _footer(self) -> list[Line]:
+        """Return the lines that tell the state of practice, under any notice."""
         accent = self.app.look.accent
         lines = wrap(self.app.notice, _NOTICE_WIDTH, accent)[:_NOTICE_LINES]
         if self.game_scene.is_standing:

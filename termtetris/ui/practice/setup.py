@@ -1,4 +1,4 @@
-"""Changing the speed, the queue or the board in the middle of practice."""
+"""Changes the speed, the queue or the board in the middle of practice."""
 
 from __future__ import annotations
 
@@ -9,14 +9,17 @@ from typing import Any
 from termtetris.catalog.choices import Knob, knobs
 from termtetris.catalog.setup import Setup
 from termtetris.engine.game import Game
+from termtetris.engine.pieces import Piece
 from termtetris.params import Table
 from termtetris.ui.app import App
 from termtetris.ui.pages.forms import Form, FormRow, Prompt, value_row
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL
 
-_DEALT_AHEAD = 2100  # whole bags; a setup's pieces repeat after their last
-_SETTINGS = {
+# A setup's pieces repeat after their last, so many are dealt ahead. The number is a whole count of bags.
+_DEALT_AHEAD = 2100
+# The keys that the form offers, each with its label.
+_LABELS = {
     "speed.gravity": "Gravity",
     "speed.lock": "Lock delay",
     "speed.are": "Entry delay (ARE)",
@@ -33,56 +36,78 @@ _SETTINGS = {
 
 
 def carried_on(setup: Setup, game: Game) -> Setup:
-    """A setup that starts with this game's board, piece, queue and hold, so that what follows has a true replay."""
-    seat, dealer = game.seat, game.dealer.copy()
-    pieces = [*([seat.falling.piece] if seat.falling else []), *seat.queue]
-    pieces += [dealer.deal(game.rules, game.level) for _ in range(_DEALT_AHEAD - len(pieces))]
-    rules = setup.rules | {
-        "game": setup.rules.get("game", {}) | {"starts_holding": seat.held.name if seat.held else False}
-    }
-    names = "".join(piece.name for piece in pieces if piece.name in game.system.pieces)  # not those that a block made
+    """Return a setup that starts with this game's board, piece, queue and hold.
+
+    Practice goes on from such a setup after a change, so that what follows has a true replay.
+    """
+    pieces = _visible_pieces(game)
+    dealer = game.dealer.copy()
+    while len(pieces) < _DEALT_AHEAD:
+        pieces.append(dealer.deal(game.rules, game.level))
+    # A piece that a block made is unknown to the rotation system, and is left out.
+    names = "".join(piece.name for piece in pieces if piece.name in game.system.pieces)
+
+    held = game.seat.held
+    game_table = setup.rules.get("game", {}) | {"starts_holding": held.name if held else False}
+    rules = setup.rules | {"game": game_table}
     return setup._replace(rules=rules, field=tuple(game.field.text()), pieces=names, countdown=0)
 
 
+def _visible_pieces(game: Game) -> list[Piece]:
+    """Return the piece in play, if there is one, and then the queue."""
+    seat = game.seat
+    if seat.falling:
+        return [seat.falling.piece, *seat.queue]
+    return list(seat.queue)
+
+
 class PracticeSetup(Form):
-    """`change` and `choose` take a patch and a queue, and raise to refuse them."""
+    """The form for the queue and the speed.
+
+    `change_rules` takes a patch of the rules, and `change_queue` takes the letters of pieces. Either may raise to
+    refuse the change. `setup_and_game` returns both as they stand after the latest change.
+    """
 
     title = "Practice settings"
 
     def __init__(
         self,
         app: App,
-        present: Callable[[], tuple[Setup, Game]],
-        change: Callable[[Table], None],
-        choose: Callable[[str], None],
+        setup_and_game: Callable[[], tuple[Setup, Game]],
+        change_rules: Callable[[Table], None],
+        change_queue: Callable[[str], None],
     ) -> None:
         super().__init__(app)
-        self._present, self._change, self._choose = present, change, choose
+        self._setup_and_game = setup_and_game
+        self._change_rules = change_rules
+        self._change_queue = change_queue
 
     def note(self, width: int) -> list[Line]:
         return [[("The board and the pieces stay. The score and the clock start again.", LABEL)]]
 
     def rows(self) -> list[FormRow]:
-        setup, game = self._present()
-        every = {knob.key: knob for knob in knobs(setup)}
-        falling = game.seat.falling
-        queue = "".join(piece.name for piece in (*([falling.piece] if falling else []), *game.seat.queue))
-        doc = "Pieces such as TIJLOSZ, from the one in play; they repeat. Backspace here goes back to random ones."
+        setup, game = self._setup_and_game()
+        knob_by_key = {knob.key: knob for knob in knobs(setup)}
+        knob_rows = [self._knob_row(label, knob_by_key[key], game) for key, label in _LABELS.items()]
+        return [self._queue_row(game), *knob_rows]
+
+    def _queue_row(self, game: Game) -> FormRow:
+        queue = "".join(piece.name for piece in _visible_pieces(game))
 
         def ask(_now: float) -> None:
-            self.app.push(Prompt(self.app, "Queue", "Pieces such as TIJLOSZ. They repeat.", queue, self._choose))
+            self.app.push(Prompt(self.app, "Queue", "Pieces such as TIJLOSZ. They repeat.", queue, self._change_queue))
 
-        return [
-            FormRow("Queue", queue, doc, enter=ask, reset=partial(self._choose, "")),
-            *(self._row(label, every[key], game) for key, label in _SETTINGS.items()),
-        ]
+        doc = "Pieces such as TIJLOSZ, from the one in play; they repeat. Backspace here goes back to random ones."
+        return FormRow("Queue", queue, doc, enter=ask, reset=partial(self._change_queue, ""))
 
-    def _row(self, label: str, knob: Knob, game: Game) -> FormRow:
+    def _knob_row(self, label: str, knob: Knob, game: Game) -> FormRow:
         table, key = knob.key.split(".")
-        in_table = knob.value is None  # a delay without a key of its own
-        value = getattr(game.speed, key) if in_table else knob.value
+        value = knob.value
+        if value is None:  # The mode gives this delay no key of its own, so show the one that is in force.
+            value = getattr(game.speed, key)
 
-        def put(new: Any) -> None:
-            self._change({table: {key: new}})
+        def store(new_value: Any) -> None:
+            self._change_rules({table: {key: new_value}})
 
-        return value_row(self.app, label, knob.declared.kind, knob.declared.doc, value, put, False)._replace(reset=None)
+        row = value_row(self.app, label, knob.declared.kind, knob.declared.doc, value, store)
+        return row._replace(reset=None)

@@ -1,4 +1,4 @@
-"""Starting practice from the menu."""
+"""The form that starts practice from the menu."""
 
 from __future__ import annotations
 
@@ -6,54 +6,63 @@ from termtetris.catalog.choices import Pick
 from termtetris.catalog.starts import start_from, starts
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
-from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, shown
+from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_text
 from termtetris.ui.practice.scene import Practice, PracticeOptions
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL
 
 
 class PracticeStart(Form):
+    """Asks where in the mode to start, and whether to play that part in a loop."""
+
     label_width = 10
 
     def __init__(self, app: App, pick: Pick) -> None:
         super().__init__(app)
         self.title = f"Practise {pick.setup.title}"
-        self._pick, self._places = pick, {"": "the beginning"} | starts(pick.setup)
-        self._where, self._loop = "", False
+        self._pick = pick
+        self._start_titles = {"": "the beginning"} | starts(pick.setup)
+        self._start = ""  # A level, a stage or a roll, as `start_from` takes it. It is empty for the beginning.
+        self._loop = False
 
     def note(self, width: int) -> list[Line]:
-        how = "Alone, with" if self._pick.players > 1 else "With"
-        return [[(f"{how} undo, slow motion and hints. Nothing is ranked.", LABEL)]]
+        opening = "Alone, with" if self._pick.players > 1 else "With"
+        return [[(f"{opening} undo, slow motion and hints. Nothing is ranked.", LABEL)]]
 
     def rows(self) -> list[FormRow]:
-        where = self._places.get(self._where, self._where)
-        start = FormRow("From", where, "A level, a stage or a roll. Enter lets you type any.", self._move, self._ask)
-        return [
-            FormRow("Start", enter=self._start),
-            *([start] if len(self._places) > 1 else []),
-            FormRow(
-                "Loop", shown(self._loop), "Start again when the section, the stage or the roll ends.", self._toggle
-            ),
-        ]
+        rows = [FormRow("Start", enter=self._begin)]
+        if len(self._start_titles) > 1:
+            start_title = self._start_titles.get(self._start, self._start)
+            start_help = "A level, a stage or a roll. Enter lets you type any."
+            rows.append(FormRow("From", start_title, start_help, nudge=self._next_start, enter=self._ask_for_start))
+        loop_help = "Start again when the section, the stage or the roll ends."
+        rows.append(FormRow("Loop", value_text(self._loop), loop_help, nudge=self._toggle_loop))
+        return rows
 
     def press(self, key: Key, now: float) -> None:
+        """Leave only on Esc. An ordinary page would also close on the keys for quit, pause and help."""
         if key.name == "escape":
             self.app.pop()
 
-    def _move(self, step: int) -> None:
-        self._where = cycled(list(self._places), self._where, step)
+    def _next_start(self, step: int) -> None:
+        self._start = cycled(list(self._start_titles), self._start, step)
 
-    def _ask(self, _now: float) -> None:
-        def accept(text: str) -> None:
-            if where := text.strip().lower():
-                start_from(self._pick.setup, where)
-            self._where = where
+    def _ask_for_start(self, _now: float) -> None:
+        doc = "The number of a level or a stage, or roll."
+        self.app.push(Prompt(self.app, "Start from", doc, self._start, self._set_start))
 
-        self.app.push(Prompt(self.app, "Start from", "The number of a level or a stage, or roll.", self._where, accept))
+    def _set_start(self, text: str) -> None:
+        start = text.strip().lower()
+        if start:
+            start_from(self._pick.setup, start)  # This raises if the mode cannot start there.
+        self._start = start
 
-    def _toggle(self, _step: int) -> None:
+    def _toggle_loop(self, _step: int) -> None:
         self._loop = not self._loop
 
-    def _start(self, now: float) -> None:
-        setup = start_from(self._pick.setup, self._where) if self._where else self._pick.setup
-        self.app.push(Practice(self.app, self._pick._replace(setup=setup), now, PracticeOptions(self._loop)))
+    def _begin(self, now: float) -> None:
+        setup = self._pick.setup
+        if self._start:
+            setup = start_from(setup, self._start)
+        options = PracticeOptions(loop=self._loop)
+        self.app.push(Practice(self.app, self._pick._replace(setup=setup), now, options))

@@ -13,48 +13,57 @@ from termtetris.text import UserError
 from termtetris.ui.app import App, Scene
 from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
 from termtetris.ui.settings.rebind import Keys
-from termtetris.ui.settings.rows import change, section_rows
+from termtetris.ui.settings.rows import change_setting, section_rows
 from termtetris.ui.settings.tryout import Tryout
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL
 
-_READ_AT_START = ("source", "leave_tmux")  # before a kiosk's visitor has a name, so not theirs to change
-
-
-def link(app: App, label: str, value: str, help_text: str, scene: Callable[[App], Scene]) -> FormRow:
-    return FormRow(label, value, help_text, enter=lambda _now: app.push(scene(app)))
+# These settings are read before a kiosk's visitor has given a name, so a visitor cannot change them.
+_READ_AT_START = ("source", "leave_tmux")
+_SAMPLE_COLORS = 7  # How many of a theme's colours the sample shows.
 
 
 class SettingsMenu(Form):
+    """The first page of the settings. It leads to the other pages, and has the settings for input itself."""
+
     title = "Settings"
 
     def rows(self) -> list[FormRow]:
-        app, settings = self.app, self.app.settings
+        app = self.app
+        settings = app.settings
         handling = f"DAS {settings.handling.das}, ARR {settings.handling.arr}"
         rows = [
-            link(app, "Keys", settings.preset(), "Pick a preset, or give any action the keys that you like.", Keys),
-            link(app, "Handling", handling, "How a held key moves the piece, with a well to try it in.", HandlingForm),
-            link(app, "Looks", settings.looks.theme, "Theme, cell size and motion.", LooksForm),
-            link(app, "Sound", settings.sound.output, "Tones, or the terminal's bell.", SoundForm),
+            self._link("Keys", settings.preset(), "Pick a preset, or give any action the keys that you like.", Keys),
+            self._link("Handling", handling, "How a held key moves the piece, with a well to try it in.", HandlingForm),
+            self._link("Looks", settings.looks.theme, "Theme, cell size and motion.", LooksForm),
+            self._link("Sound", settings.sound.output, "Tones, or the terminal's bell.", SoundForm),
         ]
         if app.home.kiosk:
             return rows + section_rows(app, "input", without=_READ_AT_START)
-        log, path = General.params["log"], settings.get("log")
-        return [
-            *rows,
-            link(app, "Profile", settings.profile, "Each profile has its own bests and grades.", Profiles),
-            *section_rows(app, "input"),
-            value_row(app, "Result log", log.kind, log.doc, path, partial(change, app, ("log",)), bool(path)),
-        ]
+        profile = self._link("Profile", settings.profile, "Each profile has its own bests and grades.", Profiles)
+        return [*rows, profile, *section_rows(app, "input"), self._result_log_row()]
+
+    def _link(self, label: str, value: str, help_text: str, make_scene: Callable[[App], Scene]) -> FormRow:
+        """Make a row that opens another page."""
+        return FormRow(label, value, help_text, enter=lambda _now: self.app.push(make_scene(self.app)))
+
+    def _result_log_row(self) -> FormRow:
+        declared = General.params["log"]
+        log_path = self.app.settings.get("log")
+        store = partial(change_setting, self.app, ("log",))
+        return value_row(self.app, "Result log", declared.kind, declared.doc, log_path, store, changed=bool(log_path))
 
 
 class HandlingForm(Form):
+    """The settings for how a held key moves the piece."""
+
     title = "Handling"
 
     def note(self, width: int) -> list[Line]:
         text = "Arcade modes keep their own timings. These apply where a mode's description says `your handling`."
         lines = [[], *wrap(text, width)]
-        if self.app.keyboard.source == "repeat" and not self.app.keyboard.undecided:
+        keyboard = self.app.keyboard
+        if keyboard.source == "repeat" and not keyboard.undecided:
             text = (
                 "This terminal sends no key releases. ARR and soft drop still apply, once a key repeats. "
                 "DAS does not: your keyboard's repeat delay takes its place, and the wall keys skip it."
@@ -63,45 +72,65 @@ class HandlingForm(Form):
         return lines
 
     def rows(self) -> list[FormRow]:
-        app = self.app
-        trial = FormRow(
-            "Try them", "", "A small well. Nothing is recorded.", enter=lambda now: app.push(Tryout(app, now))
-        )
-        return [*section_rows(app, "handling"), trial]
+        trial = FormRow("Try them", help="A small well. Nothing is recorded.", enter=self._open_tryout)
+        return [*section_rows(self.app, "handling"), trial]
+
+    def _open_tryout(self, now: float) -> None:
+        self.app.push(Tryout(self.app, now))
 
 
 class SoundForm(Form):
+    """The settings for sound, with a row that plays a sample."""
+
     title = "Sound"
 
     def rows(self) -> list[FormRow]:
-        trial = FormRow("Try it", "", "The sound of four lines.", enter=partial(self.app.sound, ["clear-4"]))
+        trial = FormRow("Try it", help="The sound of four lines.", enter=partial(self.app.sound, ["clear-4"]))
         return [*section_rows(self.app, "sound"), trial]
 
 
 class LooksForm(Form):
+    """The settings for the picture, under a sample of the theme's cells."""
+
     title = "Looks"
 
     def note(self, width: int) -> list[Line]:
+        return [[], self._sample("piece"), self._sample("stack"), self._sample("ghost")]
+
+    def _sample(self, role: str) -> Line:
+        """Return a line that shows how cells of this role look in each colour."""
         look = self.app.look
-        lines: list[Line] = [[]]
-        for role in ("piece", "stack", "ghost"):
-            tiles = [look.tile(role, color) for color in list(look.theme.colors)[:7]]
-            spans = [span for tile in tiles for span in ((tile.glyph * 2, tile.style), look.empty[:2])]
-            lines.append([(f"  {role:<7}", LABEL), look.empty[:2], *spans, (" ", PLAIN)])
-        return lines
+        empty_cell = (look.empty.glyph, look.empty.style)
+        line: Line = [(f"  {role:<7}", LABEL), empty_cell]
+        for color in list(look.theme.colors)[:_SAMPLE_COLORS]:
+            tile = look.tile(role, color)
+            line += [(tile.glyph * 2, tile.style), empty_cell]
+        return [*line, (" ", PLAIN)]
 
     def rows(self) -> list[FormRow]:
-        theme, *others = section_rows(self.app, "looks")
-        shown = self.app.look.theme
-        caveat = " Half blocks have no room for patterns." * any(color.pattern for color in shown.colors.values())
-        about = shown.summary + caveat + ("" if self.app.home.kiosk else f" Your own themes go in {THEMES.own}.")
-        return [
-            theme._replace(value=shown.title or theme.value, help=about, nudge=self._next_theme, enter=None),
-            *others,
-        ]
+        theme_row, *other_rows = section_rows(self.app, "looks")
+        # The theme is declared as a text to type. Here the arrows choose among the themes that are installed.
+        theme_row = theme_row._replace(
+            value=self.app.look.theme.title or theme_row.value,
+            help=self._theme_help(),
+            nudge=self._next_theme,
+            enter=None,
+        )
+        return [theme_row, *other_rows]
+
+    def _theme_help(self) -> str:
+        theme = self.app.look.theme
+        text = theme.summary
+        if any(color.pattern for color in theme.colors.values()):
+            text += " Half blocks have no room for patterns."
+        if not self.app.home.kiosk:
+            text += f" Your own themes go in {THEMES.own}."
+        return text
 
     def _next_theme(self, step: int) -> None:
-        name, names = self.app.settings.looks.theme.lower(), THEMES.names()
+        """Choose the next theme that can be loaded. Each one that is skipped gets a warning."""
+        names = THEMES.names()
+        name = self.app.settings.looks.theme.lower()
         for _ in names:
             name = cycled(names, name, step)
             try:
@@ -109,33 +138,39 @@ class LooksForm(Form):
             except UserError as error:
                 self.app.home.warn(error)
             else:
-                change(self.app, ("looks", "theme"), name)
+                change_setting(self.app, ("looks", "theme"), name)
                 return
 
 
 class Profiles(Form):
+    """Lists the profiles to play under, and adds new ones. Names that differ only in letter case are one profile."""
+
     title = "Profiles"
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._names = {name.lower(): name for name in (app.settings.profile, *app.records.profiles())}
+        names = [app.settings.profile, *app.records.profiles()]
+        self._spellings = {name.lower(): name for name in names}
 
     def rows(self) -> list[FormRow]:
-        current = self.app.settings.profile.lower()
-        about = "Games go to the chosen profile. Rankings are shared, and so are the settings."
-        rows = [
-            FormRow(name, "playing" if key == current else "", about, enter=partial(self._choose, name))
-            for key, name in self._names.items()
-        ]
-        prompt = Prompt(self.app, "New profile", "A name of up to 16 characters.", "", self._add)
-        return [*rows, link(self.app, "New profile", "", about, lambda _: prompt)]
+        help_text = "Games go to the chosen profile. Rankings are shared, and so are the settings."
+        rows = []
+        for name in self._spellings.values():
+            is_current = name.lower() == self.app.settings.profile.lower()
+            rows.append(FormRow(name, "playing" if is_current else "", help_text, enter=partial(self._choose, name)))
+        rows.append(FormRow("New profile", help=help_text, enter=self._ask_for_name))
+        return rows
+
+    def _ask_for_name(self, _now: float) -> None:
+        self.app.push(Prompt(self.app, "New profile", "A name of up to 16 characters.", "", self._add))
 
     def _add(self, text: str) -> None:
         name = PROFILE.parse(text)
-        self.app.records.add_profile(self.app.settings.profile)  # the one being left stays on the list
+        self.app.records.add_profile(self.app.settings.profile)  # This keeps the profile being left on the list.
         self.app.records.add_profile(name)
-        change(self.app, ("profile",), self._names.setdefault(name.lower(), name))
+        known_spelling = self._spellings.setdefault(name.lower(), name)
+        change_setting(self.app, ("profile",), known_spelling)
 
     def _choose(self, name: str, _now: float) -> None:
-        change(self.app, ("profile",), name)
+        change_setting(self.app, ("profile",), name)
         self.app.pop()

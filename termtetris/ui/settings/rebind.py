@@ -1,4 +1,4 @@
-"""Choosing keys by pressing them."""
+"""The screens on which the player gives an action other keys, by pressing them."""
 
 from __future__ import annotations
 
@@ -12,16 +12,25 @@ from termtetris.terminal.keys.layout import is_latin
 from termtetris.ui.app import App, is_press
 from termtetris.ui.pages.forms import Form, FormRow, cycled
 from termtetris.ui.pages.page import Page
-from termtetris.ui.settings.rows import change
+from termtetris.ui.settings.rows import change_setting
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
 
 
 class Keys(Form):
+    """Has a row for the preset, and then a row for each action with its keys."""
+
     title = "Keys"
 
+    @property
+    def _selected_action(self) -> str | None:
+        """The action under the cursor, or None on the preset's row."""
+        if self.cursor == 0:
+            return None
+        return list(ACTIONS)[self.cursor - 1]
+
     def keys(self) -> list[tuple[str, str]]:
-        if not self.cursor:
+        if self.cursor == 0:  # This is the preset's row.
             return super().keys()
         return [
             ("Enter", "set the key"),
@@ -32,118 +41,154 @@ class Keys(Form):
         ]
 
     def rows(self) -> list[FormRow]:
-        app, keymap, preset = self.app, self.app.keymap, self.app.settings.preset()
-        own = [action for action in ACTIONS if app.settings.get("keys", action) is not None]
-        about = keymap_summary(preset) + (" Your own keys stay on top; Backspace here drops them." if own else "")
-        rows = [FormRow("Preset", preset, about, self._next_preset, reset=lambda: change(app, ("keys",), None))]
-        shared = conflicts(keymap.bindings)
+        rows = [self._preset_row()]
+        actions_by_shared_key = conflicts(self.app.keymap.bindings)
         for action, meaning in ACTIONS.items():
-            others = [
-                ACTIONS[other] for key in keymap.bindings[action] for other in shared.get(key, ()) if other != action
-            ]
-            value = (keymap.every(action) or "(no key)") + (f"   conflict: also {others[0]}" if others else "")
-            reset = partial(change, app, ("keys", action), None)
-            rows.append(
-                FormRow(meaning.capitalize(), value, "", None, partial(self._ask, action), reset, action in own)
-            )
+            value = self.app.keymap.every(action) or "(no key)"
+            rivals = []
+            for key in self.app.keymap.bindings[action]:
+                rivals += [other for other in actions_by_shared_key.get(key, ()) if other != action]
+            if rivals:
+                value += f"   conflict: also {ACTIONS[rivals[0]]}"
+            ask = partial(self._ask_for_key, action)
+            reset = partial(change_setting, self.app, ("keys", action), None)
+            rows.append(FormRow(meaning.capitalize(), value, enter=ask, reset=reset, changed=self._is_rebound(action)))
         return rows
 
-    def _next_preset(self, step: int) -> None:
-        change(self.app, ("keys", "preset"), cycled(KEYMAPS.names(), self.app.settings.preset().lower(), step))
+    def _is_rebound(self, action: str) -> bool:
+        """Say whether the player has chosen this action's keys, in place of the preset's."""
+        return self.app.settings.get("keys", action) is not None
 
-    def _ask(self, action: str, _now: float, *, add: bool = False) -> None:
+    def _preset_row(self) -> FormRow:
+        preset = self.app.settings.preset()
+        help_text = keymap_summary(preset)
+        if any(self._is_rebound(action) for action in ACTIONS):
+            help_text += " Your own keys stay on top; Backspace here drops them."
+        reset = partial(change_setting, self.app, ("keys",), None)
+        return FormRow("Preset", preset, help_text, nudge=self._next_preset, reset=reset)
+
+    def _next_preset(self, step: int) -> None:
+        preset = cycled(KEYMAPS.names(), self.app.settings.preset().lower(), step)
+        change_setting(self.app, ("keys", "preset"), preset)
+
+    def _ask_for_key(self, action: str, _now: float, *, add: bool = False) -> None:
         self.app.push(Capture(self.app, action, add=add))
 
     def press(self, key: Key, now: float) -> None:
-        action = [None, *ACTIONS][self.cursor]
+        action = self._selected_action
         if action and key.letter in ("+", "="):
-            self._ask(action, now, add=True)
+            self._ask_for_key(action, now, add=True)
         elif action and key.letter == "-":
-            change(self.app, ("keys", action), [])
+            change_setting(self.app, ("keys", action), [])
         else:
             super().press(key, now)
 
 
 class Capture(Page):
-    """Waits for a key, and asks before taking it from another action."""
+    """Waits for a key to give to an action, and asks before taking it from another action.
+
+    With `add` the key joins those that the action has. Otherwise it replaces them.
+    """
 
     def __init__(self, app: App, action: str, *, add: bool) -> None:
         super().__init__(app)
-        self._action, self._add = action, add
-        self._modifier = ""  # it is the key itself if it is let go before another is pressed
-        self._wanted = ""
+        self._action = action
+        self._add = add
+        self._escape_cancels = action != "pause"  # Esc is a usual key for pause, so there it can be chosen.
+        self._last_modifier = ""  # A modifier is itself the choice if it is let go before another key is pressed.
+        self._contested_key = ""  # A key that another action has, while the player is asked whether to take it.
 
     def keys(self) -> list[tuple[str, str]]:
-        if self._wanted:
+        if self._contested_key:
             return [("Enter", "take it"), ("Esc", "cancel")]
-        return [] if self._action == "pause" else [("Esc", "cancel")]
+        if self._escape_cancels:
+            return [("Esc", "cancel")]
+        return []
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        keymap = self.app.keymap
+        title: Line = [(ACTIONS[self._action].upper(), STRONG)]
+        if self._contested_key:
+            holders = " and ".join(f"'{ACTIONS[action]}'" for action in self._holders(self._contested_key))
+            label = keymap.label(self._contested_key, by_letter=self._action in COMMANDS)
+            return [title, [], *wrap(f"Conflict: {label} is already {holders}. Take it from there?", width)]
+        present_keys: Line = [(f"Now: {keymap.every(self._action)}", LABEL)]
+        return [title, [], *wrap("Press the key.", width), [], present_keys]
+
+    def key(self, key: Key, now: float) -> None:
+        if key.name == "enter" and key.gap <= self.app.keyboard.repeats.longest_delay:
+            return  # It may be a repeat of the Enter that opened this page.
+        if self._contested_key:
+            self._answer_question(key)
+        elif key.name in MODIFIER_KEYS:
+            if key.stroke is Stroke.UP and key.name == self._last_modifier:
+                self._choose(key.name)
+            self._last_modifier = key.name
+        elif is_press(key):
+            if key.name == "escape" and self._escape_cancels:
+                self.app.pop()
+            else:
+                self._choose(self._binding_name(key))
+
+    def _answer_question(self, key: Key) -> None:
+        """Take the contested key on Enter, or leave everything as it is on Esc."""
+        if is_press(key) and key.name == "enter":
+            self._bind(self._contested_key)
+        elif is_press(key) and key.name == "escape":
+            self.app.pop()
+
+    def _binding_name(self, key: Key) -> str:
+        """Return the name under which a key is stored in the settings.
+
+        A command, such as quit, knows a key by the letter that it types. A game button knows it by its position.
+        """
+        is_named_key = len(key.name) > 1  # Such as "left" or "space".
+        if is_named_key:
+            return f"shift+{key.name}" if key.shift else key.name
+        if key.form is KeyForm.TYPED:  # Its position is only a guess, but its letter is certain.
+            return key.text.lower()
+        is_shifted_symbol = key.shift and not key.text.isalpha()
+        if (self._action in COMMANDS or is_shifted_symbol) and is_latin(key.text):
+            return key.text.lower()
+        return key.name
 
     def _holders(self, name: str) -> dict[str, str]:
-        """The other actions that have this key, each with its own name for the key.
+        """Return the other actions that have this key, each with its own name for the key.
 
-        A command names a key by its letter and a game button by its place, and the layout may set the two apart.
+        The names can differ, because a keyboard layout may put a command's letter at another position.
         """
         keymap = self.app.keymap
-        place = keymap.layout.place_of(name) if self._action in COMMANDS else None
+        position = keymap.layout.place_of(name) if self._action in COMMANDS else None
         holders = {}
         for action, keys in keymap.bindings.items():
-            own_name = place if place and action not in COMMANDS else name
+            is_game_button = action not in COMMANDS
+            own_name = position if position and is_game_button else name
             if own_name in keys and action != self._action:
                 holders[action] = own_name
         return holders
 
-    def lines(self, width: int, height: int) -> list[Line]:
-        lines: list[Line] = [[(ACTIONS[self._action].upper(), STRONG)], []]
-        if not self._wanted:
-            return [
-                *lines,
-                *wrap("Press the key.", width),
-                [],
-                [(f"Now: {self.app.keymap.every(self._action)}", LABEL)],
-            ]
-        holders = " and ".join(f"'{ACTIONS[action]}'" for action in self._holders(self._wanted))
-        label = self.app.keymap.label(self._wanted, by_letter=self._action in COMMANDS)
-        return lines + wrap(f"Conflict: {label} is already {holders}. Take it from there?", width)
-
-    def key(self, key: Key, now: float) -> None:
-        if key.name == "enter" and key.gap <= self.app.keyboard.repeats.longest_delay:
-            return  # it may be the Enter that opened this page, still held
-        if self._wanted:
-            if is_press(key) and key.name in ("enter", "escape"):
-                self._finish(self._wanted if key.name == "enter" else "")
-        elif key.name in MODIFIER_KEYS:
-            if key.stroke is Stroke.UP and key.name == self._modifier:
-                self._offer(key.name)
-            self._modifier = key.name
-        elif is_press(key):
-            self._offer("" if key.name == "escape" and self._action != "pause" else self._name(key))
-
-    def _name(self, key: Key) -> str:
-        if len(key.name) > 1:
-            return f"shift+{key.name}" if key.shift else key.name
-        if key.form is KeyForm.TYPED:  # its place is only a guess, and its letter is certain
-            return key.text.lower()
-        by_letter = self._action in COMMANDS or (key.shift and not key.text.isalpha())
-        return key.text.lower() if by_letter and is_latin(key.text) else key.name
-
-    def _offer(self, name: str) -> None:
-        if name and self._holders(name):
-            self._wanted = name
+    def _choose(self, name: str) -> None:
+        """Bind the key that was pressed, or first ask if another action has it."""
+        if not name:  # The terminal did not say which key it was.
+            self.app.pop()
+        elif self._holders(name):
+            self._contested_key = name
         else:
-            self._finish(name)
+            self._bind(name)
 
-    def _finish(self, name: str) -> None:
-        app, bindings = self.app, self.app.keymap.bindings
+    def _bind(self, name: str) -> None:
+        """Close the page, take the key from any other action, and give it to this one."""
+        app = self.app
+        bindings = app.keymap.bindings
         holders = self._holders(name)
         app.pop()
-        if not name:
-            return
-        keys = list(dict.fromkeys((*(bindings[self._action] if self._add else ()), name)))
+        kept_keys = bindings[self._action] if self._add else ()
+        keys = list(dict.fromkeys([*kept_keys, name]))  # This drops any repeat.
         try:
             KEYS.parse(keys)
         except Invalid:
             app.notice = f"That key cannot be used, or the action has {KEYS.longest} already; choose another."
             return
-        for action, taken in holders.items():
-            change(app, ("keys", action), [key for key in bindings[action] if key != taken])
-        change(app, ("keys", self._action), keys)
+        for action, taken_key in holders.items():
+            change_setting(app, ("keys", action), [key for key in bindings[action] if key != taken_key])
+        change_setting(app, ("keys", self._action), keys)

@@ -1,4 +1,4 @@
-"""Settings as the rows of a form. Every change is written to config.toml at once."""
+"""Turns settings into the rows of a form. Every change is written to config.toml at once."""
 
 from __future__ import annotations
 
@@ -9,24 +9,26 @@ from termtetris.storage.settings import SECTIONS
 from termtetris.ui.app import App
 from termtetris.ui.pages.forms import FormRow, value_row
 
+# Any other setting is labelled with its key.
 _LABELS = {"das": "DAS", "arr": "ARR", "source": "Key state from", "coast": "Keep sliding", "strict_irs": "Strict IRS"}
 
 
-def change(app: App, place: tuple[str, ...], value: Any) -> None:
-    """Change one setting, and put it into effect. None goes back to the default."""
-    app.settings.change(place, value)
+def change_setting(app: App, path: tuple[str, ...], value: Any) -> None:
+    """Change the setting at a path such as `("looks", "theme")`, and apply it. None brings back the default."""
+    app.settings.change(path, value)
     app.apply_settings()
 
 
 def section_rows(app: App, section: str, without: tuple[str, ...] = ()) -> list[FormRow]:
-    """Return a row for each setting in a section of the file."""
+    """Return a row for each setting in a section of config.toml, except those named in `without`."""
     rows = []
     for name, declared in SECTIONS[section].params.items():
         if name in without:
             continue
-        given = app.settings.get(section, name)
+        stored = app.settings.get(section, name)
         label = _LABELS.get(name) or name.replace("_", " ").capitalize()
-        value = declared.default if given is None else given
-        put = partial(change, app, (section, name))
-        rows.append(value_row(app, label, declared.kind, declared.doc, value, put, given is not None))
+        changed = stored is not None
+        value = stored if changed else declared.default
+        store = partial(change_setting, app, (section, name))
+        rows.append(value_row(app, label, declared.kind, declared.doc, value, store, changed=changed))
     return rows

@@ -19,7 +19,7 @@ from termtetris.ui.views.panels import hint_lines, key_hints
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import SELECTED
 
-_STEPS = {"-": -1, "+": 1, "=": 1}
+_NUDGE_KEYS = {"-": -1, "+": 1, "=": 1}  # On many keyboards, = is the + key without Shift.
 _LINES_OF_GAME_KEYS = 3
 
 
@@ -27,18 +27,23 @@ class Tryout(GameHost):
     """A game that starts again whenever a setting is chosen or changed. Nothing is recorded."""
 
     def __init__(self, app: App, now: float, chosen: int = 0) -> None:
-        picked = pick(read_mode(config_file("tryout.toml")), Choices(), app.settings.handling_patch())
+        mode = read_mode(config_file("tryout.toml"))
+        picked = pick(mode, Choices(), app.settings.handling_patch())
         super().__init__(app, picked.setup.title)
-        self._chosen = chosen  # the index of the setting that - and + change
+        self._chosen = chosen  # The index of the setting that - and + change.
         self.run = Run(picked.deal()._replace(countdown=0))
         key_notes = KeyNotes(app, self._make_hints)
         self.game_scene = solo_scene(self, self.run, lambda: key_notes.of(self.run.game), now)
 
     def _make_hints(self, keymap: Keymap, game: Game) -> list[Line]:
+        """Return the panel beside the well: the settings, the keys that change them, and the game's first keys."""
         settings: list[Line] = []
         for index, row in enumerate(section_rows(self.app, "handling")):
-            marker, style = (">", SELECTED) if index == self._chosen else (" ", PLAIN)
-            settings.append([(f"{marker} {row.label:<10} {row.value} ", style)])
+            text = f"{row.label:<10} {row.value} "
+            if index == self._chosen:
+                settings.append([(f"> {text}", SELECTED)])
+            else:
+                settings.append([(f"  {text}", PLAIN)])
         own_keys = hint_lines([("Tab", "next"), ("- +", "change"), ("Esc", "back")])
         return [*settings, [], *own_keys, [], *key_hints(keymap, game)[:_LINES_OF_GAME_KEYS]]
 
@@ -48,10 +53,10 @@ class Tryout(GameHost):
         elif is_typing(key) and key.name == "tab":
             self._chosen = (self._chosen + 1) % len(section_rows(self.app, "handling"))
             self.restart(now)
-        elif is_typing(key) and key.letter in _STEPS:
+        elif is_typing(key) and key.letter in _NUDGE_KEYS:
             nudge = section_rows(self.app, "handling")[self._chosen].nudge
             if nudge:
-                nudge(_STEPS[key.letter])
+                nudge(_NUDGE_KEYS[key.letter])
             self.restart(now)
         else:
             super().key(key, now)
