@@ -1,3 +1,5 @@
+"""The board editor and the fumen viewer, as text."""
+
 import pytest
 
 from termtetris import load_mode, make_game, make_setup
@@ -14,7 +16,9 @@ CODE = encode([FIRST, SECOND, SECOND.following()._replace(piece=Placed("O", 0, 8
 
 
 def editor(field=(), width=10, **options):
-    desk, kept = Desk(**options), []
+    """Open the editor. Return the desk, and a list that gets the kept rows and the number of open scenes."""
+    desk = Desk(**options)
+    kept = []
     setup = make_setup(load_mode("master"), patches=[dotted_layer("game.width", width, "set")])
     game = make_game(setup._replace(field=field))
     desk.app.push(Editor(desk.app, game, lambda rows, now: kept.append((rows, len(desk.app.scenes)))))
@@ -23,13 +27,16 @@ def editor(field=(), width=10, **options):
 
 
 def pages(code=CODE, **options):
-    desk, played = Desk(**options), []
+    """Open the viewer. Return the desk, and a list that gets the rows and pieces of each game that is started."""
+    desk = Desk(**options)
+    played = []
     desk.app.push(Pages(desk.app, code, lambda rows, pieces, now: played.append((rows, pieces))))
     desk.turn()
     return desk, played
 
 
 def printed(desk):
+    """Leave the program, and return the lines that it would print."""
     desk.app.close()
     return [*desk.app.exit_message.splitlines(), *desk.app.exports]
 
@@ -64,12 +71,17 @@ def test_shift_paints_on_the_way():
 def test_cancelling_keeps_nothing():
     desk, kept = editor()
     desk.tap("space", "escape")
-    assert (kept, desk.app.scenes) == ([], [])
+    assert kept == []
+    assert desk.app.scenes == []
 
 
 def test_the_whole_well_and_the_keys_fit():
-    text = editor()[0].text()
-    assert (text.count("│") >= 38, "└" in text, "export as fumen" in text, "Esc cancel" in text) == (True,) * 4
+    desk, _ = editor()
+    text = desk.text()
+    assert text.count("│") >= 38
+    assert "└" in text
+    assert "export as fumen" in text
+    assert "Esc cancel" in text
 
 
 def test_a_board_is_exported_with_its_comment_after_the_games_result():
@@ -95,7 +107,8 @@ def test_any_window_will_do(size):
     desk.tap(*["up"] * 15, *["right"] * 12)
     assert "_>" in desk.text() or size < (20, 8)
     desk.tap("?", "escape", "space", "e", "escape", "enter")
-    assert len(kept[0][0]) == 16
+    [(rows, _)] = kept
+    assert len(rows) == 16
     desk, played = pages(size=size)
     desk.tap("down", "right", "b", "escape", "enter")
     assert played == [(SECOND.rows, "TO")]
@@ -103,9 +116,12 @@ def test_any_window_will_do(size):
 
 def test_stepping_and_playing_from_a_page():
     desk, played = pages()
-    assert ("PAGE 1 of 3" in desk.text(), "開幕 ?[2J first" in desk.text(), desk.text().count("██")) == (True, True, 16)
+    assert "PAGE 1 of 3" in desk.text()
+    assert "開幕 ?[2J first" in desk.text()
+    assert desk.text().count("██") == 16
     desk.tap("left", "enter", "right")
-    assert ("PAGE 2 of 3" in desk.text(), "second" in desk.text()) == (True, True)
+    assert "PAGE 2 of 3" in desk.text()
+    assert "second" in desk.text()
     desk.tap("enter", "right", "right")
     assert "PAGE 3 of 3" in desk.text()
     assert played == [(FIRST.rows, "ITO"), (("GGGGGG....",), "TO")]
@@ -123,5 +139,7 @@ def test_an_edited_fumen_is_exported():
     assert desk.app.scenes == []
     [code] = printed(desk)
     first, second, third = decode(code)
-    assert (first, second) == (FIRST, SECOND._replace(rows=(".GGGGG....",), comment="new"))
-    assert (third.rows[-1], third.comment) == (".GGGGG....", "new")
+    assert first == FIRST
+    assert second == SECOND._replace(rows=(".GGGGG....",), comment="new")
+    assert third.rows[-1] == ".GGGGG...."
+    assert third.comment == "new"

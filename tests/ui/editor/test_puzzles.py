@@ -17,6 +17,7 @@ DRAFT = Puzzle(("*GG....GGG",), (10, 20), "srs", "I")
 
 
 def in_editor(desk):
+    """Start the practice mode from the menu, and open its board editor."""
     desk.menu().tap(*"practice", "enter")
     desk.until_piece()
     desk.tap("n")
@@ -25,19 +26,23 @@ def in_editor(desk):
 
 def test_a_puzzle_is_drawn_tried_saved_and_played_from_the_menu():
     desk = in_editor(Desk())
-    desk.tap(*["right"] * 3, "f", *["right", "x"] * 3, "right", "9", "space", "p", "enter", "x", "enter")
+    desk.tap(*["right"] * 3, "f", *["right", "x"] * 3)  # This draws a row with a gap of four,
+    desk.tap("right", "9", "space")  # and a jewel beside the gap.
+    desk.tap("p", "enter", "x", "enter")
     assert "There is no piece 'X'" in desk.text()
     desk.tap("backspace", "i", "enter", "escape", "p", *["down"] * 5, "enter")
     desk.until_piece()
     desk.tap("space")
-    assert (desk.scene.title, desk.game.outcome) == ("Puzzle draft", "cleared")
+    assert desk.scene.title == "Puzzle draft"
+    assert desk.game.outcome == "cleared"
     desk.wait(1)
     desk.tap("q", "down", "enter", *"Gap", "enter")
     assert "Saved" in desk.text()
     assert '"""\nGGG....*GG\n"""' in Path(MODES.own, "gap.toml").read_text()
     desk.tap("escape", "escape", "q", "escape", *"gap", "enter")
     desk.until_piece()
-    assert (desk.scene.title, "1 jewel" in desk.text()) == ("Gap", True)
+    assert desk.scene.title == "Gap"
+    assert "1 jewel" in desk.text()
     desk.tap("space")
     assert desk.game.outcome == "cleared"
 
@@ -46,7 +51,8 @@ def test_a_kiosk_does_not_offer_it():
     desk = Desk()
     desk.app.home.kiosk = True
     in_editor(desk).tap("p")
-    assert ("BOARD EDITOR" in desk.text(), "puzzle" in desk.text()) == (True, False)
+    assert "BOARD EDITOR" in desk.text()
+    assert "puzzle" not in desk.text()
 
 
 @pytest.mark.parametrize(
@@ -61,7 +67,8 @@ def test_the_choices_reach_the_saved_game(changes, moves):
     DRAFT._replace(**changes).save('My "first"')
     game = game_of("my-first")
     play(game, moves)
-    assert (game.outcome, game.system.title) == ("cleared", game_of("sprint", rotation="srs").system.title)
+    assert game.outcome == "cleared"
+    assert game.system.title == game_of("sprint", rotation="srs").system.title
 
 
 @pytest.mark.parametrize(
@@ -84,14 +91,17 @@ def test_the_example_in_the_docs_can_be_solved(own):
     own("modes/two.toml", *examples("docs/puzzles.md"))
     game = game_of("two")
     play(game, "04 h19")
-    assert (game.outcome, game.counters["stages"]) == ("cleared", 2)
+    assert game.outcome == "cleared"
+    assert game.counters["stages"] == 2
 
 
 def test_marked_rows_are_drawn_across_the_well():
     desk = Desk().play(setup_of("hebo-mission-basic", {"stages.main": [{"marks": {"count": 2, "heights": 3}}]}))
     desk.until_piece()
     marks = well_cells(desk.text(), ["()"])
-    assert (len(marks), set(rows_of(marks)), "2 marked rows" in desk.text()) == (10, {2}, True)
+    assert len(marks) == 10
+    assert set(rows_of(marks)) == {2}
+    assert "2 marked rows" in desk.text()
 
 
 def test_a_stage_is_picked_with_the_keys_on_show():
@@ -111,5 +121,6 @@ def test_the_hold_box_and_its_key_come_and_go_with_the_puzzle():
     desk = Desk().play(setup_of("hebo-puzzle", {"stages.main": stages}))
     for offered in (False, True, False):
         desk.until_piece()
-        assert ("HOLD" in desk.text(), "hold" in desk.text()) == (offered, offered)
+        assert ("HOLD" in desk.text()) == offered
+        assert ("hold" in desk.text()) == offered
         desk.tap("space", "down")

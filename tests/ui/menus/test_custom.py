@@ -12,16 +12,21 @@ from termtetris.storage.custom import save_mode
 from termtetris.storage.home import Home
 from termtetris.text import UserError
 from tests.support.desk import Desk
+from tests.ui.menus.test_home import choose
 
 
 def save(name, title):
-    home, mode = Home(), load_mode(name)
+    """Save a mode with the stored choices under a new title, and return the new file."""
+    home = Home()
+    mode = load_mode(name)
     return Path(save_mode(title, mode, home.saved_choices(mode), home.settings.handling_patch()))
 
 
 def game(name, **changes):
-    setup, _, rank_by, *_ = Home().pick(load_mode(name))
-    return merge(setup.rules, {"game": {"rotation": setup.rotation, **changes}}), setup.system, rank_by
+    """Return all that makes a mode the game it is, with any changes to its `[game]` table."""
+    pick = Home().pick(load_mode(name))
+    rules = merge(pick.setup.rules, {"game": {"rotation": pick.setup.rotation, **changes}})
+    return {"rules": rules, "system": pick.setup.system, "rank_by": pick.rank_by}
 
 
 @pytest.mark.parametrize("name", MODES.names())
@@ -34,13 +39,15 @@ def test_the_options_screen_saves_the_choices_and_the_menu_has_the_mode(own):
     own("config.toml", '[modes.master]\nrotation = "world"\nwith = ["big"]\nset.game.width = 12')
     desk = Desk().menu()
     desk.tap(*"master", "right")
-    desk.until(lambda: "> Save as a mode" in desk.text() or desk.tap("down"))
+    choose(desk, "Save as a mode")
     desk.tap("enter", *"Master", "enter")
     assert "already a mode called 'master'" in desk.text()
     desk.tap(*" Wide", "enter")
     assert "Saved" in desk.text()
     desk.tap("escape", *" wide", "enter")
-    assert (desk.scene.title, desk.game.rules.width, desk.game.rules.big) == ("Master Wide", 12, True)
+    assert desk.scene.title == "Master Wide"
+    assert desk.game.rules.width == 12
+    assert desk.game.rules.big is True
     assert game("master-wide") == game("master")
 
 
@@ -48,7 +55,7 @@ def test_the_players_handling_stays_out_of_the_file(own):
     own("config.toml", 'handling.das = 3\nmodes.master.set.game.handling = "player"')
     save("master", "Mine")
     own("config.toml", "handling.das = 4")
-    assert game("mine")[0]["speed"]["das"] == 4
+    assert game("mine")["rules"]["speed"]["das"] == 4
 
 
 def test_a_choice_that_overrides_the_handling_still_holds(own):
@@ -65,10 +72,12 @@ def test_the_name_is_made_safe_for_a_file(title, file):
 
 @pytest.mark.parametrize("title", ["", "...", "MASTER", "Broken", "nick"])
 def test_an_empty_or_taken_name_is_refused(own, title):
-    files = {own("modes/broken.toml", "[["): "[[", own("modes/x.toml", 'aliases = "nick"'): 'aliases = "nick"'}
+    files = {"broken.toml": "[[", "x.toml": 'aliases = "nick"'}
+    for name, text in files.items():
+        own(f"modes/{name}", text)
     with pytest.raises(UserError, match=r"already a mode|needs a letter"):
         save("master", title)
-    assert {path: path.read_text() for path in Path(MODES.own).iterdir()} == files
+    assert {path.name: path.read_text() for path in Path(MODES.own).iterdir()} == files
 
 
 def test_a_folder_that_cannot_be_written_is_one_line(own):

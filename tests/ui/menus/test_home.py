@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from termtetris import buttons
 from termtetris.storage.home import Home
 from termtetris.storage.replays import read_replay
+from termtetris.terminal.canvas import REVERSE
 from termtetris.ui.game.replay import Viewer
 from tests.support.desk import Desk
 from tests.support.games import left_edge, reach, setup_of
@@ -17,7 +19,7 @@ REPLAY = random_replay(frames=300)
 
 
 def opened(*names, **options):
-    """The menu, and then each named entry in turn."""
+    """Open the menu, and then each named entry in turn."""
     desk = Desk(**options).menu()
     for name in names:
         choose(desk, name)
@@ -26,6 +28,7 @@ def opened(*names, **options):
 
 
 def choose(desk, name):
+    """Move the cursor down to the row that starts with this name."""
     for _ in range(150):
         if f"> {name}" in desk.text():
             return
@@ -47,16 +50,20 @@ def test_one_enter_starts_a_game_and_leaving_it_comes_back():
     desk.tap("enter")
     assert "READY" in desk.text()
     desk.tap("q")
-    assert ("TERMTETRIS" in desk.text(), records().everything(None)) == (True, [])
+    assert "TERMTETRIS" in desk.text()
+    assert records().everything(None) == []
 
 
 def test_a_hundred_modes_leave_the_first_page_short_and_are_found_by_family_or_typing(hundred_modes):
     desk = opened()
-    assert ("Your own (100)" in desk.text(), "Made" in desk.text(), "Quit" in desk.text()) == (True, False, True)
+    assert "Your own (100)" in desk.text()
+    assert "Made" not in desk.text()
+    assert "Quit" in desk.text()
     choose(desk, "Your own")
     desk.tap("enter")
     desk.send(b"\x1b[F")
-    assert ("> Made 99" in desk.text(), "Goal 100." in desk.text()) == (True, True)
+    assert "> Made 99" in desk.text()
+    assert "Goal 100." in desk.text()
     desk.tap("escape", *"DE 42")
     assert "> Made 42" in desk.text()
     desk.tap("enter", gap=2)
@@ -93,7 +100,9 @@ def test_options_come_from_the_declarations_are_checked_and_are_kept():
     assert "Ranked apart: levels.goal=251" in desk.text()
     desk = opened()
     desk.tap(*"master", "enter")
-    assert (desk.game.blocks[0].goal, "GRADE" in desk.text(), "ranked apart" in desk.text()) == (251, False, True)
+    assert desk.game.blocks[0].goal == 251
+    assert "GRADE" not in desk.text()
+    assert "ranked apart" in desk.text()
 
 
 def test_rebinding_adds_keys_and_points_out_conflicts():
@@ -102,7 +111,8 @@ def test_rebinding_adds_keys_and_points_out_conflicts():
     assert "Conflict: X is already 'rotate right'" in desk.text()
     desk.tap("escape", "+", "я", "+", "x", "enter")
     bindings = Home().settings.bindings()
-    assert (bindings["left"], bindings["cw"]) == (("j", "я", "x"), ("up",))
+    assert bindings["left"] == ("j", "я", "x")
+    assert bindings["cw"] == ("up",)
     desk.tap("backspace")
     assert Home().settings.bindings()["left"] == ("left",)
 
@@ -125,7 +135,8 @@ def test_handling_is_tried_in_a_well_and_says_what_applies_without_releases():
     desk.frames(2)
     assert left_edge(desk.game) == 0
     desk.tap("escape")
-    assert (Home().settings.handling.arr, records().everything(None)) == (0, [])
+    assert Home().settings.handling.arr == 0
+    assert records().everything(None) == []
 
 
 def test_looks_change_at_once_and_own_themes_are_offered(own):
@@ -133,9 +144,11 @@ def test_looks_change_at_once_and_own_themes_are_offered(own):
     own("themes/nonsense.toml", "glyphs.piece = 3")
     desk = opened("Settings", "Looks")
     desk.tap("right")
-    assert ("Mine" in desk.text(), "@@@@" in desk.text()) == (True, True)
+    assert "Mine" in desk.text()
+    assert "@@@@" in desk.text()
     desk.tap("right", "down", "left")
-    assert (Home().settings.looks.theme, Home().settings.looks.size) == ("ascii", "half")
+    assert Home().settings.looks.theme == "ascii"
+    assert Home().settings.looks.size == "half"
 
 
 def test_reduced_motion_has_no_lock_animation(own):
@@ -165,7 +178,8 @@ def test_play_shows_the_difference_from_the_best_run_and_the_results_mark_the_ne
     reach(desk.game, 100, at=2880)
     desk.scene.run.pace[:] = [2880] * 10
     desk.frames(6)
-    assert ("0-99 0:48.0  -2.0" in desk.text(), "vs best   -2.0" in desk.text()) == (True, True)
+    assert "0-99 0:48.0  -2.0" in desk.text()
+    assert "vs best   -2.0" in desk.text()
     desk.until(lambda: "RESULTS" in desk.text())
     assert "Your best: grade 9, level 130" in desk.text()
     desk.wait(0.5)
@@ -181,6 +195,7 @@ def test_play_shows_the_difference_from_the_best_run_and_the_results_mark_the_ne
 
 
 def watching():
+    """Open the viewer on the sample replay, and return the desk and the viewer's timeline."""
     desk = Desk()
     desk.app.push(Viewer(desk.app, read_replay(str(SAMPLE)), desk.now))
     desk.now += 1 / 120
@@ -191,12 +206,14 @@ def test_the_viewer_pauses_steps_seeks_and_changes_speed():
     desk, timeline = watching()
     desk.wait(1)
     desk.tap("space", gap=1)
-    assert (timeline.position, "paused x1 frame 59" in desk.text()) == (60, True)
+    assert timeline.position == 60
+    assert "paused x1 frame 59" in desk.text()
     for keys, position in ((".", 61), (",,", 59), (["right"], 359), (["left", "left"], 0), ("]", 1)):
         desk.tap(*keys)
         assert timeline.position == position
     desk.tap(*"]]][")
-    assert (timeline.game.counters["pieces"], timeline.game.seat.falling.entered) == (2, timeline.game.frame)
+    assert timeline.game.counters["pieces"] == 2
+    assert timeline.game.seat.falling.entered == timeline.game.frame
     for keys, frames in ((["up", "up"], 240), (["down"] * 4, 15)):
         before = timeline.position
         desk.tap(*keys)
@@ -209,22 +226,24 @@ def test_the_viewer_pauses_steps_seeks_and_changes_speed():
 def test_the_viewer_shows_the_buttons():
     desk, timeline = watching()
     desk.tap("space")
-    timeline.seek(next(n for n, frame_input in enumerate(timeline.inputs) if frame_input.held == 1))
+    held_by_frame = [frame_input.held for frame_input in timeline.inputs]
+    timeline.seek(held_by_frame.index(buttons("left")))
     desk.tap(".")
     [y] = [y for y, line in enumerate(desk.text().split("\n")) if "< > v drop" in line]
-    assert [
-        char for char, style in zip(desk.canvas.chars[y], desk.canvas.styles[y], strict=True) if style.attributes == 4
-    ] == ["<"]
+    cells = zip(desk.canvas.chars[y], desk.canvas.styles[y], strict=True)
+    assert [char for char, style in cells if style.attributes == REVERSE] == ["<"]
 
 
 def test_taking_over_goes_on_from_that_frame_unranked_and_has_its_own_replay():
     desk, timeline = watching()
     desk.tap("space", *["right"] * 9, "t")
-    assert (desk.game.frame, desk.game.field.text()) == (timeline.game.frame, timeline.game.field.text())
+    assert desk.game.frame == timeline.game.frame
+    assert desk.game.field.text() == timeline.game.field.text()
     desk.wait(1.5)
     desk.tap("left", "space", "down", "q", "enter")
     [entry] = records().everything(None)
-    assert (entry.result.ranked, records().replay(entry.id).verify()) == (False, "")
+    assert entry.result.ranked is False
+    assert records().replay(entry.id).verify() == ""
     assert entry.result.frames > timeline.position
 
 

@@ -19,11 +19,14 @@ from termtetris.ui.navigation import Navigation
 from termtetris.ui.pages.forms import Form
 from tests.support.desk import Desk
 from tests.support.stored import random_replay, records
+from tests.ui.menus.test_home import choose
 
-STILL = "[modes.master]\nset.speed.gravity = 0\n"
+NO_GRAVITY = "[modes.master]\nset.speed.gravity = 0\n"
 
 
 class Visitor(Desk):
+    """A desk at a kiosk, which signs in if it is given a name. `seen` collects every line that was ever shown."""
+
     def __init__(self, name=None, idle_s=300):
         super().__init__(size=(100, 30))
         self.home = KioskHome()
@@ -71,18 +74,25 @@ def test_a_name_is_needed(name):
 def test_any_name_keeps_its_settings_in_the_visitors_folder(home, name):
     Visitor(name).app.settings.change(("handling", "das"), 5)
     assert [path.parent.name for path in home.rglob("*") if path.is_file()] == ["visitors"]
-    assert (settings_of(name).profile, settings_of(name).handling.das) == (name, 5)
+    assert settings_of(name).profile == name
+    assert settings_of(name).handling.das == 5
 
 
 def test_settings_start_as_the_hosts_and_belong_to_one_name(own):
-    config = own("config.toml", text := 'profile = "host"\nlog = "games.log"\n[handling]\ndas = 7\n')
-    ann, bob = Visitor("Ann"), Visitor("Bob")
-    ann.open(*"settings", "enter", "enter", "right", "escape", "down", "enter", "right", "escape", "down", "enter")
-    ann.open("right", "escape", "escape", "escape", *"master", "right", "right")
+    text = 'profile = "host"\nlog = "games.log"\n[handling]\ndas = 7\n'
+    config = own("config.toml", text)
+    ann = Visitor("Ann")
+    bob = Visitor("Bob")
+    ann.open(*"settings", "enter")
+    ann.open("enter", "right", "escape")  # She chooses another preset of keys,
+    ann.open("down", "enter", "right", "escape")  # a longer DAS,
+    ann.open("down", "enter", "right", "escape")  # another theme,
+    ann.open("escape", "escape", *"master", "right", "right")  # and another rotation system for Master.
     chosen = ann.app.settings.table
     assert {"keys", "handling", "looks", "modes"} <= chosen.keys()
     again = settings_of("ANN")
-    assert (again.handling.das, again.log) == (8, str(config.parent / "games.log"))
+    assert again.handling.das == 8
+    assert again.log == str(config.parent / "games.log")
     assert all(again.get(key) == chosen[key] for key in ("keys", "looks", "modes"))
     for other in (bob.app.settings, settings_of("Bob")):
         assert other.table == {"profile": "Bob", "log": "games.log", "handling": {"das": 7}}
@@ -92,7 +102,8 @@ def test_settings_start_as_the_hosts_and_belong_to_one_name(own):
 def test_kept_settings_are_bounded(monkeypatch):
     monkeypatch.setattr(kiosk, "MAX_VISITORS", 2)
     for name in ("a", "b"):
-        (settings := settings_of(name)).change(("handling", "das"), 5)
+        settings = settings_of(name)
+        settings.change(("handling", "das"), 5)
     for path in os.scandir(settings.folder):
         os.utime(path, (1, 1))
     settings_of("a")
@@ -107,7 +118,8 @@ def test_kept_settings_are_bounded(monkeypatch):
 
 
 def test_no_screen_offers_a_file_or_shows_a_path(own, home):
-    theme, turns = own("elsewhere/dusk.toml", ""), own("elsewhere/turns.toml", 'extends = "srs"')
+    theme = own("elsewhere/dusk.toml", "")
+    turns = own("elsewhere/turns.toml", 'extends = "srs"')
     own("config.toml", f'log = "{home}/no/log"\nbad = 1\nlooks.theme = "{theme}"\nmodes.easy.rotation = "{turns}"\n')
     for folder in ("modes", "themes", "modifiers", "rotations", "keymaps"):
         own(f"{folder}/broken.toml", "title = ")
@@ -141,26 +153,30 @@ def test_no_setting_takes_a_path(own, place):
 
 def test_a_visitors_own_mistake_is_explained():
     desk = Visitor("Ann").open(*"master", "right")
-    desk.until(lambda: "> Speed gravity" in desk.text() or desk.tap("down"))
+    choose(desk, "Speed gravity")
     desk.open("enter", *"1/0G", "enter")
     assert "'1/0G' is not allowed" in desk.text()
 
 
 def test_damaged_records_lose_no_game_and_show_no_path(home):
-    (folder := home / "data/termtetris").mkdir(parents=True)
+    folder = home / "data/termtetris"
+    folder.mkdir(parents=True)
     (folder / "records.sqlite3").write_text("not a database" * 100)
     desk = Visitor("Ann").open(*"master", "enter")
     desk.until_piece()
     desk.app.close()
     assert desk.app.exit_message.endswith("kept until the rankings work again")
-    assert (desk.home.warnings, len(os.listdir(folder / "unsaved"))) == ([], 1)
+    assert desk.home.warnings == []
+    assert len(os.listdir(folder / "unsaved")) == 1
     assert "records.sqlite3 is damaged" in host_log(home)
 
 
 def test_a_replay_that_another_player_is_still_writing_is_left_alone(home):
-    (folder := home / "data/termtetris/unsaved").mkdir(parents=True)
+    folder = home / "data/termtetris/unsaved"
+    folder.mkdir(parents=True)
     (folder / "game.json.1.partial").write_text(random_replay(frames=200).text())
-    assert (records().everything(None), len(os.listdir(folder))) == ([], 1)
+    assert records().everything(None) == []
+    assert len(os.listdir(folder)) == 1
 
 
 def test_the_hosts_log_is_bounded(home):
@@ -170,7 +186,7 @@ def test_the_hosts_log_is_bounded(home):
 
 
 def sleep(desk, seconds):
-    """As the real loop: it wakes only when the app asks to."""
+    """Let time pass as the real loop does, which wakes only when the app asks it to."""
     end = desk.now + seconds
     while desk.app.scenes and (wake := desk.app.wake_at()) <= end:
         desk.now = wake + 1e-6
@@ -180,7 +196,7 @@ def sleep(desk, seconds):
 
 @pytest.mark.parametrize(("keys", "games"), [((), 0), (("enter",), 1), (("enter", "escape"), 1), (("tab", "enter"), 0)])
 def test_an_idle_visitor_is_let_go_from_a_menu_a_game_a_pause_or_a_replay(own, keys, games):
-    own("config.toml", STILL * bool(games))
+    own("config.toml", NO_GRAVITY if games else "")
     records().save(random_replay(frames=1500))
     desk = Visitor("Ann", idle_s=8).open(*"master")
     for key in keys:
@@ -199,7 +215,7 @@ def test_an_idle_visitor_is_let_go_from_a_menu_a_game_a_pause_or_a_replay(own, k
 
 
 def test_a_key_takes_the_warning_away_and_starts_the_time_again(own):
-    own("config.toml", STILL)
+    own("config.toml", NO_GRAVITY)
     desk = Visitor("Ann").open(*"master", "enter", "escape")
     before = desk.text()
     sleep(desk, 270)
@@ -212,13 +228,15 @@ def test_a_key_takes_the_warning_away_and_starts_the_time_again(own):
 
 @pytest.mark.parametrize("wait_s", [0.5, 5])
 def test_waiting_for_the_records_costs_the_next_game_no_frames(monkeypatch, wait_s):
-    desk, save = Desk(), Records.save
+    desk = Desk()
+    real_save = Records.save
     desk.play(desk.app.home.pick(load_mode("master")).setup).until_piece()
-    keys, seen = [[Key("r", text="r")], [], [], []], []
+    keys = [[Key("r", text="r")], [], [], []]  # The keys of each turn of the loop.
+    seen = []
 
     def slow_save(self, replay):
         desk.now += wait_s
-        return save(self, replay)
+        return real_save(self, replay)
 
     def wait(deadline):
         seen.append((desk.scene, desk.game_scene.state))
@@ -231,9 +249,12 @@ def test_waiting_for_the_records_costs_the_next_game_no_frames(monkeypatch, wait
     monkeypatch.setattr(Records, "save", slow_save)
     monkeypatch.setattr("termtetris.ui.app.monotonic", lambda: desk.now)
     desk.app.run(SimpleNamespace(canvas=desk.canvas, draw=lambda: None, wait=wait))
-    (first, _), (second, state) = seen[0], seen[-1]
+    first, _ = seen[0]
+    second, state = seen[-1]
     assert isinstance(second, Play)
-    assert (second is first, state, second.run.lost_frames) == (False, State.PLAYING, 0)
+    assert second is not first
+    assert state == State.PLAYING
+    assert second.run.lost_frames == 0
 
 
 def test_a_name_is_one_profile_in_any_alphabet_whatever_its_case():

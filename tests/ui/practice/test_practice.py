@@ -7,7 +7,7 @@ from termtetris.catalog.choices import Choices
 from termtetris.catalog.finder import KEYMAPS, MODES
 from termtetris.catalog.keymaps import load_keymap
 from termtetris.catalog.starts import start_from, starts
-from termtetris.engine.dealer import Dealer
+from termtetris.engine.dealing.dealer import Dealer
 from termtetris.text import UserError
 from termtetris.ui.practice.keys import KEYS
 from termtetris.ui.practice.scene import Practice, PracticeOptions
@@ -17,20 +17,21 @@ from tests.support.program import Program, rows_of, run, well_cells
 from tests.support.stored import records
 
 
-def practising(name="practice", start=None, drill=None, sets=None, **options):
-    desk = Desk(**options)
+def practising(name="practice", start=None, options=None, sets=None, **desk_options):
+    """Start practice in a mode, and wait for the first piece."""
+    desk = Desk(**desk_options)
     pick = desk.app.home.pick(load_mode(name), Choices(seed=5))
     setup = setup_of(name, sets, seed=5)
-    desk.app.push(
-        Practice(desk.app, pick._replace(setup=start_from(setup, start) if start else setup), desk.now, drill)
-    )
+    if start:
+        setup = start_from(setup, start)
+    desk.app.push(Practice(desk.app, pick._replace(setup=setup), desk.now, options))
     desk.now += 1 / 120
     desk.until_piece()
     return desk
 
 
 def state(thing):
-    """All that is in a game, as values that compare."""
+    """Return all that is in a game, as plain values that can be compared."""
     if isinstance(thing, tuple | list):
         return [state(item) for item in thing]
     if isinstance(thing, dict):
@@ -45,15 +46,29 @@ def state(thing):
 
 
 def place(desk, *moves):
+    """Place a piece for each of these keys, by pressing the key and then dropping the piece."""
     for move in moves:
         desk.until_piece()
         desk.tap(move, gap=0.4)
-        desk.tap("space", *["down"] * desk.game.soft_locks)
+        needs_soft_drop = desk.game.soft_locks
+        desk.tap("space")
+        if needs_soft_drop:
+            desk.tap("down")
     desk.until_piece()
 
 
 def names(game):
+    """Return the letters of the piece in play and of the queue."""
     return [piece.name for piece in (game.seat.falling.piece, *game.seat.queue)]
+
+
+def readouts_by_key(game):
+    return {readout.key: readout for readout in game.readouts()}
+
+
+def is_in_roll(game):
+    """Say whether the credit roll has been reached and not yet survived."""
+    return game.ending_word() == "over"
 
 
 @pytest.mark.parametrize("name", ["practice", "master"])
@@ -85,8 +100,11 @@ def test_a_new_placement_ends_redo_and_the_saved_replay_is_the_line_that_stood()
     game = make_game(replay.setup)
     for frame_input in replay.inputs:
         game.step(frame_input)
-    assert (replay.verify(), game.field.text(), game.counters["pieces"]) == ("", field, 2)
-    assert (replay.result.ranked, records().best("player", "master", "seed 5")) == (False, None)
+    assert replay.verify() == ""
+    assert game.field.text() == field
+    assert game.counters["pieces"] == 2
+    assert replay.result.ranked is False
+    assert records().best("player", "master", "seed 5") is None
 
 
 def test_a_top_out_can_be_undone_and_waits_for_the_results():
@@ -98,12 +116,14 @@ def test_a_top_out_can_be_undone_and_waits_for_the_results():
     assert not desk.game.over
     desk.tap("]", gap=3)
     desk.tap("enter")
-    assert ("Not ranked: it was practice" in desk.text(), records().replay(1).verify()) == (True, "")
+    assert "Not ranked: it was practice" in desk.text()
+    assert records().replay(1).verify() == ""
 
 
 def test_no_exam_is_held_and_no_section_counts():
     desk = practising("master", "99")
-    assert (desk.game.profile.standard, desk.game.counters["exam"]) == (False, 0)
+    assert desk.game.profile.standard is False
+    assert desk.game.counters["exam"] == 0
     clear(desk.game, 1)
     desk.scene.close()
     assert records().best_sections("player", "master", "seed 5") == {}
@@ -124,9 +144,12 @@ def test_frame_advance_takes_a_tapped_key(kitty):
     desk.tap(".")
     frame, x = desk.game.frame, left_edge(desk.game)
     desk.tap("left", gap=2)
-    assert (desk.game.frame, left_edge(desk.game)) == (frame, x)
+    assert desk.game.frame == frame
+    assert left_edge(desk.game) == x
     desk.tap(".")
-    assert (desk.game.frame, left_edge(desk.game), f"frame {frame + 1}" in desk.text()) == (frame + 1, x - 1, True)
+    assert desk.game.frame == frame + 1
+    assert left_edge(desk.game) == x - 1
+    assert f"frame {frame + 1}" in desk.text()
     desk.tap(",", gap=1)
     assert desk.game.frame > frame + 50
 
@@ -142,7 +165,8 @@ def test_frame_advance_charges_a_held_key():
 def test_the_hint_is_the_bots_opinion_and_comes_while_the_game_stands():
     desk = practising(sets={"game.ghost": False})
     desk.tap(".", "b", gap=1)
-    assert (rows_of(well_cells(desk.text(), ["()"]))[0], "bot's opinion" in desk.text()) == (0, True)
+    assert rows_of(well_cells(desk.text(), ["()"]))[0] == 0
+    assert "bot's opinion" in desk.text()
     desk.tap("b")
     assert "()" not in desk.text()
 
@@ -152,8 +176,9 @@ def test_a_bot_that_fails_costs_a_notice():
         def think(self, game):
             raise UserError("the bot died")
 
-    desk = practising(drill=PracticeOptions(adviser=Broken()))
-    assert ("the bot died" in desk.text(), desk.app.home.warnings) == (True, ["the bot died"])
+    desk = practising(options=PracticeOptions(adviser=Broken()))
+    assert "the bot died" in desk.text()
+    assert desk.app.home.warnings == ["the bot died"]
     place(desk, "s")
     assert desk.game.counters["pieces"] == 1
 
@@ -165,27 +190,35 @@ def test_every_place_that_is_offered_starts_there(name):
         game = make_game(start_from(setup, where))
         if where.startswith("roll"):
             hold(game, 5)
-            assert (game.counters["roll"], title in [readout.label for readout in game.readouts()]) == (1, True)
+            assert is_in_roll(game)
+            assert readouts_by_key(game)["roll"].label == title
+        elif "stage" in readouts_by_key(game):
+            stages_skipped = game.progress_steps()
+            assert stages_skipped + 1 == int(where)
         else:
-            assert game.counters.get("stage", game.level) == int(where)
+            assert game.level == int(where)
 
 
 def test_the_invisible_roll_has_the_speed_of_its_nine_cools():
     game = practising("master", "roll").game
-    assert (game.level, game.speed.are, game.speed.lock, game.rules.vanish.at(999)) == (999, 6, 15, 0)
+    assert game.level == 999
+    assert game.speed.are == 6
+    assert game.speed.lock == 15
+    assert game.rules.vanish.at(999) == 0
 
 
 def test_a_section_loops():
     desk = practising("master", "299", PracticeOptions(loop=True))
     clear(desk.game, 1)
     desk.frames(2)
-    assert (desk.game.level, "Last lap: 0:00" in desk.text()) == (299, True)
+    assert desk.game.level == 299
+    assert "Last lap: 0:00" in desk.text()
     place(desk, "s")
     assert "Last lap: 0:00" in desk.text()
 
 
 def test_a_lap_that_wins_the_game_shows_its_time():
-    desk = practising("sprint", drill=PracticeOptions(loop=True), sets={"lines.goal": 1})
+    desk = practising("sprint", options=PracticeOptions(loop=True), sets={"lines.goal": 1})
     clear(desk.game, 1)
     desk.until(lambda: "Last lap: 0:00" in desk.text())
 
@@ -194,7 +227,8 @@ def test_a_roll_loops():
     desk = practising("master", "roll2", PracticeOptions(loop=True), {"roll.length": 30})
     desk.until(lambda: "Last lap: survived" in desk.text())
     desk.until_piece()
-    assert (desk.game.counters["roll"], records().replay(1).verify()) == (1, "")
+    assert is_in_roll(desk.game)
+    assert records().replay(1).verify() == ""
 
 
 def test_the_menu_starts_any_mode_at_a_section():
@@ -202,7 +236,9 @@ def test_the_menu_starts_any_mode_at_a_section():
     desk.tap(*"death")
     assert "! practise" in desk.text()
     desk.tap("!", "down", "right", "right", "right", "up", "enter")
-    assert (desk.game.level, "PRACTICE unranked" in desk.text(), "[   undo" in desk.text()) == (200, True, True)
+    assert desk.game.level == 200
+    assert "PRACTICE unranked" in desk.text()
+    assert "[   undo" in desk.text()
     desk.tap("?")
     assert "only its opinion" in desk.text()
 
@@ -219,7 +255,9 @@ def test_a_change_of_speed_keeps_the_board_the_queue_and_the_hold():
     before = desk.game.copy()
     desk.tap("m", "down", "enter", *"20G", "enter", "escape")
     game = desk.game
-    assert (game.field.text(), names(game), game.seat.held) == (before.field.text(), names(before), before.seat.held)
+    assert game.field.text() == before.field.text()
+    assert names(game) == names(before)
+    assert game.seat.held == before.seat.held
     assert game.seat.falling.y == game.seat.falling.landing
     place(desk, "d")
     desk.tap("q")
@@ -231,7 +269,8 @@ def test_the_editor_has_a_piece_that_locked_a_moment_ago():
     desk.tap("space")
     board = desk.game.field.text()
     desk.tap("n", "enter")
-    assert board and desk.game.field.text() == board
+    assert board
+    assert desk.game.field.text() == board
 
 
 @pytest.mark.parametrize(("keys", "board"), [("", [".GGGGGGGGG"]), ("[", []), ("[]", [".GGGGGGGGG"])])
@@ -275,7 +314,9 @@ def test_no_preset_uses_a_key_of_practice(preset):
 )
 def test_a_bad_start_gets_one_line(arguments, words):
     done = run(*arguments)
-    assert (done.returncode, words in done.stderr, done.stderr.count("\n")) == (1, True, 1)
+    assert done.returncode == 1
+    assert words in done.stderr
+    assert done.stderr.count("\n") == 1
 
 
 def test_the_real_program_undoes_a_piece():

@@ -1,3 +1,5 @@
+"""The review screen, as text."""
+
 import re
 
 import pytest
@@ -15,6 +17,7 @@ from tests.support.stored import random_replay
 
 
 def reviewed(replay, **options):
+    """Open the review of a replay, and let it finish."""
     desk = Desk(**options)
     desk.app.push(Review(desk.app, replay, desk.now))
     desk.wait(1)
@@ -59,7 +62,8 @@ def test_it_sleeps_when_done_and_tells_the_placements_apart_without_colour(misdr
     text = desk.text()
     assert text.isascii()
     assert "is an opinion" in text
-    assert (text.count("><"), text.count("()")) == (5, 5)  # four cells and the caption
+    assert text.count("><") == 5  # There are four cells and the caption.
+    assert text.count("()") == 5
 
 
 def test_a_hold_is_named():
@@ -98,10 +102,8 @@ def test_a_retry_deals_the_same_piece_on_the_same_stack(mode):
     assert "unranked" in desk.text()
     desk.until_piece()
     assert desk.game.counters["pieces"] == 23
-    assert (desk.game.field.bits, desk.game.seat.falling.piece.name) == (
-        turn.game.field.bits,
-        turn.game.seat.queue[0].name,
-    )
+    assert desk.game.field.bits == turn.game.field.bits
+    assert desk.game.seat.falling.piece.name == turn.game.seat.queue[0].name
     desk.tap("q")
     assert desk.scene is scene
 
@@ -125,7 +127,8 @@ def test_a_game_without_a_lock(frames):
 def test_big_pieces():
     desk = reviewed(replay_of(bot_plays(Run(setup_of(seed=1, modifiers=["big"])), 30, skill="clumsy")))
     desk.tap("right")
-    assert (desk.text().count("><"), desk.text().count("()")) == (17, 17)
+    assert desk.text().count("><") == 17
+    assert desk.text().count("()") == 17
 
 
 @pytest.mark.parametrize("mode", MODES.names())
