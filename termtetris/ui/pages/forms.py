@@ -217,8 +217,9 @@ class Form(Page):
         room = height - len(heading) - 1  # One line is kept to say that there are more rows.
         if room < _FEWEST_ROWS + _USUAL_HELP_LINES:
             return [title, *self._list(rows, selected, width, max(height - 1, 1))][:height]
-        help_lines = wrap(rows[selected].help, width, LABEL)[:_USUAL_HELP_LINES]
-        room -= _USUAL_HELP_LINES
+        # A long help takes the lines that it needs from the list.
+        help_lines = _wrap_help(rows[selected].help, width, most_lines=room - _FEWEST_ROWS)
+        room -= max(len(help_lines), _USUAL_HELP_LINES)
         return [*heading, *self._list(rows, selected, width, room), *help_lines]
 
     def _list(self, rows: list[FormRow], selected: int, width: int, room: int) -> list[Line]:
@@ -241,6 +242,16 @@ class Form(Page):
         label_style = SELECTED if is_selected else PLAIN
         value_style = self.app.look.accent if row.changed else PLAIN
         return [(label, label_style), (f" {value}", value_style)]
+
+
+def _wrap_help(text: str, width: int, most_lines: int) -> list[Line]:
+    """Wrap a row's help. If it needs more than `most_lines`, it ends with dots to show that it was cut."""
+    lines = wrap(text, width, LABEL)
+    if len(lines) <= most_lines:
+        return lines
+    *whole_lines, last_line = lines[:most_lines]
+    [(last_text, _)] = last_line
+    return [*whole_lines, [(_shortened(last_text + _ELLIPSIS, width), LABEL)]]
 
 
 def _shortened(text: str, longest: int) -> str:
