@@ -16,7 +16,7 @@ from termtetris.text import FPS
 from termtetris.ui.app import App, is_press
 from termtetris.ui.game.scene import GameHost, GameScene
 from termtetris.ui.pages.forms import cycled
-from termtetris.ui.views.panels import hint_lines
+from termtetris.ui.views.hints import hint_lines
 from termtetris.ui.views.solo import SoloNotes, SoloView
 from termtetris.ui.views.summary import summary
 

@@ -15,7 +15,7 @@ from termtetris.ui.app import App
 from termtetris.ui.game.seating import glyph_for, held_keys_warning
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.pages.page import Page
-from termtetris.ui.views.panels import effect
+from termtetris.ui.views.hints import wired_action
 from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
 from termtetris.versus.match import Match
@@ -142,7 +142,7 @@ class Help(Page):
         available = _actions_in(game)
         meanings = {}
         for action in available:
-            performed = effect(game, action)  # Some modes rewire their buttons.
+            performed = wired_action(game, action)  # Some modes rewire their buttons.
             if performed in available:
                 meanings[action] = available[performed]
         return meanings

@@ -13,8 +13,8 @@ from termtetris.text import FPS, UserError, clock
 from termtetris.ui.app import App, is_press
 from termtetris.ui.game.scene import GameHost, GameScene
 from termtetris.ui.pages.page import Page, is_typing
+from termtetris.ui.views.hints import hint_lines
 from termtetris.ui.views.match import MatchView, SeatNotes
-from termtetris.ui.views.panels import hint_lines
 from termtetris.ui.views.solo import SoloNotes, SoloView
 from termtetris.ui.views.view import View
 from termtetris.ui.widgets.lines import Line

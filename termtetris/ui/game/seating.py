@@ -16,7 +16,7 @@ from termtetris.play.sources import BotSource, Source
 from termtetris.text import UserError, quoted, suggest
 from termtetris.ui.app import App
 from termtetris.ui.keys.keymap import Keymap
-from termtetris.ui.views.panels import keys_for
+from termtetris.ui.views.hints import keys_for
 from termtetris.ui.widgets.look import Look
 from termtetris.versus.match import Lineup
 

@@ -16,7 +16,7 @@ from termtetris.ui.app import App
 from termtetris.ui.game.pause import ADVICE_FRAMES
 from termtetris.ui.game.scene import GameHost, GameScene
 from termtetris.ui.keys.keymap import Keymap
-from termtetris.ui.views.panels import key_hints
+from termtetris.ui.views.hints import key_hints
 from termtetris.ui.views.solo import SoloNotes, SoloView
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL

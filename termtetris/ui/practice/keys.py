@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
-from termtetris.ui.views.panels import hint_lines
+from termtetris.ui.views.hints import hint_lines
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, STRONG
 

@@ -26,7 +26,7 @@ from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.pages.page import is_typing
 from termtetris.ui.practice.keys import REPEATING, practice_action, practice_hints
 from termtetris.ui.practice.setup import PracticeSetup, carried_on
-from termtetris.ui.views.panels import key_hints
+from termtetris.ui.views.hints import key_hints
 from termtetris.ui.views.solo import SoloNotes
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL

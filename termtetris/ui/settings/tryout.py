@@ -15,7 +15,7 @@ from termtetris.ui.game.solo import KeyNotes, solo_scene
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.pages.page import is_typing
 from termtetris.ui.settings.rows import section_rows
-from termtetris.ui.views.panels import hint_lines, key_hints
+from termtetris.ui.views.hints import hint_lines, key_hints
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import SELECTED
 

@@ -11,13 +11,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from termtetris.engine.block import Readout
-from termtetris.engine.buttons import BITS, button_names
 from termtetris.engine.events import Message
 from termtetris.engine.game import Game
 from termtetris.engine.released import key_for
 from termtetris.terminal.canvas import PLAIN, REVERSE, Span, Style, width_of
 from termtetris.text import FPS, clock
-from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.views.layout import LEFT_PANEL, Box
 from termtetris.ui.widgets.lines import Line, line_width, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
@@ -37,9 +35,6 @@ _SECTION_FRAME_LINES = 3  # The section table has a heading and a blank line aft
 _LEAST_SECTION_ROWS = 2  # The key hints are left out if they leave room for fewer.
 _VERDICT_TONES = {"COOL": "good", "REGRET": "bad", "AGAIN": "bad", "FAILED": "bad"}
 _ENDING_CAPTIONS = {"cleared": "EXCELLENT!", "torikan": "TORIKAN", "time_up": "TIME UP"}
-
-_MEANING_WIDTH = 7  # in a key hint
-_WIDE_KEY_NAMES = 11  # When the two columns of key names take this much together, the meanings get less.
 
 
 def ending_caption(game: Game) -> str:
@@ -328,54 +323,3 @@ def _time_difference(look: Look, frames: int) -> Span:
 
 
 # The key hints.
-
-
-def effect(game: Game, action: str) -> str:
-    """Return what the key for an action really does, since a mode may rewire its buttons. It is empty for nothing."""
-    button = game.drop_button if action == "drop" else BITS.get(action, 0)
-    if button not in game.wiring:
-        return action
-    wired_to = game.wiring[button]
-    if wired_to and wired_to == game.drop_button:
-        return "drop"
-    return button_names(wired_to)
-
-
-def keys_for(keymap: Keymap, game: Game, *effects: str) -> str:
-    """Name up to two of the keys for rotating and dropping, choosing those that have one of these effects here."""
-    actions = [action for action in ("ccw", "cw", "drop", "soft") if effect(game, action) in effects]
-    return keymap.first(*actions[:2])
-
-
-def key_hints(keymap: Keymap, game: Game) -> list[Line]:
-    """Return lines that name the player's own keys, and say what they do under this game's rules."""
-    sideways_keys = keymap.first("left", "right")
-    entries = [(sideways_keys, "move"), (keys_for(keymap, game, "ccw", "ccw2", "cw"), "rotate")]
-    if game.rules.cancels_delays:
-        entries.append((sideways_keys, "hurry"))
-    if game.system.double_rotation and not game.wiring:
-        entries.append(("+".join(keymap.first("ccw", "cw").split()), "180"))
-    entries.append((keymap.first("wall_left", "wall_right"), "wall"))
-    if game.rules.hold:
-        entries.append((keymap.first("hold"), "hold"))
-    if game.drop_button:
-        entries.append((keys_for(keymap, game, "drop"), "drop"))
-    entries.append((keys_for(keymap, game, "soft"), "lock" if game.soft_locks else "soft"))
-    entries.append((keymap.first("pause"), "pause"))
-    entries.append((keymap.first("help"), "help"))
-    return hint_lines([(keys, meaning) for keys, meaning in entries if keys])
-
-
-def hint_lines(entries: Sequence[tuple[str, str]]) -> list[Line]:
-    """Set out pairs of keys and their meaning in two columns, filling each line before the next."""
-    key_widths = [max((len(keys) for keys, _ in entries[column::2]), default=0) for column in (0, 1)]
-    meaning_widths = [_MEANING_WIDTH, _MEANING_WIDTH]
-    if sum(key_widths) >= _WIDE_KEY_NAMES:
-        meaning_widths = [_MEANING_WIDTH - 1, _MEANING_WIDTH - 2]
-    lines: list[Line] = []
-    for index, (keys, meaning) in enumerate(entries):
-        column = index % 2
-        if column == 0:
-            lines.append([])
-        lines[-1] += [(keys.ljust(key_widths[column] + 1), PLAIN), (meaning.ljust(meaning_widths[column]), LABEL)]
-    return lines

@@ -81,7 +81,8 @@ def choose(game, player):
         plan, next_piece = option
         bits = stack_after(motion.field.bits, plan.cells)
         outline = Outline(bits, game.rules.width)
-        places = easy_placements(outline, next_piece, game.system, game.rules.height, heavy=motion.fall >= motion.row)
+        heavy = game.physics.fall >= game.physics.row
+        places = easy_placements(outline, next_piece, game.system, game.rules.height, heavy=heavy)
         return worth_now(option) + max((judge.score(stack_after(bits, cells)) for cells in places), default=-1000)
 
     options = [
