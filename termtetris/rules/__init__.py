@@ -1,4 +1,4 @@
-"""The blocks that modes are made of."""
+"""Lists the blocks that modes are made of. A block is one rule, which a table in a mode file sets up."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from importlib import import_module
 
 from termtetris.engine.block import Block
 
-# A mode file's tables, in the order in which their hooks run. Each lists its kinds; the first is the default.
-# A block's module is imported only when a mode uses it.
+# These are the tables that a mode file can have, in the order in which their blocks' hooks run. Each table lists the
+# values that its `kind` key can take, and the first is the default. A kind's class is given as a path from this
+# package, so that its module is imported only when a mode uses it.
 BLOCKS: dict[str, dict[str, str]] = {
     "match": {"rounds": "versus.match.MatchRules"},
     "controls": {"wiring": "buttons.controls.Controls"},
@@ -80,6 +81,8 @@ BLOCKS: dict[str, dict[str, str]] = {
 
 
 def block_class(table: str, kind: str) -> type[Block]:
-    module, _, name = BLOCKS[table][kind].rpartition(".")
-    found: type[Block] = getattr(import_module(f"{__name__}.{module}"), name)
+    """Import and return the class of the built-in block for this table and kind."""
+    module_name, _, class_name = BLOCKS[table][kind].rpartition(".")
+    module = import_module(f"{__name__}.{module_name}")
+    found: type[Block] = getattr(module, class_name)
     return found

@@ -1,8 +1,12 @@
-"""The named counters that blocks share, and the ways in which a mode file refers to them."""
+"""Describes the counters, and the ways in which a mode file refers to them.
+
+A counter is a named whole number in `game.counters`. Blocks share what they know through counters, and rankings sort by
+them. This module also has the few helpers that blocks of every kind use.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from termtetris.params import COUNT, Choice, Kind, Number, TableOf
@@ -13,79 +17,87 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# The built-in counters, each with its description for the reference.
 COUNTERS = {
-    "lines": "Lines cleared.",
-    "pieces": "Pieces locked.",
-    "tetrises": "Clears of four lines.",
-    "level": "The level.",
-    "goal": "The level at which the game will end.",
-    "sections": "Whole sections finished.",
-    "stopped": "1 if a torikan has ended the game.",
-    "skipped": "Sections that a torikan let the player skip.",
-    "first_tries": "Sections passed at the first attempt.",
-    "checkpoints": "Checkpoints passed.",
-    "standards": "Sections that met their standard.",
-    "cools": "Section COOLs that have counted.",
-    "regrets": "Section REGRETs.",
-    "skips": "Sections of the speed tables that pace has skipped, less those repeated.",
-    "rushed": "1 from the level at which pace COOLs bring on the top gravity.",
-    "delay_level": "A second level, which COOLs and late sections raise.",
-    "stage": "The stage being played, from 1.",
-    "stages": "Stages cleared.",
-    "next_stage": "The stage that is about to begin; 0 while one is being played.",
+    "lines": "How many lines have been cleared.",
+    "pieces": "How many pieces have locked.",
+    "tetrises": "How many clears have had four or more lines.",
+    "level": "The present level.",
+    "goal": "The level at which the game will end. It is 0 if there is none.",
+    "sections": "How many whole sections, of a hundred levels or more, have been finished.",
+    "stopped": "This is 1 if a torikan, which is a time limit for reaching a level, has ended the game.",
+    "skipped": "How many sections a torikan has let the player skip.",
+    "first_tries": "How many sections have passed the `[tetris_gate]` at the first attempt.",
+    "checkpoints": "How many checkpoints have been passed.",
+    "standards": "How many sections have met their standard in `[standards]`.",
+    "cools": "How many COOLs have counted. A COOL is the reward for a well-played section.",
+    "regrets": "How many REGRETs have been given. A REGRET is the penalty for a slow section.",
+    "skips": "How many sections of the speed tables the player's pace has skipped, minus those that it has repeated.",
+    "rushed": "This is 1 once the level in `rush_at` has been reached. A mode uses it to bring on its top gravity.",
+    "delay_level": "A second level for the delays to follow. COOLs and finished sections raise it.",
+    "stage": "The number of the stage that is being played, counted from 1.",
+    "stages": "How many stages have been cleared.",
+    "next_stage": "The number of the stage that is about to begin. It is 0 while a stage is being played.",
     "last_stage": "The number of the last stage.",
-    "continues": "Continues used.",
-    "lives": "Lives left.",
-    "stock": "Pieces or tetrises left in the stock.",
-    "pit": "Rows of the well that are still below the centre line.",
-    "effect_pieces": "Pieces locked since the effects began.",
-    "curtain": "Rows that the curtain covers.",
-    "segments": "Pacer segments passed.",
-    "score": "The score.",
-    "units": "What the clears are worth towards a variable goal.",
-    "twists": "Twists, with lines or without.",
-    "best_combo": "The longest combo.",
-    "attack": "Rows of garbage, or the like, that the clears are worth.",
-    "incoming": "What an opponent has sent and is still to come.",
-    "returned": "An opponent's pieces that were sent back.",
-    "haste": "The strength of an opponent's speed-up.",
-    "items": "Items fired.",
-    "orbs": "Orbs in hand.",
-    "absorbing": "1 while an opponent's garbage lowers the stack.",
-    "reversed": "1 while left and right are swapped.",
-    "won": "1 if the match was won.",
-    "rounds": "Rounds of the match won.",
-    "squares": "Gold and silver squares made.",
-    "dug": "Rows of garbage cleared.",
-    "presses": "Keys pressed.",
-    "clean": "Targets reached at the first try, with no finesse fault.",
-    "best_streak": "The most clean targets in a row.",
+    "continues": "How many continues have been used.",
+    "lives": "How many lives are left.",
+    "stock": "How many pieces or tetrises are left in the stock.",
+    "pit": "How many rows of the well are still below the centre line.",
+    "effect_pieces": "How many pieces have locked since the effects began.",
+    "curtain": "How many rows the curtain covers.",
+    "segments": "How many of the pacer's segments have been passed.",
+    "score": "The player's score.",
+    "units": "How many units the clears have earned towards a variable goal.",
+    "twists": "How many twists, such as T-spins, have been made, whether or not they cleared lines.",
+    "best_combo": "The longest combo. A combo is a run of pieces that each clear lines, and its first is not counted.",
+    "attack": "How much the clears have been worth against an opponent, usually in rows of garbage.",
+    "incoming": "How much of what an opponent has sent is still to come.",
+    "returned": "How many of an opponent's pieces have been sent back.",
+    "haste": "The strength of the speed-up that an opponent has sent.",
+    "items": "How many items have been fired.",
+    "orbs": "How many orbs the player holds.",
+    "absorbing": "This is 1 while an opponent's garbage lowers the stack instead of raising it.",
+    "reversed": "This is 1 while left and right are swapped.",
+    "won": "This is 1 if the player has won the match.",
+    "rounds": "How many rounds of the match the player has won.",
+    "squares": "How many gold and silver squares have been made.",
+    "dug": "How many rows of garbage have been cleared.",
+    "presses": "How many times a key has been pressed.",
+    "clean": "How many of a drill's targets were reached at the first try, with no finesse fault.",
+    "best_streak": "The most `clean` targets in a row.",
     "internal_grade": "The hidden grade that grade points raise.",
-    "grade_points": "The way to the next internal grade, out of 100.",
-    "points": "All the grade points held, where they are not spent on each grade.",
-    "boosts": "Grades earned by grade points, or by pace.",
-    "exam": "1 in an exam.",
-    "roll": "1 once the credit roll is reached, 2 once it is survived.",
-    "earned_roll": "1 in a roll that had conditions to meet.",
-    "line": "The ranking's line: 1 green, 2 orange.",
-    "roll_grades": "Whole grades earned in the credit roll.",
-    "grade": "The grade, counted from 0.",
-    "grade_time": "The clock when the grade last rose.",
+    "grade_points": "The progress towards the next internal grade or boost, out of 100.",
+    "points": "All the grade points that the player holds, in a mode where a new grade does not use them up.",
+    "boosts": "How many grades have been earned by grade points or by pace.",
+    "exam": "This is 1 if the game is an exam.",
+    "roll": "This is 1 once the credit roll has been reached, and 2 once it has been survived.",
+    "earned_roll": "This is 1 in a credit roll that had conditions to meet.",
+    "line": "The mark that a credit roll earns in the ranking: 1 for a green line, and 2 for an orange one.",
+    "roll_grades": "How many whole grades have been earned in the credit roll.",
+    "grade": "The player's grade, counted from 0.",
+    "grade_time": "The time on the game's clock when the grade last changed.",
 }
-TIMES = ("time", "grade_time")  # in a ranking, less of these is better
+TIMES = ("time", "grade_time")  # In a ranking, a smaller value of these is better.
 
+# These are the values of the counter `roll`, which is 0 until a credit roll begins.
+ROLL_REACHED = 1
+ROLL_SURVIVED = 2
 
-# Functions that list further counters. The catalog adds one for those of installed blocks. It is slow, so it is called
-# only for a name that is not built in.
+TETRIS_LINES = 4  # A clear of at least this many lines is a tetris.
+UNREACHABLE = 1 << 62  # No counter gets this high, so it stands for "no limit".
+
+# These functions list further counters. The catalog adds one that lists the counters of installed blocks. That one is
+# slow, so they are called only for a name that is not built in.
 COUNTER_SOURCES: list[Callable[[], Collection[str]]] = []
 
 
 def _added_counters() -> list[str]:
+    """Return the names of the counters that are not built in."""
     return [name for source in COUNTER_SOURCES for name in source()]
 
 
 class CounterName(Choice):
-    """The name of a counter, built in or installed, or one of some other `words`."""
+    """A value that names a built-in or installed counter, or is one of some other `words`."""
 
     def __init__(self, *words: str) -> None:
         super().__init__(*words, *COUNTERS)
@@ -97,18 +109,20 @@ class CounterName(Choice):
 
 
 class CounterTable(TableOf[T]):
-    """A table whose keys are counters, built in or installed."""
+    """A table whose keys are the names of built-in or installed counters."""
 
     def __init__(self, item: Kind[T]) -> None:
         super().__init__(item, COUNTERS)
 
     def parse(self, value: object) -> dict[str, T]:
-        if isinstance(value, dict) and not value.keys() <= COUNTERS.keys():
+        if isinstance(value, dict) and any(name not in COUNTERS for name in value):
             return TableOf(self.item, [*COUNTERS, *_added_counters()]).parse(value)
         return super().parse(value)
 
 
 class Sum(Kind[dict[str, int]]):
+    """A weighted sum of counters. It is parsed into a weight for each name, which `total` adds up."""
+
     allows = 'a counter such as "level", or counters with weights such as { level = 1, cools = 100 }'
 
     def parse(self, value: object) -> dict[str, int]:
@@ -120,26 +134,32 @@ class Sum(Kind[dict[str, int]]):
 
 
 class _Bounds(Kind[range]):
+    """The values that a counter may have for a condition to be met."""
+
     allows = "the least that a counter has to be, or [least, most]"
 
     def parse(self, value: object) -> range:
         if isinstance(value, list) and len(value) == 2:
-            return range(COUNT.parse(value[0]), COUNT.parse(value[1]) + 1)
-        return range(COUNT.parse(value), 1 << 62)
+            least, most = value
+            return range(COUNT.parse(least), COUNT.parse(most) + 1)
+        return range(COUNT.parse(value), UNREACHABLE)
 
 
+# This is the kind of a key that sets conditions on counters, such as `needs = { level = 999 }`. `reached` tests them.
 NEEDS = CounterTable(_Bounds())
 
 
 def total(weights: Mapping[str, int], counters: Mapping[str, int]) -> int:
-    """A counter that the mode does not keep is 0."""
-    found = 0
-    for name, weight in weights.items():  # a plain loop is three times as quick as sum, and this runs on each piece
-        found += weight * counters.get(name, 0)
-    return found
+    """Return a weighted sum of counters. A counter that the mode does not keep counts as 0."""
+    result = 0
+    # This runs for every piece, and a plain loop is three times as quick as `sum`.
+    for name, weight in weights.items():
+        result += weight * counters.get(name, 0)
+    return result
 
 
 def reached(needs: Mapping[str, range], counters: Mapping[str, int]) -> bool:
+    """Say whether every counter is within its bounds. A counter that the mode does not keep counts as 0."""
     return all(counters.get(name, 0) in bounds for name, bounds in needs.items())
 
 
@@ -149,5 +169,15 @@ def gained(game: Game, lock: Locked, name: str) -> int:
 
 
 def entry(values: tuple[T, ...], index: int) -> T:
-    """A list's entry for a section or a clear. The last one stands for all that follow."""
+    """Return an entry of a list from a mode file. The last entry also stands for every index past the end."""
     return values[min(index, len(values) - 1)]
+
+
+def is_rising(values: Sequence[int]) -> bool:
+    """Say whether each value is greater than the one before it."""
+    return list(values) == sorted(set(values))
+
+
+def divide_rounding_up(number: int, divisor: int) -> int:
+    """Divide by a positive number and round up, without the inexactness of a float."""
+    return (number + divisor - 1) // divisor
