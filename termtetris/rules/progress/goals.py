@@ -1,4 +1,4 @@
-"""Goals, and limits on time and keys."""
+"""Blocks that end a game at a goal or at a limit on time or keys, and one that shows the player's rates."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ _LINES = Number(1, 99_999)
 
 
 def in_chain(game: Game) -> bool:
-    """A chain is scored to its end before a goal or a limit stops the game."""
+    """Say whether a clear is under way whose falling cells may clear more rows.
+
+    Goals and limits wait for this, so that a chain is scored to its end before the game stops.
+    """
     return game.seat.is_clearing and game.rules.clear_gravity != "naive"
 
 
@@ -28,62 +31,66 @@ def towards(label: str, count: int, goal: int | None, *, order: int, key: str) -
 
 
 class Lines(Block):
-    """Clearing a number of lines wins the game."""
+    """The player wins by clearing a set number of lines. The lines on the way are timed in sections."""
 
     reads = ("lines", "roll")
     writes = ("lines",)
-    in_roll = steady = True
+    in_roll = True
+    steady = True
 
-    goal = param(OrOff(_LINES), 40, "How many; false for no end.")
-    section = param(_LINES, 10, "Lines in each timed section.")
+    goal = param(OrOff(_LINES), 40, "Clearing this many lines wins the game. With false there is no end.")
+    section = param(_LINES, 10, "Each timed section is this many lines long.")
     breather = param(FLAG, False, "The clock stands still from a section's last clear until the next piece.")
 
     def start(self, game: Game) -> None:
-        self.reached = False
+        self.goal_reached = False
         self._open_section(game)
 
     def _open_section(self, game: Game) -> None:
-        floor = game.counters["lines"] // self.section * self.section
-        self.ceiling = min(floor + self.section, self.goal or floor + self.section)
-        game.section = f"{floor}-{self.ceiling}"
+        section_start = game.counters["lines"] // self.section * self.section
+        self.section_end = section_start + self.section  # in lines
+        if self.goal:
+            self.section_end = min(self.section_end, self.goal)
+        game.section = f"{section_start}-{self.section_end}"
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        if game.counters.get("roll"):  # the result stands
+        if game.counters.get("roll"):  # The result stands, so lines that are cleared in a credit roll are not counted.
             game.counters["lines"] = lock.counters["lines"]
             return
-        if self.reached or game.counters["lines"] < self.ceiling:
+        if self.goal_reached or game.counters["lines"] < self.section_end:
             return
         game.end_section()
         if self.goal and game.counters["lines"] >= self.goal:
-            self.reached = True
-            self._finish(game)
+            self.goal_reached = True
+            self._finish_unless_in_chain(game)
             return
         self._open_section(game)
         if self.breather:
             game.hold_clock()
 
-    def _finish(self, game: Game) -> None:
-        if self.reached and self.goal and game.outcome is None and not in_chain(game):
-            game.counters["lines"] = self.goal  # so that time alone ranks those who finish
+    def on_frame(self, game: Game) -> None:
+        if self.goal_reached:
+            self._finish_unless_in_chain(game)
+
+    def _finish_unless_in_chain(self, game: Game) -> None:
+        if self.goal and game.outcome is None and not in_chain(game):
+            game.counters["lines"] = self.goal  # Extra lines are dropped, so that time alone ranks those who finish.
             game.end("cleared")
 
-    def on_frame(self, game: Game) -> None:
-        self._finish(game)
-
     def readouts(self, game: Game) -> Iterator[Readout]:
-        lines = game.counters["lines"]
-        yield towards("Lines", lines, self.goal, order=20, key="lines")
+        yield towards("Lines", game.counters["lines"], self.goal, order=20, key="lines")
 
 
 class Finish(Block):
-    """The game is cleared when its counters reach a mark."""
+    """The player wins as soon as some counters, such as the score, have reached set values."""
 
     reads = ()
     writes = ()
 
-    needs = required(NEEDS, "What the counters have to be.")
+    needs = required(NEEDS, "The game is won when all of these counters have these values.")
 
     def required_counters(self) -> Iterable[str]:
+        # A counter that no block keeps counts as 0, so it is not required if 0 will do.
         return [name for name, bounds in self.needs.items() if 0 not in bounds]
 
     def on_frame(self, game: Game) -> None:
@@ -92,54 +99,65 @@ class Finish(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.outcome is None:
-            marks = (f"{name.replace('_', ' ')} {bounds.start}" for name, bounds in self.needs.items())
-            yield Readout("Ends at", ", ".join(marks), order=70, aside=True, key="ends_at")
+            targets = [f"{name.replace('_', ' ')} {bounds.start}" for name, bounds in self.needs.items()]
+            yield Readout("Ends at", ", ".join(targets), order=70, aside=True, key="ends_at")
 
 
 class TimeLimit(Block):
-    """The game ends when the time runs out."""
+    """The game ends when the time runs out. Clears and new levels can win time back."""
 
     reads = ("level",)
     writes = ()
 
-    time = required(Curve(TIME), "How long, by the level.")
+    time = required(Curve(TIME), "The player has this much time. It can depend on the level.")
     per = param(
-        Choice("game", "section"), "game", "With `section`, each starts the time afresh and none is carried over."
+        Choice("game", "section"),
+        "game",
+        "With `game`, the time is for the whole game. With `section`, each section starts with the full time, and "
+        "what was left of it is not carried over.",
     )
-    per_clear = param(ListOf(TIME, 1), [0], "Time added for 1, 2, 3 and more lines.")
-    per_level = param(TIME, 0, "Time added for each level that a lock gains.")
-    most = optional(TIME, "Those fill the clock up to this; when off, up to `time`.")
+    per_clear = param(ListOf(TIME, 1), [0], "Clearing 1, 2, 3 and more lines adds this much time.")
+    per_level = param(TIME, 0, "Each level that a lock gains adds this much time.")
+    most = optional(TIME, "Added time never takes the time left above this. When this is off, the limit is `time`.")
 
-    added = 0
+    frames_added = 0  # This is all the time that the player has won back.
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        gain = self.per_level * (game.level - lock.counters.get("level", 0))
-        gain += entry(self.per_clear, lock.lines - 1) if lock.lines else 0
-        self.added += max(min(gain, self._full(game) - self._left(game)), 0)
+        levels_gained = game.level - lock.counters.get("level", 0)
+        frames_won = self.per_level * levels_gained
+        if lock.lines:
+            frames_won += entry(self.per_clear, lock.lines - 1)
+        room = self._most_frames_left(game) - self._frames_left(game)
+        self.frames_added += max(min(frames_won, room), 0)
 
-    def _full(self, game: Game) -> int:
+    def _most_frames_left(self, game: Game) -> int:
+        """Return how far added time can fill the clock."""
         return self.most or self.time.at(game.level)
 
-    def _left(self, game: Game) -> int:
-        return self.time.at(game.level) + self.added - game.clock + (game.section_start if self.per == "section" else 0)
+    def _frames_left(self, game: Game) -> int:
+        frames_used = game.clock
+        if self.per == "section":
+            frames_used -= game.section_start
+        return self.time.at(game.level) + self.frames_added - frames_used
 
     def on_frame(self, game: Game) -> None:
-        if game.frame >= 0 and self._left(game) <= 0 and not in_chain(game):
+        if game.frame >= 0 and self._frames_left(game) <= 0 and not in_chain(game):
             game.end("time_up")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.outcome is None:
-            left = self._left(game)
-            yield Readout("Time left", clock(left, 1), left / max(self._full(game), 1), order=25, key="time_left")
+            frames_left = self._frames_left(game)
+            meter = frames_left / max(self._most_frames_left(game), 1)
+            yield Readout("Time left", clock(frames_left, 1), meter, order=25, key="time_left")
 
 
 class KeyLimit(Block):
-    """The game ends with so many presses. The last one also drops and locks the piece."""
+    """The game ends after a set number of key presses. The last press also drops and locks the piece."""
 
     reads = ()
     writes = ("presses",)
 
-    presses = param(Number(1, 9999), 300, "How many.")
+    presses = param(Number(1, 9999), 300, "The player may press keys this many times.")
 
     def start(self, game: Game) -> None:
         game.counters["presses"] = 0
@@ -147,8 +165,10 @@ class KeyLimit(Block):
     def on_frame(self, game: Game) -> None:
         counters = game.counters
         if game.frame >= 0 and counters["presses"] < self.presses:
-            counters["presses"] = min(counters["presses"] + (game.input.pressed & ~CHARGED).bit_count(), self.presses)
-            if counters["presses"] == self.presses and game.seat.locked_at != game.frame:
+            keys = game.input.pressed & ~CHARGED  # CHARGED comes along with a direction, and is not a press itself.
+            counters["presses"] = min(counters["presses"] + keys.bit_count(), self.presses)
+            has_just_locked = game.seat.locked_at == game.frame
+            if counters["presses"] == self.presses and not has_just_locked:
                 game.drop_and_lock()
         if counters["presses"] == self.presses and not game.seat.is_clearing:
             game.end("cleared")
@@ -158,25 +178,32 @@ class KeyLimit(Block):
 
 
 class Rates(Block):
-    """Shows pieces per second, keys per piece and lines per minute."""
+    """The screen shows the player's pieces per second, key presses per piece and lines per minute."""
 
     reads = ("pieces", "lines")
     writes = ()
     steady = True
 
     def start(self, game: Game) -> None:
-        self.keys = self.spent = 0  # all, and those up to the last lock
+        self.presses = 0
+        self.presses_at_last_lock = 0
 
     def on_frame(self, game: Game) -> None:
-        self.keys += game.input.pressed.bit_count()
+        self.presses += game.input.pressed.bit_count()
         if game.seat.locked_at == game.frame:
-            self.spent = self.keys
+            self.presses_at_last_lock = self.presses
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        if not game.over:
-            # As of the last lock or whole second, so that the figures stand still long enough to read.
-            pieces, lines, frames = game.counters["pieces"], game.counters["lines"], max(game.clock // FPS * FPS, FPS)
-            frames = max(frames, min(game.seat.locked_at, game.clock))
-            yield Readout("Pieces", f"{pieces}, {pieces * FPS / frames:.2f}/s", order=54, aside=True, key="pieces")
-            yield Readout("Keys", f"{self.spent / max(pieces, 1):.2f} a piece", order=55, aside=True, key="keys")
-            yield Readout("Lines", f"{lines * 60 * FPS / frames:.1f}/min", order=56, aside=True, key="lines")
+        if game.over:
+            return
+        # The time is taken at the last lock or whole second, so that the figures stand still long enough to read.
+        last_whole_second = game.clock // FPS * FPS
+        last_lock = min(game.seat.locked_at, game.clock)
+        frames = max(last_whole_second, last_lock, FPS)
+        pieces = game.counters["pieces"]
+        pieces_per_second = pieces * FPS / frames
+        presses_per_piece = self.presses_at_last_lock / max(pieces, 1)
+        lines_per_minute = game.counters["lines"] * 60 * FPS / frames
+        yield Readout("Pieces", f"{pieces}, {pieces_per_second:.2f}/s", order=54, aside=True, key="pieces")
+        yield Readout("Keys", f"{presses_per_piece:.2f} a piece", order=55, aside=True, key="keys")
+        yield Readout("Lines", f"{lines_per_minute:.1f}/min", order=56, aside=True, key="lines")

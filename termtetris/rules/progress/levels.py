@@ -1,4 +1,7 @@
-"""The level counter, its sections, and the checkpoints on the way."""
+"""Blocks that raise the level for pieces and lines, and that test the player on reaching a level.
+
+A section is a hundred levels. Its floor is its first level, and its ceiling is the level that ends it.
+"""
 
 from __future__ import annotations
 
@@ -9,34 +12,53 @@ from termtetris.engine.events import Locked, Split
 from termtetris.engine.game import Game
 from termtetris.engine.seat import COUNTDOWN
 from termtetris.params import FLAG, TIME, Invalid, ListOf, Number, OrOff, optional, param, required
-from termtetris.rules.counters import NEEDS, entry, reached
+from termtetris.rules.counters import NEEDS, UNREACHABLE, entry, reached
 from termtetris.text import clock
 
-SECTION = 100
+SECTION = 100  # levels
 LEVEL = Number(0, 99_999)
-_ENDLESS = 1 << 40
-_PACE_STEP = 10  # levels
+_LEVELS_PER_PROGRESS_STEP = 10
+
+
+def section_floor(level: int) -> int:
+    """Return the first level of the hundred that this level is in."""
+    return level // SECTION * SECTION
 
 
 class Sections(Block):
-    """Each piece and each line raises the level. Only a clear gets past a section's last level, or to the goal."""
+    """Each piece and each cleared line raises the level, as in the TGM games. A section is a hundred levels. Only a
+    clear gets past the last level of a section, such as 99, or reaches the goal.
+    """
 
     reads = ("level", "goal")
     writes = ("level", "sections", "goal", "stopped")
     steady = True
 
-    goal = param(OrOff(Number(1, 99_999)), 999, "The level that clears the game; false for no end.")
-    start_at = param(LEVEL, 0, "The level at which the game starts.")
-    start_at_goal = param(FLAG, False, "The game starts with its goal reached, for a roll that is played `at_once`.")
+    goal = param(
+        OrOff(Number(1, 99_999)), 999, "The level that clears the game is set here. With false there is no end."
+    )
+    start_at = param(LEVEL, 0, "The game starts at this level.")
+    start_at_goal = param(
+        FLAG, False, "The game starts at the level of its goal. This is for a credit roll that is played `at_once`."
+    )
     per_clear = param(
         ListOf(Number(0, SECTION), 1),
         [1, 2, 3, 4, 5, 6, 7, 8],
-        "Levels for clearing 1, 2, 3, 4 and more lines. Big pieces that shift by one column clear up to 8.",
+        "Clearing 1, 2, 3, 4 and more lines adds this many levels. Big pieces that move one column at a time can "
+        "clear up to 8 lines.",
     )
-    no_stop_at = param(ListOf(LEVEL), [], "Hundreds that a piece can reach without a clear.")
-    piece_reaches_goal = param(FLAG, False, "A piece can reach the goal too, but it still takes a clear to finish.")
-    long_finish = param(FLAG, False, "The last section takes in what is left over after the last hundred.")
-    timed = param(FLAG, True, "Sections are timed and shown. Without that, nothing that judges sections acts.")
+    no_stop_at = param(
+        ListOf(LEVEL), [], "These hundreds, such as 200, can be reached by a new piece, without clearing a line."
+    )
+    piece_reaches_goal = param(
+        FLAG, False, "A new piece can raise the level to the goal, but it still takes a clear to finish the game."
+    )
+    long_finish = param(
+        FLAG, False, "The levels after the last whole hundred belong to the section before, which makes it longer."
+    )
+    timed = param(
+        FLAG, True, "Sections are timed and shown. When this is off, nothing that judges a finished section acts."
+    )
 
     def check(self) -> None:
         if self.goal and self.start_at >= self.goal:
@@ -47,160 +69,199 @@ class Sections(Block):
         game.counters.update(level=level, sections=0, goal=self.goal or 0)
         self._name_section(game)
 
-    def _bounds(self, game: Game, level: int) -> tuple[int, int]:
-        """The section that `level` is in: its first level, and the one that ends it."""
-        goal = game.counters["goal"] or _ENDLESS
-        floor = (level if level < goal else goal - 1) // SECTION * SECTION
+    def _section_bounds(self, game: Game, level: int) -> tuple[int, int]:
+        """Return the floor and the ceiling of the section that this level is in. The goal is in the last section."""
+        goal = game.counters["goal"] or UNREACHABLE
+        # This runs for every piece, so it does without calls to `min` and `section_floor`.
+        if level >= goal:
+            level = goal - 1
+        floor = level // SECTION * SECTION
         if self.long_finish and goal == self.goal and goal - floor < 2 * SECTION:
-            return max(goal // SECTION - 1, 0) * SECTION, goal
-        return floor, floor + SECTION if floor + SECTION < goal else goal
+            return max(section_floor(goal) - SECTION, 0), goal
+        if floor + SECTION >= goal:
+            return floor, goal
+        return floor, floor + SECTION
 
     def _name_section(self, game: Game) -> None:
+        """Name the present section after its first and last levels, such as "100-199"."""
         if self.timed:
-            floor, ceiling = self._bounds(game, game.level)
-            game.section = f"{floor}-{ceiling if ceiling == game.counters['goal'] else ceiling - 1}"
+            floor, ceiling = self._section_bounds(game, game.level)
+            last_level = ceiling if ceiling == game.counters["goal"] else ceiling - 1
+            game.section = f"{floor}-{last_level}"
 
     def on_spawn(self, game: Game) -> None:
-        if game.seat.phase is not COUNTDOWN:
-            level = game.counters["level"]
-            ceiling = self._bounds(game, level)[1]
-            if level < ceiling - 1:
-                game.counters["level"] = level + 1
-            elif ceiling in self.no_stop_at and ceiling != game.counters["goal"]:
-                self._rise(game, 1)
-            elif self.piece_reaches_goal and ceiling == game.counters["goal"]:
+        if game.seat.phase is COUNTDOWN:  # The first piece does not raise the level.
+            return
+        level = game.counters["level"]
+        _, ceiling = self._section_bounds(game, level)
+        if level < ceiling - 1:
+            game.counters["level"] = level + 1
+        elif ceiling == game.counters["goal"]:
+            if self.piece_reaches_goal:
                 game.counters["level"] = ceiling
+        elif ceiling in self.no_stop_at:
+            self._raise_level(game, 1)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         if lock.lines:
-            self._rise(game, entry(self.per_clear, lock.lines - 1))
+            self._raise_level(game, entry(self.per_clear, lock.lines - 1))
 
-    def _rise(self, game: Game, levels: int) -> None:
+    def _raise_level(self, game: Game, levels: int) -> None:
+        """Add these levels, which may end the section or the game."""
         counters = game.counters
-        floor, ceiling = self._bounds(game, game.level)
-        counters["level"] = min(game.level + levels, counters["goal"] or _ENDLESS)
+        floor, ceiling = self._section_bounds(game, game.level)
+        counters["level"] = min(game.level + levels, counters["goal"] or UNREACHABLE)
         if game.level < ceiling:
             return
         if self.timed:
-            counters["sections"] += ceiling - floor >= SECTION
-            game.end_section()
-        if game.over:
-            return
-        if not 0 < counters["goal"] <= game.level:
+            if ceiling - floor >= SECTION:  # A last section that is shorter, such as 900-999, is not counted.
+                counters["sections"] += 1
+            game.end_section()  # Other blocks may now change the level or the goal, or end the game.
+        if not game.over:
+            self._go_on_or_finish(game)
+
+    def _go_on_or_finish(self, game: Game) -> None:
+        """Start the next section, or end the game if its goal has been reached."""
+        goal = game.counters["goal"]
+        if not goal or game.level < goal:
             self._name_section(game)
-        elif counters["goal"] == self.goal:
+        elif goal == self.goal:
             game.end("cleared")
-        else:
-            counters["stopped"] = 1
+        else:  # A torikan has lowered the goal.
+            game.counters["stopped"] = 1
             game.end("torikan")
 
     def help_terms(self) -> dict[str, str]:
         return {"Stop": "At level 99, 199 and so on, only a line clear raises the level."}
 
     def progress_steps(self, game: Game) -> int:
-        return game.level // _PACE_STEP
+        return game.level // _LEVELS_PER_PROGRESS_STEP
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        floor, ceiling = self._bounds(game, game.level - (game.outcome == "torikan"))
-        yield Readout(
-            "Level", f"{game.level} / {ceiling}", (game.level - floor) / (ceiling - floor), order=20, key="level"
-        )
+        level = game.level
+        # A game that a torikan has stopped shows the section that it finished, as in "500 / 500".
+        level_in_section = level - 1 if game.outcome == "torikan" else level
+        floor, ceiling = self._section_bounds(game, level_in_section)
+        yield Readout("Level", f"{level} / {ceiling}", (level - floor) / (ceiling - floor), order=20, key="level")
 
 
 class LineLevels(Block):
-    """The level rises with every so many lines."""
+    """The level rises by one each time that the player has cleared a set number of lines."""
 
     reads = ("lines", "level")
     writes = ("level",)
     steady = True
 
-    per = param(Number(1, 999), 10, "Lines for each level.")
-    first = param(LEVEL, 1, "The level that no lines give.")
+    per = param(Number(1, 999), 10, "Each level takes this many lines.")
+    first = param(LEVEL, 1, "Levels are counted from this one, which is the level before any line is cleared.")
     start_at = param(
-        LEVEL, 0, "The game starts at this level if it is higher, and stays there until the lines catch up."
+        LEVEL, 0, "The game starts at this level if it is above `first`, and stays there until the lines catch up."
     )
-    last = param(LEVEL, 99_999, "Where it stops.")
+    last = param(LEVEL, 99_999, "The level rises no higher than this.")
 
     def start(self, game: Game) -> None:
-        game.counters["level"] = min(max(self.first + game.counters["lines"] // self.per, self.start_at), self.last)
+        self._update_level(game)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        self.start(game)
+        self._update_level(game)
         if game.level > lock.counters["level"]:
             game.say(f"LEVEL {game.level}", "good", "level")
 
+    def _update_level(self, game: Game) -> None:
+        earned_level = self.first + game.counters["lines"] // self.per
+        game.counters["level"] = min(max(earned_level, self.start_at), self.last)
+
     def readouts(self, game: Game) -> Iterator[Readout]:
-        to_go = (game.level + 1 - self.first) * self.per - game.counters["lines"]
-        meter = None if game.over or game.level == self.last else max(1 - to_go / self.per, 0)
+        meter = None
+        if not game.over and game.level != self.last:
+            next_level_at = (game.level + 1 - self.first) * self.per
+            lines_to_go = next_level_at - game.counters["lines"]
+            meter = max(1 - lines_to_go / self.per, 0)
         yield Readout("Level", str(game.level), meter, order=19, key="level")
 
 
 class Torikan(Block):
-    """A checkpoint against the clock: a player who reaches it too late is stopped. An exam has none."""
+    """A torikan is a time limit for reaching a level. A player who gets there too late is stopped, and the game ends.
+    Torikans do not apply in an exam.
+    """
 
     reads = ("level", "goal", "exam")
     writes = ("level", "goal", "skipped", "stopped")
     steady = True
 
-    level = required(LEVEL, "The level, a multiple of 100.")
-    time = required(TIME, "The time limit.")
-    strict = param(FLAG, False, "Exactly on the limit is too late.")
-    goal = optional(LEVEL, "A late player goes on, but only to this level.")
+    level = required(LEVEL, "The time is checked when this level is reached. It has to be a multiple of 100.")
+    time = required(TIME, "The player has to reach the level within this time.")
+    strict = param(FLAG, False, "A player who arrives exactly on the time limit is too late.")
+    goal = optional(LEVEL, "A late player is not stopped at once, but plays on until this level.")
     skip_to = optional(LEVEL, "A player who is in time jumps to this level.")
 
     def check(self) -> None:
         if self.level % SECTION or not self.level:
             raise Invalid("a torikan stands at the end of a section; use 100, 200, 300 and so on", "level")
-        for key in ("goal", "skip_to"):
-            if (getattr(self, key) or _ENDLESS) <= self.level:
+        for key, later_level in (("goal", self.goal), ("skip_to", self.skip_to)):
+            if later_level and later_level <= self.level:
                 raise Invalid(f"this has to lie ahead; use more than {self.level}", key)
 
     def required_counters(self) -> tuple[str, ...]:
         return ("level",)
 
     def start(self, game: Game) -> None:
-        self.ahead = game.level < self.level
+        self.lies_ahead = game.level < self.level
 
     def on_split(self, game: Game, split: Split) -> None:
-        counters = game.counters
-        if not self.ahead or game.level // SECTION * SECTION != self.level or counters.get("exam"):
+        if not self.lies_ahead or section_floor(game.level) != self.level or game.counters.get("exam"):
             return
-        self.ahead = False
-        if game.clock + self.strict <= self.time:
-            if self.skip_to:
-                counters["skipped"] = counters.get("skipped", 0) + (self.skip_to - self.level) // SECTION
-                counters["level"] = min(self.skip_to, counters["goal"] or _ENDLESS)
-                game.say(f"On to level {game.level}", "good")
-        elif self.goal:
-            counters["goal"] = min(self.goal, counters["goal"] or _ENDLESS)
+        self.lies_ahead = False
+        in_time = game.clock < self.time if self.strict else game.clock <= self.time
+        if not in_time:
+            self._stop_player(game)
+        elif self.skip_to:
+            self._skip_ahead(game, self.skip_to)
+
+    def _stop_player(self, game: Game) -> None:
+        """End the game of a late player, or lower its goal."""
+        counters = game.counters
+        if self.goal:
+            counters["goal"] = min(self.goal, counters["goal"] or UNREACHABLE)
             game.say(f"Ends at level {self.goal}", "bad")
         else:
             counters.update(level=self.level, stopped=1)
             game.end("torikan")
 
+    def _skip_ahead(self, game: Game, new_level: int) -> None:
+        counters = game.counters
+        counters["skipped"] = counters.get("skipped", 0) + (new_level - self.level) // SECTION
+        counters["level"] = min(new_level, counters["goal"] or UNREACHABLE)
+        game.say(f"On to level {game.level}", "good")
+
     def help_terms(self) -> dict[str, str]:
         return {"Torikan": "Get there late and the game ends."}
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        reachable = game.level < self.level <= (game.counters.get("goal") or _ENDLESS)
-        if self.ahead and reachable and game.outcome is None and not game.counters.get("exam"):
+        goal = game.counters.get("goal") or UNREACHABLE
+        reachable = game.level < self.level <= goal
+        if self.lies_ahead and reachable and game.outcome is None and not game.counters.get("exam"):
             yield Readout("Torikan", f"{clock(self.time, 0)} at {self.level}", order=70, aside=True, key="torikan")
 
 
 class Checkpoint(Block):
-    """A test on the lock that reaches a level, after it is scored. Passing is counted; failing stops nothing."""
+    """A checkpoint tests the player on the lock that reaches a level, after that lock has been scored. Passing adds
+    one to the counter `checkpoints`. Failing does not stop the game.
+    """
 
     reads = ("level",)
     writes = ("checkpoints",)
 
-    level = required(LEVEL, "The level.")
-    under = required(TIME, "The clock has to be under this.")
-    needs = param(NEEDS, {}, "What the counters have to be.")
+    level = required(LEVEL, "The test is made when a lock reaches this level.")
+    under = required(TIME, "To pass, the game has to have taken less time than this.")
+    needs = param(NEEDS, {}, "To pass, the counters also have to have these values.")
 
     def required_counters(self) -> tuple[str, ...]:
         return ("level",)
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        if lock.counters.get("level", 0) < self.level <= game.level:
-            passed = game.clock < self.under and reached(self.needs, game.counters)
-            game.counters["checkpoints"] = game.counters.get("checkpoints", 0) + passed
+        level_before = lock.counters.get("level", 0)
+        if level_before < self.level <= game.level:
+            game.counters.setdefault("checkpoints", 0)
+            if game.clock < self.under and reached(self.needs, game.counters):
+                game.counters["checkpoints"] += 1

@@ -1,4 +1,4 @@
-"""What a player can run out of: lives, pieces and a stock of tetrises."""
+"""Blocks for the things that a player can run out of: lives, pieces and a stock of tetrises."""
 
 from __future__ import annotations
 
@@ -8,18 +8,18 @@ from termtetris.engine.block import Block, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
 from termtetris.params import COUNT, TIME, ListOf, Number, param, required
-from termtetris.rules.counters import entry
+from termtetris.rules.counters import TETRIS_LINES, entry
 from termtetris.rules.progress.levels import LEVEL
 
 
 class Lives(Block):
-    """A top-out costs a life and empties the well. The last one ends the game."""
+    """Topping out costs a life, and play goes on in an empty well. Losing the last life ends the game."""
 
     reads = ()
     writes = ("lives",)
 
-    count = required(Number(1, 99), "How many there are.")
-    pause = param(TIME, 60, "From a top-out to the next piece.")
+    count = required(Number(1, 99), "The player starts with this many lives.")
+    pause = param(TIME, 60, "After a life is lost, this much time passes before the next piece.")
 
     def start(self, game: Game) -> None:
         game.counters["lives"] = self.count
@@ -38,20 +38,22 @@ class Lives(Block):
 
 
 class Stock(Block):
-    """Each piece comes out of a stock, which clears refill. When it is empty the game is lost."""
+    """The player has a limited stock of pieces, and clears add to it. The game is lost when the stock is empty."""
 
     reads = ("pieces",)
     writes = ("stock",)
 
-    pieces = required(Number(1, 9999), "The stock at the start.")
-    per_clear = param(ListOf(COUNT, 1), [0], "Pieces won for 1, 2, 3 and more lines.")
+    pieces = required(Number(1, 9999), "The stock starts with this many pieces.")
+    per_clear = param(ListOf(COUNT, 1), [0], "Clearing 1, 2, 3 and more lines adds this many pieces to the stock.")
 
     def start(self, game: Game) -> None:
         game.counters["stock"] = self.pieces
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        spent = game.counters["pieces"] - lock.counters["pieces"]
-        game.counters["stock"] += (entry(self.per_clear, lock.lines - 1) if lock.lines else 0) - spent
+        pieces_used = game.counters["pieces"] - lock.counters["pieces"]  # The later steps of a chain use none.
+        game.counters["stock"] -= pieces_used
+        if lock.lines:
+            game.counters["stock"] += entry(self.per_clear, lock.lines - 1)
 
     def on_frame(self, game: Game) -> None:
         if game.counters["stock"] <= 0 and not game.seat.is_clearing:
@@ -62,13 +64,15 @@ class Stock(Block):
 
 
 class Reserve(Block):
-    """Tetrises build up a stock, which later pays for smaller clears."""
+    """Early in the game, each tetris adds one to a stock. Later, each smaller clear takes one from that stock."""
 
     reads = ("level",)
     writes = ("stock",)
 
-    spent_from = required(LEVEL, "From this level a tetris adds nothing, and each smaller clear takes one.")
-    needed_from = required(LEVEL, "From this level the game ends when none is left.")
+    spent_from = required(
+        LEVEL, "From this level on, a tetris adds nothing to the stock, and each smaller clear takes one from it."
+    )
+    needed_from = required(LEVEL, "From this level on, the game is lost if the stock is empty.")
 
     def required_counters(self) -> tuple[str, ...]:
         return ("level",)
@@ -78,11 +82,13 @@ class Reserve(Block):
 
     def on_lock(self, game: Game, lock: Locked) -> None:
         counters = game.counters
-        if lock.counters.get("level", 0) < self.spent_from:
-            counters["stock"] += lock.lines >= 4
+        level_before = lock.counters.get("level", 0)
+        if level_before < self.spent_from:
+            if lock.lines >= TETRIS_LINES:
+                counters["stock"] += 1
             if game.level >= self.spent_from:
                 game.say("TETRISES ONLY", "bad")
-        elif 0 < lock.lines < 4 and counters["stock"]:
+        elif 0 < lock.lines < TETRIS_LINES and counters["stock"]:
             counters["stock"] -= 1
             game.say("STOCK -1", "bad")
         if game.level >= self.needed_from and not counters["stock"]:
@@ -90,6 +96,9 @@ class Reserve(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         yield Readout("Stock", str(game.counters["stock"]), order=21, key="stock")
-        if not game.over:
-            label, effect = ("Tetris", "stock +1") if game.level < self.spent_from else ("1-3 rows", "stock -1")
-            yield Readout(label, effect, order=60, aside=True, key="stock_change")
+        if game.over:
+            return
+        if game.level < self.spent_from:
+            yield Readout("Tetris", "stock +1", order=60, aside=True, key="stock_change")
+        else:
+            yield Readout("1-3 rows", "stock -1", order=60, aside=True, key="stock_change")

@@ -1,4 +1,4 @@
-"""Levels that rise at a quota: of pieces and lines, or of the score's units."""
+"""Blocks that raise the level when a quota is met, either of pieces and lines or of the units that clears earn."""
 
 from __future__ import annotations
 
@@ -13,93 +13,119 @@ from termtetris.rules.progress.goals import in_chain
 from termtetris.rules.progress.levels import LEVEL
 from termtetris.text import clock
 
-_LEVEL = Number(1, 999)
+_POSITIVE = Number(1, 999)
 
 
 class Meter(Block):
-    """Pieces and clears fill a meter, and a full one raises the level."""
+    """Pieces and clears add points to a meter. When the meter is full, the level rises by one."""
 
     reads = ("level",)
     writes = ("level",)
 
-    start_at = param(LEVEL, 0, "The level at which the game starts.")
-    last = param(LEVEL, 99_999, "Where it stops.")
-    quota = required(Curve(Number(1, 99_999)), "What fills the meter, by the level.")
-    per_piece = param(COUNT, 0, "What each piece adds.")
-    per_clear = param(ListOf(COUNT, 1), [1, 2, 3, 4], "What 1, 2, 3 and more lines add.")
-    least_lines = param(Curve(Number(1, 99)), 1, "A clear of fewer lines adds nothing, by the level.")
-    carries = param(Curve(FLAG), False, "What is left over counts towards the next level, by that level.")
-    timer = optional(Curve(TIME), "After this long at a level, a piece that clears nothing raises it too.")
+    start_at = param(LEVEL, 0, "The game starts at this level.")
+    last = param(LEVEL, 99_999, "The level rises no higher than this.")
+    quota = required(Curve(Number(1, 99_999)), "The meter is full at this many points. It can depend on the level.")
+    per_piece = param(COUNT, 0, "Each piece adds this many points to the meter.")
+    per_clear = param(
+        ListOf(COUNT, 1), [1, 2, 3, 4], "Clearing 1, 2, 3 and more lines adds this many points to the meter."
+    )
+    least_lines = param(
+        Curve(Number(1, 99)), 1, "A clear of fewer lines than this adds nothing. It can depend on the level."
+    )
+    carries = param(
+        Curve(FLAG), False, "Points beyond a full meter count towards the next level. It can depend on that next level."
+    )
+    timer = optional(Curve(TIME), "After this long at one level, the next piece that clears nothing also raises it.")
 
     def start(self, game: Game) -> None:
         game.counters["level"] = min(self.start_at, self.last)
-        self.filled = self.since = 0
+        self.points = 0
+        self.level_began_at = 0  # by the game's clock
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        counts = lock.lines >= self.least_lines.at(game.level)
-        self.filled += self.per_piece * (not lock.chain) + (entry(self.per_clear, lock.lines - 1) if counts else 0)
+        if not lock.chain:
+            self.points += self.per_piece
+        if lock.lines >= self.least_lines.at(game.level):
+            self.points += entry(self.per_clear, lock.lines - 1)
+        if game.level >= self.last:
+            return
         quota = self.quota.at(game.level)
-        overdue = self.timer and not lock.lines and game.clock - self.since >= self.timer.at(game.level)
-        if game.level < self.last and (overdue or self.filled >= quota):
-            self.filled, self.since = max(self.filled - quota, 0) * self.carries.at(game.level + 1), game.clock
-            game.counters["level"] += 1
-            game.say(f"LEVEL {game.level}", "good", "level")
+        is_overdue = self.timer and game.clock - self.level_began_at >= self.timer.at(game.level)
+        if self.points >= quota or (is_overdue and not lock.lines):
+            self._raise_level(game, spare_points=max(self.points - quota, 0))
+
+    def _raise_level(self, game: Game, spare_points: int) -> None:
+        game.counters["level"] += 1
+        self.points = spare_points if self.carries.at(game.level) else 0
+        self.level_began_at = game.clock
+        game.say(f"LEVEL {game.level}", "good", "level")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        rising = not game.over and game.level < self.last
+        can_rise = not game.over and game.level < self.last
         quota = self.quota.at(game.level)
-        yield Readout(
-            "Level", str(game.level), self.filled / quota if rising and quota > 1 else None, order=19, key="level"
-        )
-        if rising and self.timer:
-            left = self.timer.at(game.level) + self.since - game.clock
-            yield Readout(
-                "Level up", f"in {clock(left, 0)}" if left > 0 else "next piece", order=60, aside=True, key="level_up"
-            )
+        meter = self.points / quota if can_rise and quota > 1 else None
+        yield Readout("Level", str(game.level), meter, order=19, key="level")
+        if can_rise and self.timer:
+            frames_left = self.level_began_at + self.timer.at(game.level) - game.clock
+            when = f"in {clock(frames_left, 0)}" if frames_left > 0 else "next piece"
+            yield Readout("Level up", when, order=60, aside=True, key="level_up")
 
 
 class VariableGoal(Block):
-    """Each level asks for more units than the last, and better clears earn more: see `units` under [score]."""
+    """Clears earn units, and each level asks for more of them than the one before. Better clears earn more units, as
+    the key `units` under [score] sets out.
+    """
 
     reads = ("level", "units")
     writes = ("level",)
 
-    per_level = param(_LEVEL, 5, "Level n takes n times this many units.")
-    start_at = param(_LEVEL, 1, "The level at which the game starts.")
-    last = param(_LEVEL, 15, "Finishing this level clears the game.")
+    per_level = param(_POSITIVE, 5, "Level 1 takes this many units, level 2 takes twice as many, and so on.")
+    start_at = param(_POSITIVE, 1, "The game starts at this level.")
+    last = param(_POSITIVE, 15, "Finishing this level clears the game.")
     endless = param(FLAG, False, "The last level never ends.")
-    carries = param(FLAG, False, "What is left over counts towards the next level.")
+    carries = param(FLAG, False, "Units beyond a level's goal count towards the next level.")
 
     def required_counters(self) -> tuple[str, ...]:
         return ("units",)
 
     def start(self, game: Game) -> None:
         game.counters["level"] = min(self.start_at, self.last)
-        self.spent = 0  # units that went on earlier levels
+        self.units_spent = 0  # These went on earlier levels.
 
-    def _goal(self, game: Game) -> int:
-        return self.per_level * max(game.level, 1)  # a stage may set the level to 0
+    def _level_goal(self, game: Game) -> int:
+        """Return how many units the present level takes."""
+        return self.per_level * max(game.level, 1)  # A stage may set the level to 0.
 
-    def _to_go(self, game: Game) -> int:
-        return self.spent + self._goal(game) - game.counters.get("units", 0)
+    def _units_to_go(self, game: Game) -> int:
+        return self.units_spent + self._level_goal(game) - game.counters.get("units", 0)
 
     def on_frame(self, game: Game) -> None:
-        """Not on a lock, since the score has yet to count its units then."""
-        while game.level < self.last and self._to_go(game) <= 0:
-            self.spent = self.spent + self._goal(game) if self.carries else game.counters["units"]
-            game.counters["level"] += 1
-            if game.level == self.last or self._to_go(game) > 0:
-                game.say(f"LEVEL {game.level}", "good", "level")
-        if not self.endless and self._to_go(game) <= 0 and not in_chain(game):
+        """Raise the level or end the game if there are enough units.
+
+        This cannot be done in `on_lock`, because the score block counts the lock's units after this block's turn.
+        """
+        while game.level < self.last and self._units_to_go(game) <= 0:
+            self._raise_level(game)
+        if not self.endless and self._units_to_go(game) <= 0 and not in_chain(game):
             game.end("cleared")
 
     def on_spawn(self, game: Game) -> None:
-        self.on_frame(game)  # with no entry delay, the piece comes first
+        self.on_frame(game)  # With no entry delay, the next piece enters before the end of the lock's frame.
+
+    def _raise_level(self, game: Game) -> None:
+        if self.carries:
+            self.units_spent += self._level_goal(game)
+        else:
+            self.units_spent = game.counters["units"]
+        game.counters["level"] += 1
+        will_rise_again = game.level < self.last and self._units_to_go(game) <= 0
+        if not will_rise_again:
+            game.say(f"LEVEL {game.level}", "good", "level")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout(
-            "Level", str(game.level) if self.endless else f"{game.level} / {self.last}", order=18, key="level"
-        )
-        if game.outcome is None and not (self.endless and game.level == self.last):
-            to_go = max(self._to_go(game), 0)
-            yield Readout("Goal", f"{to_go} to go", 1 - to_go / self._goal(game), order=19, key="goal")
+        level_text = str(game.level) if self.endless else f"{game.level} / {self.last}"
+        yield Readout("Level", level_text, order=18, key="level")
+        level_never_ends = self.endless and game.level == self.last
+        if game.outcome is None and not level_never_ends:
+            to_go = max(self._units_to_go(game), 0)
+            yield Readout("Goal", f"{to_go} to go", 1 - to_go / self._level_goal(game), order=19, key="goal")

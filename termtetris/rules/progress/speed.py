@@ -1,4 +1,7 @@
-"""Gravity and delays, as tables over a counter."""
+"""Sets gravity and the delays from tables.
+
+The tables are looked up by a position, which is the level unless the mode names other counters.
+"""
 
 from __future__ import annotations
 
@@ -29,19 +32,22 @@ from termtetris.params import (
     required,
     within,
 )
-from termtetris.rules.counters import Sum, total
+from termtetris.rules.counters import UNREACHABLE, Sum, total
 
+# The delays that a mode can set, with the help text of each.
 DELAYS = {
-    "are": "Entry delay: frames from a lock to the next piece.",
-    "line_are": "Frames from the vanishing of full rows to the next piece.",
-    "line_clear": "Frames from a lock until its full rows vanish.",
-    "das": "Frames that a direction is held before it repeats.",
-    "lock": "Frames that a piece rests before it locks.",
+    "are": "The entry delay (ARE) is this many frames, from a lock that clears nothing to the next piece.",
+    "line_are": "After full rows have vanished, this many frames pass before the next piece.",
+    "line_clear": "Full rows vanish this many frames after the lock that filled them.",
+    "das": "Left or right has to be held for this many frames before it repeats. This is delayed auto shift (DAS).",
+    "lock": "A piece can rest on the stack for this many frames before it locks. This is the lock delay.",
 }
 
 
 class DelayRow(Record):
-    from_ = required(COUNT, "The row applies from here up to the next row.")
+    """One row of a table of delays."""
+
+    from_ = required(COUNT, "The row applies from this position, which is usually a level, up to the next row.")
     are = optional(DELAY, DELAYS["are"])
     line_are = optional(DELAY, DELAYS["line_are"])
     line_clear = optional(DELAY, DELAYS["line_clear"])
@@ -49,140 +55,228 @@ class DelayRow(Record):
     lock = optional(DELAY, DELAYS["lock"])
 
 
-class Splice(Record):
-    gravity = optional(Curve(Gravity()), "In place of the earlier `gravity`.")
-    delays = param(ListOf(Nested(DelayRow)), [], "In place of the earlier `delays`.")
+class LaterTables(Record):
+    """The tables that take over from the earlier ones, part of the way through a game."""
+
+    gravity = optional(Curve(Gravity()), "This takes over from the earlier `gravity`.")
+    delays = param(ListOf(Nested(DelayRow)), [], "These rows take over from the earlier `delays`.")
 
     def check(self) -> None:
-        _check_rows(self.delays)
+        _check_row_order(self.delays)
 
 
-def _check_rows(delays: tuple[DelayRow, ...]) -> None:
+def _check_row_order(delays: tuple[DelayRow, ...]) -> None:
+    """Raise `Invalid` unless the rows start from 0 and rise. Making `Steps` of them checks that."""
     if delays:
         within("delays", Steps, [(row.from_, row) for row in delays])
 
 
 class SpeedCurve(Block):
-    """How fast the game is. A delay's own key replaces its column of `delays`; one given nowhere is TGM1's."""
+    """This sets how fast the game is, with tables of gravity and of delays. A delay's own key, such as `are`, replaces
+    its column in `delays`. A delay that is given nowhere has the value that it has in TGM1.
+    """
 
     reads = ()
     writes = ()
     steady = True
 
-    by = param(Sum(), "level", "What the tables follow.")
-    delays_by = optional(Sum(), "What the delays follow, if not the same as gravity.")
-    offset = param(COUNT, 0, "Added to that, to start further into the tables.")
-    up_to = optional(COUNT, "The tables are read no further than this.")
-    gravity = param(Curve(Gravity()), "1/60G", "How fast pieces fall.")
-    ramps = param(FLAG, False, "Gravity changes evenly from each row to the next, not in a step.")
-    delays = param(ListOf(Nested(DelayRow)), [], "Rows of delays. What a row leaves out stays as it was.")
+    by = param(Sum(), "level", "The position in the tables is this counter, or this weighted sum of counters.")
+    delays_by = optional(Sum(), "The delays are looked up by these counters instead, and only gravity follows `by`.")
+    offset = param(COUNT, 0, "This is added to `by`, so that the game starts further into the tables.")
+    up_to = optional(COUNT, "The speed stops changing at this position in the tables.")
+    gravity = param(Curve(Gravity()), "1/60G", "Pieces fall at this speed. 1G is one row on each frame.")
+    ramps = param(FLAG, False, "Gravity changes gradually from each row of its table to the next, instead of jumping.")
+    delays = param(
+        ListOf(Nested(DelayRow)), [], "This is the table of delays. A delay that a row leaves out stays as it was."
+    )
     later = param(
-        TableOf(Nested(Splice)),
+        TableOf(Nested(LaterTables)),
         {},
-        "`[speed.later.100]`: tables that take over at 100, and count that as their 0. "
-        "A `gravity` that is one value holds for the whole game.",
+        "These tables take over later: `[speed.later.100]` does so at position 100, which it counts as its 0. "
+        "If the main `gravity` is a single value, that holds for the whole game.",
     )
     are = optional(Curve(DELAY), DELAYS["are"])
     line_are = optional(Curve(DELAY), DELAYS["line_are"])
     line_clear = optional(Curve(DELAY), DELAYS["line_clear"])
     das = optional(Curve(DELAY), DELAYS["das"])
     lock = optional(Curve(DELAY), DELAYS["lock"])
-    move_reset_lock = optional(Curve(DELAY), "Replaces the `lock` column of `delays` where a move restarts it.")
-    line_clear_per_row = param(DELAY, 0, "Frames added to `line_clear` for each row.")
+    move_reset_lock = optional(
+        Curve(DELAY),
+        "This replaces the `lock` column of `delays` under a rotation system in which moving a piece restarts its "
+        "lock delay.",
+    )
+    line_clear_per_row = param(DELAY, 0, "Each full row adds this many frames to `line_clear`.")
     most_are = optional(
         Number(1, 9999),
-        "A cap on `are`, with `line_are` a frame more. Without a table, "
-        "it is their value, and `line_clear` is a frame less.",
+        "`are` is at most this, and `line_are` at most one frame more. Where no table gives them, they take those "
+        "values, and `line_clear` is one frame less than this.",
     )
-    most_das = optional(DELAY, "A cap on `das`, and its value without a table.")
-    classic_delay = param(FLAG, False, "The classic lockdown keeps the lock delay, and so acts as step reset.")
-    arr = param(DELAY, 1, "Frames between the repeats of a held direction; 0 is straight to the wall.")
-    soft_drop = param(Gravity(), "1G", "How fast a soft drop falls, where gravity is slower.")
+    most_das = optional(
+        DELAY, "`das` is at most this, and takes this value where no table gives one. It is then never below `arr`."
+    )
+    classic_delay = param(
+        FLAG,
+        False,
+        "Pieces keep their lock delay under the `classic` lockdown, which otherwise has none. It then acts as step "
+        "reset, where falling a row restarts the delay.",
+    )
+    arr = param(
+        DELAY, 1, "A held direction repeats every this many frames (ARR). With 0 the piece goes straight to the wall."
+    )
+    soft_drop = param(Gravity(), "1G", "A soft drop falls at this speed, unless gravity is faster.")
     soft_drop_times = param(Number(1, 100), 1, "A soft drop is at least this many times as fast as gravity.")
-    soft_drop_adds = param(FLAG, False, "Soft drop adds its speed to gravity instead.")
+    soft_drop_adds = param(FLAG, False, "The speed in `soft_drop` is added to gravity, instead of replacing it.")
 
     def check(self) -> None:
-        _check_rows(self.delays)
-        splices = {within("later", COUNT.parse, start): splice for start, splice in self.later.items()}
-        for start in sorted(splices):
-            self._splice(start, splices[start])
+        """Check the rows, and join the later tables onto `gravity` and `delays`."""
+        _check_row_order(self.delays)
+        later = {within("later", COUNT.parse, start): tables for start, tables in self.later.items()}
+        for start in sorted(later):
+            self._join_gravity(start, later[start].gravity)
+            self._join_delays(start, later[start].delays)
 
-    def _splice(self, start: int, splice: Splice) -> None:
-        if (gravity := splice.gravity) and len(self.gravity.starts) > 1:
-            earlier = [(at, self.gravity.at(at)) for at in self.gravity.starts if at < start]
-            self.gravity = Steps([*earlier, *((start + at, gravity.at(at)) for at in gravity.starts)])
-        if rows := [clone(row) for row in splice.delays]:
-            for row in rows:
-                row.from_ += start
-            self.delays = (*(row for row in self.delays if row.from_ < start), *rows)
+    def _join_gravity(self, start: int, later: Steps[Ratio] | None) -> None:
+        """Replace the gravity from `start` on. A gravity that is a single value is never replaced."""
+        if later is None or len(self.gravity.starts) == 1:
+            return
+        kept_rows = [(position, self.gravity.at(position)) for position in self.gravity.starts if position < start]
+        new_rows = [(start + position, later.at(position)) for position in later.starts]
+        self.gravity = Steps(kept_rows + new_rows)
+
+    def _join_delays(self, start: int, later: tuple[DelayRow, ...]) -> None:
+        """Replace the rows of delays from `start` on."""
+        if not later:
+            return
+        rows = [row for row in self.delays if row.from_ < start]
+        for row in later:
+            moved = clone(row)
+            moved.from_ += start
+            rows.append(moved)
+        self.delays = tuple(rows)
 
     def start(self, game: Game) -> None:
-        base = Speed(
-            arr=self.arr, soft_drop=self.soft_drop, soft_adds=self.soft_drop_adds, soft_times=self.soft_drop_times
+        self.delay_table = self._make_delay_table(game)
+        # These are the positions at which gravity or a delay changes, in order.
+        self.change_points = tuple(sorted({*self.delay_table.starts, *self.gravity.starts, UNREACHABLE}))
+        self.same_speed_range = range(0)  # These positions are known to have the present speed.
+        self.last_applied: tuple[Speed, Ratio] | None = None  # the delays and the gravity
+        self._update_speed(game)
+
+    def _make_delay_table(self, game: Game) -> Steps[Speed]:
+        """Work out the whole speed, apart from gravity, for each position at which a delay changes."""
+        defaults = self._default_speed(game)
+        columns: dict[str, Steps[Any]] = {name: self._column(game, name, defaults) for name in DELAYS}
+        starts = {start for column in columns.values() for start in column.starts}
+        rows = []
+        for start in sorted(starts):
+            delays = {name: column.at(start) for name, column in columns.items()}
+            rows.append((start, self._capped(game, defaults._replace(**delays))))
+        return Steps(rows)
+
+    def _default_speed(self, game: Game) -> Speed:
+        """Return the speed that holds wherever the tables say nothing."""
+        speed = Speed(
+            arr=self.arr,
+            soft_drop=self.soft_drop,
+            soft_adds=self.soft_drop_adds,
+            soft_times=self.soft_drop_times,
+            line_clear_per_row=self.line_clear_per_row,
         )
-        base = base._replace(lock=base.lock * game.system.lock_delay, line_clear_per_row=self.line_clear_per_row)
+        if not game.system.lock_delay:
+            speed = speed._replace(lock=0)
         if self.most_are is not None:
-            base = base._replace(are=self.most_are, line_are=self.most_are + 1, line_clear=self.most_are - 1)
-        base = base if self.most_das is None else base._replace(das=self.most_das)
-        columns: dict[str, Steps[Any]] = {name: getattr(self, name) or self._column(name, base) for name in DELAYS}
-        if self.move_reset_lock and game.system.move_reset:
-            columns["lock"] = self.lock or self.move_reset_lock
-        starts = sorted({start for column in columns.values() for start in column.starts})
-        self.speeds = Steps(
-            (start, self._capped(game, base._replace(**{name: column.at(start) for name, column in columns.items()})))
-            for start in starts
-        )
-        self.changes = (*sorted({*starts, *self.gravity.starts}), 1 << 62)
-        self.unchanged = range(0)  # the positions that have the present speed
-        self.current: object = None
-        self.on_spawn(game)
+            speed = speed._replace(are=self.most_are, line_are=self.most_are + 1, line_clear=self.most_are - 1)
+        if self.most_das is not None:
+            speed = speed._replace(das=self.most_das)
+        return speed
+
+    def _column(self, game: Game, name: str, defaults: Speed) -> Steps[int]:
+        """Return the values of one delay by position. The delay's own key comes before the rows of `delays`."""
+        own_key: Steps[int] | None = getattr(self, name)
+        if own_key:
+            return own_key
+        if name == "lock" and self.move_reset_lock and game.system.move_reset:
+            return self.move_reset_lock
+        values = {0: getattr(defaults, name)}
+        for row in self.delays:
+            value = getattr(row, name)
+            if value is not None:
+                values[row.from_] = value
+        return Steps(values.items())
 
     def _capped(self, game: Game, speed: Speed) -> Speed:
+        """Apply the limits of `most_are`, `most_das` and the classic lockdown."""
         if self.most_are is not None:
             speed = speed._replace(are=min(speed.are, self.most_are), line_are=min(speed.line_are, self.most_are + 1))
         if self.most_das is not None:
             speed = speed._replace(das=max(min(speed.das, self.most_das), self.arr))
-        return speed._replace(lock=0) if game.rules.lockdown == "classic" and not self.classic_delay else speed
-
-    def _gravity_at(self, position: int) -> Ratio:
-        starts, values = self.gravity.starts, self.gravity.values
-        row = max(bisect_right(starts, position) - 1, 0)
-        if not self.ramps or row + 1 == len(starts) or position <= starts[row]:
-            return values[row]
-        (a, b), (c, d) = values[row : row + 2]
-        done, length = position - starts[row], starts[row + 1] - starts[row]
-        return a * d * (length - done) + c * b * done, b * d * length
-
-    def _column(self, name: str, base: Speed) -> Steps[int]:
-        given = {row.from_: getattr(row, name) for row in self.delays if getattr(row, name) is not None}
-        return Steps(({0: getattr(base, name)} | given).items())
-
-    def on_lock(self, game: Game, lock: Locked) -> None:
-        self.on_spawn(game)
+        if game.rules.lockdown == "classic" and not self.classic_delay:
+            speed = speed._replace(lock=0)
+        return speed
 
     def on_spawn(self, game: Game) -> None:
-        position = total(self.by, game.counters) + self.offset
-        delays_at = position if self.delays_by is None else total(self.delays_by, game.counters)
-        if position in self.unchanged and self.delays_by is None:
+        self._update_speed(game)
+
+    def on_lock(self, game: Game, lock: Locked) -> None:
+        self._update_speed(game)
+
+    def _update_speed(self, game: Game) -> None:
+        """Look up the speed for the present counters, and give it to the game if it has changed."""
+        gravity_position = total(self.by, game.counters) + self.offset
+        if self.delays_by is not None:
+            delay_position = total(self.delays_by, game.counters)
+        elif gravity_position in self.same_speed_range:
             return
+        else:
+            delay_position = gravity_position
         if self.up_to is not None:
-            position, delays_at = min(position, self.up_to), min(delays_at, self.up_to)
-        current = delays, gravity = self.speeds.at(delays_at), self._gravity_at(position)
+            gravity_position = min(gravity_position, self.up_to)
+            delay_position = min(delay_position, self.up_to)
+        delays = self.delay_table.at(delay_position)
+        gravity = self._gravity_at(gravity_position)
         if not self.ramps:
-            row = bisect_right(self.changes, position)
-            self.unchanged = range(self.changes[row - 1], self.changes[row]) if row else range(0)
-        if current != self.current:
-            self.current = current
+            self.same_speed_range = self._range_around(gravity_position)
+        if (delays, gravity) != self.last_applied:
+            self.last_applied = (delays, gravity)
             game.set_speed(delays._replace(gravity=gravity))
+
+    def _range_around(self, position: int) -> range:
+        """Return the positions that share this one's rows in all the tables. It is empty for a position below 0."""
+        if position < 0:
+            return range(0)
+        next_change = bisect_right(self.change_points, position)
+        return range(self.change_points[next_change - 1], self.change_points[next_change])
+
+    def _gravity_at(self, position: int) -> Ratio:
+        starts = self.gravity.starts
+        values = self.gravity.values
+        row = max(bisect_right(starts, position) - 1, 0)
+        is_last_row = row + 1 == len(starts)
+        if not self.ramps or is_last_row or position <= starts[row]:
+            return values[row]
+        return _between(values[row], values[row + 1], position - starts[row], starts[row + 1] - starts[row])
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
             yield Readout("Speed", gravity_text(game.speed.gravity), order=65, aside=True, key="speed")
 
 
+def _between(first: Ratio, second: Ratio, step: int, steps: int) -> Ratio:
+    """Return the gravity that lies `step / steps` of the way from the first to the second, as an exact ratio."""
+    first_rows, first_frames = first
+    second_rows, second_frames = second
+    rows = first_rows * second_frames * (steps - step) + second_rows * first_frames * step
+    return rows, first_frames * second_frames * steps
+
+
 def gravity_text(gravity: Ratio) -> str:
-    return f"{gravity[0] / gravity[1]:.2f}".rstrip("0").rstrip(".") + "G"
+    """Return a gravity as the screen shows it, such as "20G" or "0.25G"."""
+    rows, frames = gravity
+    return f"{rows / frames:.2f}".rstrip("0").rstrip(".") + "G"
 
 
 def at_least(gravity: Ratio, least: Ratio) -> bool:
-    return gravity[0] * least[1] >= least[0] * gravity[1]
+    """Say whether the first gravity is at least as fast as the second."""
+    rows, frames = gravity
+    least_rows, least_frames = least
+    return rows * least_frames >= least_rows * frames
