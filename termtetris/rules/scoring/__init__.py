@@ -1,1 +1,1 @@
-"""Blocks that give points, and the attack that a clear is worth."""
+"""Blocks that give points, and that work out what a clear is worth against an opponent."""

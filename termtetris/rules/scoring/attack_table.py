@@ -1,4 +1,4 @@
-"""What a clear is worth against an opponent. The `[attack]` block says what that does to them."""
+"""Works out what a clear is worth against an opponent. The `[attack]` block decides what that does to them."""
 
 from __future__ import annotations
 
@@ -14,38 +14,57 @@ _ROWS = ListOf(COUNT, 1)
 class ClearAttack(Record):
     """The keys of `ClearScore` that say what a clear adds to the counter `attack`."""
 
-    attack = param(_ROWS, [0], "Rows of garbage that 1, 2, 3 and more lines send.")
-    twist_attack = optional(_ROWS, "The same for a twist with 0, 1, 2 and more lines.")
-    mini_attack = optional(_ROWS, "The same for a mini.")
-    back_to_back_attack = optional(
-        COUNT, "Rows added for a back-to-back. When off, it is 1 if there is a `twist_attack` or back-to-back scores."
+    attack = param(_ROWS, [0], "Clearing 1, 2, 3 and more lines sends this many rows of garbage to an opponent.")
+    twist_attack = optional(
+        _ROWS, "A twist that clears 0, 1, 2 and more lines sends this many rows instead. The entry for 0 is never sent."
     )
-    combo_attack = param(_ROWS, [0], "Rows added for a combo of 0, 1, 2 and more.")
-    all_clear_attack = param(COUNT, 0, "What an all clear sends in place of all that, unless 0.")
-    all_clear_attack_times = param(Number(1, 9), 1, "The multiplier for what an all clear sends.")
+    mini_attack = optional(_ROWS, "This takes the place of `twist_attack` for a mini, which is a lesser twist.")
+    back_to_back_attack = optional(
+        COUNT,
+        "A back-to-back clear sends this many more rows. When this is off, it sends one more if the mode has a "
+        "`twist_attack` or gives points for a back-to-back.",
+    )
+    combo_attack = param(
+        _ROWS, [0], "A clear sends this many more rows when 0, 1, 2 and more clears came before it in a combo."
+    )
+    all_clear_attack = param(
+        COUNT, 0, "Unless this is 0, a clear that empties the well sends exactly this many rows, and nothing else."
+    )
+    all_clear_attack_times = param(
+        Number(1, 9), 1, "If `all_clear_attack` is 0, a clear that empties the well sends this many times its rows."
+    )
 
     def has_attack(self, *, with_combos: bool) -> bool:
-        tables = (self.attack, self.twist_attack or (), self.mini_attack or (), self.combo_attack * with_combos)
-        return bool(self.all_clear_attack or self.back_to_back_attack) or any(map(any, tables))
+        """Say whether any clear can send rows. `combo_attack` is looked at only `with_combos`."""
+        amounts = [self.all_clear_attack, self.back_to_back_attack or 0, *self.attack]
+        amounts += self.twist_attack or ()
+        amounts += self.mini_attack or ()
+        if with_combos:
+            amounts += self.combo_attack
+        return any(amounts)
 
     def back_to_back_rows(self, *, scores: bool) -> int:
-        """Return the rows that a back-to-back adds. `scores` is whether it earns points."""
+        """Return the rows that a back-to-back adds. `scores` says whether a back-to-back earns points."""
         if self.back_to_back_attack is not None:
             return self.back_to_back_attack
         return 1 if self.twist_attack or scores else 0
 
     def attack_of(self, lock: Locked, clear: Clear, back_to_back_rows: int) -> int:
-        """Return the rows that a lock with lines is worth."""
-        twist_table = self.twist_attack
+        """Return how many rows a lock is worth. The lock has to have cleared lines."""
         if clear.twist == MINI_TWIST and self.mini_attack:
-            twist_table = self.mini_attack
-        rows = entry(twist_table, lock.lines) if clear.twist and twist_table else entry(self.attack, lock.lines - 1)
+            rows = entry(self.mini_attack, lock.lines)
+        elif clear.twist and self.twist_attack:
+            rows = entry(self.twist_attack, lock.lines)
+        else:
+            rows = entry(self.attack, lock.lines - 1)
         rows += entry(self.combo_attack, clear.combo)
         if clear.is_back_to_back:
             rows += back_to_back_rows
-        if lock.all_clear:
-            return self.all_clear_attack or rows * self.all_clear_attack_times
-        return rows
+        if not lock.all_clear:
+            return rows
+        if self.all_clear_attack:
+            return self.all_clear_attack
+        return rows * self.all_clear_attack_times
 
 
 def sent_readout(game: Game) -> Readout:

@@ -1,51 +1,77 @@
-"""Telling a twist from an ordinary placement. The piece has locked, so it is in the field."""
+"""Tells a twist, such as a T-spin, from an ordinary placement.
+
+The piece has already locked when these functions are called, so its own cells are in the field.
+"""
 
 from __future__ import annotations
 
 from termtetris.engine.events import FULL_TWIST, MINI_TWIST, NO_TWIST
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import Field
+from termtetris.engine.pieces import Point
 
 DETECTIONS = ("guideline", "immobile", "corners", "corners-no-kick", "off")
 
-_SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_RIGHT = (1, 0)
+_LEFT = (-1, 0)
+_UP = (0, 1)
+_DOWN = (0, -1)
 _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
-_LAST_KICK = 4  # of the five places that SRS tries
+_LAST_KICK = 4  # SRS tries five places for a rotation, and they are numbered from 0.
+_HALF_TURN = 2  # quarters
 
 
 def twist(field: Field, falling: Falling, detection: str) -> int:
-    """Under the Guideline a twist is a mini by its front corners; otherwise it is one if it kicked."""
+    """Return `NO_TWIST`, `MINI_TWIST` or `FULL_TWIST` for a piece, by one of the `DETECTIONS`.
+
+    The piece's last move has to be a rotation. Under the Guideline, the corners in front of the T decide whether the
+    twist is a mini. Under the other detections, it is a mini if the rotation needed a kick.
+    """
     turn = falling.last_turn
     if turn is None or detection == "off":
         return NO_TWIST
-    by_kick = MINI_TWIST if turn.dx or turn.dy else FULL_TWIST
+    kicked = turn.dx != 0 or turn.dy != 0
     if detection == "immobile":
-        return by_kick if _is_stuck(field, falling) else NO_TWIST
-    if falling.piece.name != "T":
+        if not _is_stuck(field, falling):
+            return NO_TWIST
+        return MINI_TWIST if kicked else FULL_TWIST
+    if falling.piece.name != "T" or (kicked and detection == "corners-no-kick"):
         return NO_TWIST
-    corners, in_front = _corners(field, falling)
-    if corners < 3 or (detection == "corners-no-kick" and by_kick == MINI_TWIST):
+    corners, front_corners = _count_filled_corners(field, falling)
+    if corners < 3:
         return NO_TWIST
     if detection == "guideline":
-        return FULL_TWIST if in_front == 2 or (turn.test == _LAST_KICK and turn.quarters != 2) else MINI_TWIST
-    return by_kick
+        took_last_kick = turn.test == _LAST_KICK and turn.quarters != _HALF_TURN
+        return FULL_TWIST if front_corners == 2 or took_last_kick else MINI_TWIST
+    return MINI_TWIST if kicked else FULL_TWIST
 
 
 def _is_stuck(field: Field, falling: Falling) -> bool:
+    """Say whether the piece can move neither right, left nor up."""
     cells = falling.cells
-    return all(
-        any((x + dx, y + dy) not in cells and field.filled(x + dx, y + dy) for x, y in cells) for dx, dy in _SIDES[:3]
-    )
+    for dx, dy in (_RIGHT, _LEFT, _UP):
+        newly_covered = [(x + dx, y + dy) for x, y in cells if (x + dx, y + dy) not in cells]
+        if not any(field.filled(x, y) for x, y in newly_covered):
+            return False
+    return True
 
 
-def _corners(field: Field, falling: Falling) -> tuple[int, int]:
-    """How many corners around the T's centre are filled, and how many of those are on the side that it points to."""
-    cells, size = falling.cells, falling.piece.scale
+def _count_filled_corners(field: Field, falling: Falling) -> tuple[int, int]:
+    """Return how many corners around a T's centre are filled, and how many of those are on the side it points to."""
+    cells = falling.cells
+    scale = falling.piece.scale  # Each block of a big piece is this many cells across.
 
-    def arms(cell: tuple[int, int]) -> list[tuple[int, int]]:
-        return [(dx, dy) for dx, dy in _SIDES if (cell[0] + dx * size, cell[1] + dy * size) in cells]
+    def arms(cell: Point) -> list[Point]:
+        """Return the directions in which the piece goes on from this cell."""
+        x, y = cell
+        return [(dx, dy) for dx, dy in (_RIGHT, _LEFT, _UP, _DOWN) if (x + dx * scale, y + dy * scale) in cells]
 
-    x, y = max(cells, key=lambda cell: len(arms(cell)))
-    point_x, point_y = (sum(arm[axis] for arm in arms((x, y))) for axis in (0, 1))
-    filled = [(dx, dy) for dx, dy in _CORNERS if field.filled(x + dx * size, y + dy * size)]
-    return len(filled), sum(dx * point_x + dy * point_y > 0 for dx, dy in filled)
+    centre = max(cells, key=lambda cell: len(arms(cell)))
+    centre_x, centre_y = centre
+    # Two of the centre's three arms cancel out, so their sum is the direction in which the T points.
+    centre_arms = arms(centre)
+    front_x = sum(dx for dx, _ in centre_arms)
+    front_y = sum(dy for _, dy in centre_arms)
+    filled = [(dx, dy) for dx, dy in _CORNERS if field.filled(centre_x + dx * scale, centre_y + dy * scale)]
+    in_front = [(dx, dy) for dx, dy in filled if dx * front_x + dy * front_y > 0]
+    return len(filled), len(in_front)
