@@ -142,7 +142,7 @@ def section(game, pace, tetrises=0):
     for _ in range(tetrises):
         events += clear(game, 4)
     events += until_piece(game)
-    next(block for block in game.blocks if isinstance(block, PaceCools)).frames = pace * 98
+    next(block for block in game.blocks if isinstance(block, PaceCools)).active_frames = pace * 98
     game.counters["level"] = floor + 98
     return said(events + clear(game, 2))
 

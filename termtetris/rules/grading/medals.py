@@ -1,4 +1,4 @@
-"""Medals."""
+"""Awards the medals of the TGM games, for feats such as all clears, combos and fast sections."""
 
 from __future__ import annotations
 
@@ -9,77 +9,127 @@ from termtetris.engine.events import Locked, Split
 from termtetris.engine.game import Game
 from termtetris.params import COUNT, TIME, ListOf, optional, param
 
-METALS = ("bronze", "silver", "gold")
-_DANGER_CELLS, _RECOVERED_CELLS = 150, 70
-_MOST_TURNS = 4  # that one piece counts for
-_THREE = ListOf(COUNT, 3, 3)
+METALS = ("bronze", "silver", "gold")  # A medal's rank is 1 for bronze, 2 for silver and 3 for gold.
+_FOR_EACH_METAL = ListOf(COUNT, 3, 3)
+
+# A recovery is a fall in the number of filled cells, from at least the first of these to at most the second.
+_DANGER_CELLS = 150
+_RECOVERED_CELLS = 70
+
+_MOST_TURNS_PER_PIECE = 4  # Further rotations of one piece do not count towards the RO medal.
+_TURNS_PER_TEN_PIECES = 12  # The RO medal needs at least this rate.
 
 
 class Medals(Block):
-    """Awards for style, each with what it takes for bronze, silver and gold. A medal never drops."""
+    """The player can win medals for feats of style. Each medal's key lists what it takes for bronze, silver and gold.
+    A medal is never lost or lowered, and it does not change the grade.
+    """
 
     reads = ("level", "tetrises")
     writes = ()
     steady = True
 
-    ac = optional(_THREE, "All clears.")
-    sk = optional(_THREE, "Tetrises.")
-    co = optional(_THREE, "Clears of two or more lines in one unbroken run; singles keep the run alive.")
-    big_sk = param(_THREE, [1, 2, 4], "`sk` with big pieces.")
-    big_co = param(_THREE, [2, 3, 4], "`co` with big pieces.")
-    re = optional(_THREE, "Recoveries: falls from 150 or more filled cells to 70 or fewer.")
-    ro = optional(_THREE, "The levels at which 1.2 rotations a piece, since the last of them, earn each metal.")
-    st = optional(ListOf(TIME, 3, 3), "A section has to take less than its record plus this.")
-    st_record = param(TIME, "90s", "The record of a section that the player has never finished.")
+    ac = optional(_FOR_EACH_METAL, "The AC medal takes this many all clears, which are clears that empty the well.")
+    sk = optional(_FOR_EACH_METAL, "The SK (skill) medal takes this many tetrises.")
+    co = optional(
+        _FOR_EACH_METAL,
+        "The CO (combo) medal takes this many clears of two or more lines, in a run of pieces that all clear lines. "
+        "Singles keep the run going, but do not count.",
+    )
+    big_sk = param(_FOR_EACH_METAL, [1, 2, 4], "With big pieces, this takes the place of `sk`.")
+    big_co = param(_FOR_EACH_METAL, [2, 3, 4], "With big pieces, this takes the place of `co`.")
+    re = optional(
+        _FOR_EACH_METAL,
+        "The RE medal takes this many recoveries. A recovery brings the stack from 150 or more filled cells down to 70 "
+        "or fewer.",
+    )
+    ro = optional(
+        _FOR_EACH_METAL,
+        "The RO (rotation) medal's metals are judged at these levels. Each takes an average of 1.2 rotations a piece "
+        "since the one before. At most four of a piece's rotations count.",
+    )
+    st = optional(
+        ListOf(TIME, 3, 3),
+        "For the ST (section time) medal, a section has to take less than the player's record for it plus this.",
+    )
+    st_record = param(TIME, "90s", "For `st`, this stands in for the record of a section that has no faster one.")
 
     def start(self, game: Game) -> None:
-        self.won: tuple[tuple[str, int], ...] = ()
-        self.all_clears = self.run = self.recoveries = self.turns = self.pieces = 0
+        self.won: tuple[tuple[str, int], ...] = ()  # This holds each medal's name and rank, in the order first won.
+        self.all_clears = 0
+        self.combo_clears = 0  # This counts the combo's clears of two or more lines.
+        self.recoveries = 0
         self.in_danger = False
+        # These two are counted since the RO medal was last judged.
+        self.turns = 0
+        self.pieces = 0
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        self.all_clears += lock.all_clear
-        self.run = self.run + (lock.lines >= 2) if lock.lines else 0
+        if lock.all_clear:
+            self.all_clears += 1
+        if not lock.lines:
+            self.combo_clears = 0
+        elif lock.lines > 1:
+            self.combo_clears += 1
         if self.re:
-            cells = game.field.bits.bit_count() - len(lock.rows) * game.field.width
-            self.recoveries += self.in_danger and cells <= _RECOVERED_CELLS
-            self.in_danger = cells >= _DANGER_CELLS or (self.in_danger and cells > _RECOVERED_CELLS)
+            self._count_recoveries(game, lock)
         if self.ro:
-            self._watch_rotations(game, lock)
+            self._judge_rotations(game, lock, self.ro)
         if lock.lines:
-            self._count_clears(game)
+            self._judge_clears(game)
 
-    def _count_clears(self, game: Game) -> None:
-        big = game.rules.big
-        for medal, steps, count in (
-            ("AC", self.ac, self.all_clears),
-            ("SK", self.sk and (self.big_sk if big else self.sk), game.counters["tetrises"]),
-            ("CO", self.co and (self.big_co if big else self.co), self.run),
-            ("RE", self.re, self.recoveries),
-        ):
-            if steps:
-                self._award(game, medal, sum(count >= step for step in steps))
+    def _count_recoveries(self, game: Game, lock: Locked) -> None:
+        cells_after_clear = game.field.bits.bit_count() - len(lock.rows) * game.field.width
+        if cells_after_clear >= _DANGER_CELLS:
+            self.in_danger = True
+        elif self.in_danger and cells_after_clear <= _RECOVERED_CELLS:
+            self.in_danger = False
+            self.recoveries += 1
 
-    def _watch_rotations(self, game: Game, lock: Locked) -> None:
-        self.turns += min(lock.falling.turns, _MOST_TURNS)
+    def _judge_rotations(self, game: Game, lock: Locked, levels: tuple[int, ...]) -> None:
+        """Count the piece's rotations, and judge the RO medal if the lock has reached one of its levels."""
+        self.turns += min(lock.falling.turns, _MOST_TURNS_PER_PIECE)
         self.pieces += 1
-        for rank, level in enumerate(self.ro or (), 1):
-            if lock.counters.get("level", 0) < level <= game.level:
-                self._award(game, "RO", rank if 5 * self.turns >= 6 * self.pieces else 0)
-                self.turns = self.pieces = 0
+        level_before = lock.counters.get("level", 0)
+        for rank, level in enumerate(levels, 1):
+            if level_before < level <= game.level:
+                if 10 * self.turns >= _TURNS_PER_TEN_PIECES * self.pieces:
+                    self._award(game, "RO", rank)
+                self.turns = 0
+                self.pieces = 0
+
+    def _judge_clears(self, game: Game) -> None:
+        """Award the medals that a clear can earn."""
+        big = game.rules.big
+        if self.ac:
+            self._award(game, "AC", _rank(self.all_clears, self.ac))
+        if self.sk:
+            self._award(game, "SK", _rank(game.counters["tetrises"], self.big_sk if big else self.sk))
+        if self.co:
+            self._award(game, "CO", _rank(self.combo_clears, self.big_co if big else self.co))
+        if self.re:
+            self._award(game, "RE", _rank(self.recoveries, self.re))
 
     def on_split(self, game: Game, split: Split) -> None:
-        record = min(game.profile.records.get(split.name, self.st_record), self.st_record)
-        self._award(game, "ST", sum(split.frames < record + margin for margin in self.st or ()))
+        if self.st:
+            record = min(game.profile.records.get(split.name, self.st_record), self.st_record)
+            margins_met = [margin for margin in self.st if split.frames < record + margin]
+            self._award(game, "ST", len(margins_met))
 
     def _award(self, game: Game, medal: str, rank: int) -> None:
+        """Give a medal of this rank, unless the player has one as good. A rank of 0 gives nothing."""
         won = dict(self.won)
         if rank > won.get(medal, 0):
             won[medal] = rank
             self.won = tuple(won.items())
-            game.labels["medals"] = ", ".join(f"{name} {METALS[rank - 1]}" for name, rank in self.won)
+            game.labels["medals"] = ", ".join(f"{name} {METALS[held - 1]}" for name, held in self.won)
             game.say(f"{medal} {METALS[rank - 1]} medal")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if self.won:
             yield Readout("Medals", " ".join(name + "*" * rank for name, rank in self.won), order=45, key="medals")
+
+
+def _rank(count: int, needed: tuple[int, ...]) -> int:
+    """Return the rank that a count earns, given what each metal needs. It is 0 if it earns none."""
+    return len([amount for amount in needed if count >= amount])
