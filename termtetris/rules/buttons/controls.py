@@ -1,4 +1,7 @@
-"""Buttons that do something other than their name says."""
+"""Makes buttons do something other than their name says.
+
+A wiring maps the bit of each such button to the bit of the button that it acts as, or to 0 if it does nothing.
+"""
 
 from __future__ import annotations
 
@@ -10,40 +13,62 @@ from termtetris.engine.game import Game
 from termtetris.params import FLAG, Choice, TableOf, param
 
 _BUTTONS = ("soft", "hard", "sonic", "cw", "ccw", "ccw2", "flip")
-_ONE_WAY: dict[str, dict[int, int]] = {"both": {}, "ccw": {CW: CCW, FLIP: 0}, "cw": {CCW: CW, CCW2: CW, FLIP: 0}}
+# This is the wiring for each value of the key `turns`.
+_TURN_WIRINGS: dict[str, dict[int, int]] = {
+    "both": {},
+    "ccw": {CW: CCW, FLIP: 0},
+    "cw": {CCW: CW, CCW2: CW, FLIP: 0},
+}
 
 
 def rewired(buttons: int, wiring: Mapping[int, int]) -> int:
-    """What these buttons do."""
-    done = buttons & ~sum(wiring)
-    for button, does in wiring.items():
-        done |= does if buttons & button else 0
-    return done
+    """Return the buttons that the game sees when the player uses these."""
+    result = buttons & ~sum(wiring)  # The buttons that the wiring leaves out act as themselves.
+    for button, acts_as in wiring.items():
+        if buttons & button:
+            result |= acts_as
+    return result
 
 
 class Controls(Block):
-    """Rewires the buttons. The key hints, the help and the bot follow."""
+    """This changes what the buttons do. The key hints, the help and the bot all follow the change."""
 
     reads = ()
     writes = ()
     in_roll = True
 
-    turns = param(Choice(*_ONE_WAY), "both", "With `ccw` or `cw`, every rotation button turns that way, and none 180.")
-    buttons = param(
-        TableOf(Choice(*_BUTTONS, "none"), _BUTTONS), {}, 'What buttons do instead, such as { soft = "ccw" }.'
+    turns = param(
+        Choice(*_TURN_WIRINGS),
+        "both",
+        "With `ccw` (counter-clockwise) or `cw` (clockwise), every rotation button turns the piece that way, and the "
+        "180 button does nothing.",
     )
-    early_das = param(FLAG, True, "DAS charges between pieces too.")
+    buttons = param(
+        TableOf(Choice(*_BUTTONS, "none"), _BUTTONS),
+        {},
+        'These buttons act as other ones. For example, { soft = "ccw" } makes the soft drop button turn the piece.',
+    )
+    early_das = param(
+        FLAG, True, "Holding left or right between pieces counts towards DAS, the delay before a held key repeats."
+    )
 
     def start(self, game: Game) -> None:
         game.early_das = self.early_das
-        one_way = _ONE_WAY[self.turns]
-        does = {BITS[name]: rewired(BITS.get(self.buttons.get(name, name), 0), one_way) for name in _BUTTONS}
-        game.wiring = {button: done for button, done in does.items() if done != button}
+        wiring = {}
+        for name in _BUTTONS:
+            new_name = self.buttons.get(name, name)
+            acts_as = 0 if new_name == "none" else BITS[new_name]
+            acts_as = rewired(acts_as, _TURN_WIRINGS[self.turns])
+            if acts_as != BITS[name]:
+                wiring[BITS[name]] = acts_as
+        game.wiring = wiring
 
     def on_input(self, game: Game, frame_input: Input) -> Input:
         if frame_input is IDLE:
             return IDLE
-        if not (self.early_das or game.seat.falling):
+        if not self.early_das and not game.seat.falling:
             game.skip_das_charge()
         held, pressed, shift, drop = frame_input
-        return Input(rewired(held, game.wiring), rewired(pressed, game.wiring), shift, drop * (SOFT not in game.wiring))
+        if SOFT in game.wiring:  # `drop` stands for the soft drop button, which no longer drops.
+            drop = 0
+        return Input(rewired(held, game.wiring), rewired(pressed, game.wiring), shift, drop)
