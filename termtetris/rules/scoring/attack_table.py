@@ -21,8 +21,8 @@ class ClearAttack(Record):
     mini_attack = optional(_ROWS, "This takes the place of `twist_attack` for a mini, which is a lesser twist.")
     back_to_back_attack = optional(
         COUNT,
-        "A back-to-back clear sends this many more rows. When this is off, it sends one more if the mode has a "
-        "`twist_attack` or gives points for a back-to-back.",
+        "A back-to-back clear sends this many more rows. When this is off, it sends one more if the mode gives "
+        "points for a back-to-back.",
     )
     combo_attack = param(
         _ROWS, [0], "A clear sends this many more rows when 0, 1, 2 and more clears came before it in a combo."
@@ -47,7 +47,7 @@ class ClearAttack(Record):
         """Return the rows that a back-to-back adds. `scores` says whether a back-to-back earns points."""
         if self.back_to_back_attack is not None:
             return self.back_to_back_attack
-        return 1 if self.twist_attack or scores else 0
+        return 1 if scores else 0
 
     def attack_of(self, lock: Locked, clear: Clear, back_to_back_rows: int) -> int:
         """Return how many rows a lock is worth. The lock has to have cleared lines."""
