@@ -1,12 +1,11 @@
-"""Running a game from a request, with no terminal. docs/sim.md describes both formats."""
+"""Plays a game from a request, with no terminal. docs/sim.md describes the request and the result."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from termtetris.catalog.finder import is_path
 from termtetris.catalog.modes import About, Mode, load_mode
@@ -46,41 +45,66 @@ from termtetris.text import FPS, UserError, quoted, suggest
 
 _HOUR = 3600 * FPS
 _FRAMES = Number(0, MAX_FRAMES)
-_latest: dict[str, Setup] = {}  # requests tend to come in batches under the same rules
+_RULE_KEYS = ("mode", "rotation", "speed", "hold", "set", "with")  # These keys of a request decide its rules.
+# Requests tend to come in batches under the same rules, so the latest setup is kept. This has at most one entry.
+_latest_setup: dict[str, Setup] = {}
 
 
 class Runs(NamedTuple):
-    """In columns, which are checked at the speed of C."""
+    """A request's inputs. A run is a number of frames during which the same buttons are held.
+
+    They are kept as two columns, because built-in functions can check a whole column at the speed of C.
+    """
 
     frames: list[int]
     held: list[int]
 
 
 class RunRows(Kind[Runs]):
+    """Reads a request's inputs, which have a row for each run."""
+
     allows = 'a list of [frames, "buttons held"]'
 
     def parse(self, value: object) -> Runs:
         if not isinstance(value, list):
             raise self.refuse(value)
-        with suppress(TypeError, UserError):
-            if set(map(type, value)) == {list} and set(map(len, value)) == {2}:
-                frames, names = (list(map(itemgetter(column), value)) for column in (0, 1))
-                masks = {name: buttons(name) for name in set(names) if isinstance(name, str)}
-                if set(map(type, frames)) == {int} and min(frames) >= 0 and len(masks) == len(set(names)):
-                    return Runs(frames, list(map(masks.__getitem__, names)))
-        rows = [within(index, self._row, row) for index, row in enumerate(value)]  # this way can say where a fault is
+        runs = self._parse_columns(value)
+        if runs is not None:
+            return runs
+        # Going row by row is slower, but it can say where a fault is.
+        rows = [within(index, self._parse_row, row) for index, row in enumerate(value)]
         return Runs([frames for frames, _ in rows], [held for _, held in rows])
 
-    def _row(self, row: object) -> tuple[int, int]:
+    def _parse_columns(self, rows: list[Any]) -> Runs | None:
+        """Read all the rows at once, or return None if any is unusual. `map` keeps the loops out of Python."""
+        if set(map(type, rows)) != {list} or set(map(len, rows)) != {2}:
+            return None
+        frames = list(map(itemgetter(0), rows))
+        names = list(map(itemgetter(1), rows))
+        if set(map(type, frames)) != {int} or min(frames) < 0:
+            return None
+        try:
+            distinct_names = set(names)
+            if not all(isinstance(name, str) for name in distinct_names):
+                return None
+            masks = {name: buttons(name) for name in distinct_names}
+        except (TypeError, UserError):  # A list or a table stands where the names should be, or a name is unknown.
+            return None
+        return Runs(frames, list(map(masks.__getitem__, names)))
+
+    def _parse_row(self, row: object) -> tuple[int, int]:
         if not (isinstance(row, list) and len(row) == 2 and isinstance(row[1], str)):
             raise Invalid(f'{quoted(row)} is not allowed; use [frames, "buttons held"]')
+        frames, names = row
         try:
-            return _FRAMES.parse(row[0]), buttons(row[1])
+            return _FRAMES.parse(frames), buttons(names)
         except UserError as error:
             raise Invalid(str(error)) from None
 
 
 class FieldRow(Kind[str]):
+    """One row of the starting stack. Its length is checked later, when the width of the well is known."""
+
     allows = 'a row such as "####..####"'
 
     def parse(self, value: object) -> str:
@@ -90,38 +114,47 @@ class FieldRow(Kind[str]):
 
 
 class FixedSpeed(Record):
-    gravity = param(Gravity(), 0, "1/256 G.")
-    are = optional(DELAY, "Frames.")
-    line_are = optional(DELAY, "Frames.")
-    line_clear = optional(DELAY, "Frames.")
-    das = optional(DELAY, "Frames.")
-    lock = optional(DELAY, "Frames.")
+    """The speed of a game that has no mode."""
+
+    gravity = param(Gravity(), 0, "How fast pieces fall. A bare number counts 256ths of a row per frame.")
+    are = optional(DELAY, "The frames from a lock until the next piece enters.")
+    line_are = optional(DELAY, "The frames from when full rows vanish until the next piece enters.")
+    line_clear = optional(DELAY, "The frames from a lock until its full rows vanish.")
+    das = optional(DELAY, "The frames before a held direction repeats.")
+    lock = optional(DELAY, "The frames for which a piece may rest before it locks.")
 
 
 class Active(Record):
-    piece = required(NAME, "Its letter.")
-    turns = param(Number(0, 3), 0, "Clockwise quarter turns from its spawn.")
-    cells = required(ListOf(ListOf(Number(-99, 99), 2, 2), 1, 64), "Where it is.")
+    """A piece that is already in play when the game starts."""
+
+    piece = required(NAME, "The letter of the piece.")
+    turns = param(Number(0, 3), 0, "How many clockwise quarter turns it has made from the way that it enters.")
+    cells = required(
+        ListOf(ListOf(Number(-99, 99), 2, 2), 1, 64),
+        "The [x, y] of each of its cells, counted from the bottom left of the well.",
+    )
 
 
 class Request(Record):
-    id = optional(Anything(), "Copied to the result.")
-    mode = optional(Text(4096), "A mode; without one, a plain well at a fixed speed.")
-    rotation = optional(Text(4096), "A rotation system.")
-    speed = optional(Nested(FixedSpeed), "Without a mode: gravity and delays.")
-    hold = param(FLAG, False, "Without a mode: whether hold is allowed.")
-    set = param(TableOf(Anything()), {}, "Dotted keys of the mode file.")
-    with_ = param(ListOf(NAME, 0, 20), [], "Modifiers.")
-    profile = param(Nested(Profile), {}, "What the rules need from a profile.")
-    seed = param(Number(-(2**63), 2**64), 0, "Seeds all that is random.")
-    pieces = param(Text(1_000_000), "", "A sequence in place of the randomizer.")
-    field = param(ListOf(FieldRow()), [], "The starting stack, top row first.")
+    """One game to play: its rules, how it starts, and its inputs."""
+
+    id = optional(Anything(), "Any value. It is copied to the result.")
+    mode = optional(Text(4096), "The mode to play. Without one, the game is a plain well at a fixed speed.")
+    rotation = optional(Text(4096), "The rotation system to play with.")
+    speed = optional(Nested(FixedSpeed), "The gravity and the delays. This is only for a request without a mode.")
+    hold = param(FLAG, False, "Whether hold is allowed. This is only for a request without a mode.")
+    set = param(TableOf(Anything()), {}, "Keys of the mode file to change, each by its dotted name.")
+    with_ = param(ListOf(NAME, 0, 20), [], "The modifiers to apply.")
+    profile = param(Nested(Profile), {}, "What the rules are told about the player's earlier games.")
+    seed = param(Number(-(2**63), 2**64), 0, "The seed for everything that is random.")
+    pieces = param(Text(1_000_000), "", "A repeating sequence of pieces, which takes the place of the randomizer.")
+    field = param(ListOf(FieldRow()), [], "The rows of the starting stack, with the top row first.")
     fumen = optional(Text(MAX_LENGTH), "A fumen code or link whose first page is the starting stack.")
     active = optional(Nested(Active), "A piece that is already in play.")
     inputs = param(RunRows(), [], "The buttons held, frame by frame.")
-    player = optional(Choice("bot"), "Who plays, in place of `inputs`.")
+    player = optional(Choice("bot"), "The player that makes the inputs, in place of `inputs`.")
     skill = optional(NAME, "The bot's skill.")
-    frames = optional(_FRAMES, "The most frames that the player plays; an hour when absent.")
+    frames = optional(_FRAMES, "The most frames that the player plays. If this is left out, it is an hour.")
 
     def check(self) -> None:
         if self.fumen is not None and self.field:
@@ -129,69 +162,95 @@ class Request(Record):
         if self.player and self.inputs.frames:
             raise Invalid("the player makes its own; leave out one of the two", "inputs")
         if not self.player and (self.skill or self.frames is not None):
-            raise Invalid('this is for a player; add "player": "bot"', "skill" if self.skill else "frames")
+            key = "skill" if self.skill else "frames"
+            raise Invalid('this is for a player; add "player": "bot"', key)
         if sum(self.inputs.frames) > MAX_FRAMES:
             raise Invalid(f"they last more than 24 hours; give at most {MAX_FRAMES} frames", "inputs")
 
 
 def simulate(given: object) -> Table:
-    """The result for one request. Raises `UserError` for a bad one."""
+    """Play the game that a request describes, and return the result. A bad request raises `UserError`."""
     if not isinstance(given, dict):
         raise UserError(f"a request has to be a JSON object, not {quoted(given)}")
     given = {key: value for key, value in given.items() if value is not None}
     try:
         request = Request.parse(given)
-        game = make_game(_setup(request, given))
-        if request.active:
-            game.put_in_play(_falling(request.active, game))
-            game.seat.spawned_at, game.clock = 0, -1  # so that the clock equals the frame number, as after a spawn
+        game = _start_game(request, given)
     except Invalid as fault:
         raise UserError(str(fault)) from None
+    bot_runs = Runs([], [])
+    runs: Iterable[tuple[int, int]]
+    if request.player:
+        runs = _ask_bot(request, game, bot_runs)
+    else:
+        runs = zip(request.inputs.frames, request.inputs.held, strict=True)
     locks = []
-    played: list[list[int]] = []
-    runs = _bot_runs(request, game, played) if request.player else zip(*request.inputs, strict=True)
-    for events in _happenings(game, runs):
+    for events in _play(game, runs):
         for event in events:
             if type(event) is Locked:
                 lock = {"frame": game.frame, "cells": sorted(event.falling.cells), "lines": event.lines}
-                locks.append(_with_standing(lock, game) if request.mode else lock)
+                if request.mode:
+                    _add_standing(lock, game)
+                locks.append(lock)
     falling = game.seat.falling
-    return {
+    result = {
         "id": given.get("id"),
         "frames": game.frame + 1,
         "locks": locks,
         "active": sorted(falling.cells) if falling else None,
         "field": game.field.text(),
-        "end": game.outcome and _with_standing({"reason": game.outcome, "lines": game.counters["lines"]}, game),
-        **({"inputs": [[frames, button_names(held)] for frames, held in played]} if request.player else {}),
+        "end": _ending(game),
     }
+    if request.player:
+        result["inputs"] = [[frames, button_names(held)] for frames, held in zip(*bot_runs, strict=True)]
+    return result
 
 
-def _happenings(game: Game, runs: Iterable[tuple[int, int]]) -> Iterator[tuple[Event, ...]]:
-    """Play, and stop at each frame on which something happens."""
-    before, step, seat = 0, game.step, game.seat
+def _start_game(request: Request, given: Table) -> Game:
+    """Make the game. `given` is the request as it was written, and `request` is the same after checking."""
+    setup = _cached_setup(request, given)
+    pieces = request.pieces.upper().replace(" ", "")
+    field = request.field
+    if request.fumen is not None:
+        first_page = decode(request.fumen)[0]
+        field = first_page.rows
+    game = make_game(setup._replace(seed=request.seed, field=field, pieces=pieces, profile=given.get("profile", {})))
+    if request.active:
+        game.put_in_play(_active_piece(request.active, game))
+        game.seat.spawned_at = 0
+        game.clock = -1  # The clock will then equal the frame number, as it does after a spawn.
+    return game
+
+
+def _play(game: Game, runs: Iterable[tuple[int, int]]) -> Iterator[tuple[Event, ...]]:
+    """Play the runs until they or the game end, and yield the events of each frame that has any."""
+    step = game.step
+    seat = game.seat
+    held_before = 0
     for frames, held in runs:
         while frames:
-            if not seat.falling and held in (0, before):  # nothing is newly pressed
+            if not seat.falling and held in (0, held_before):  # It is between pieces, and nothing is newly pressed.
                 frames -= skip_delay(game, held, frames)
-                before = held
+                held_before = held
                 if not frames:
                     break
             frames -= 1
-            if events := step(_input(held, before) if held else IDLE):
+            events = step(_frame_input(held, held_before) if held else IDLE)
+            if events:
                 yield events
                 if game.over:
                     return
-            before = held
+            held_before = held
 
 
 @lru_cache(4096)
-def _input(held: int, before: int) -> Input:
-    return Input(held, held & ~before)
+def _frame_input(held: int, held_before: int) -> Input:
+    """Return a frame's input, given what is held on it and what was held on the frame before."""
+    return Input(held, pressed=held & ~held_before)
 
 
-def _bot_runs(request: Request, game: Game, played: list[list[int]]) -> Iterator[tuple[int, int]]:
-    """What it holds is added to `played`, as runs."""
+def _ask_bot(request: Request, game: Game, record: Runs) -> Iterator[tuple[int, int]]:
+    """Yield the buttons that the bot holds, as a run of one frame each time. They are also added to `record`."""
     from termtetris.bot.player import Bot
     from termtetris.bot.skills import DEFAULT, SKILLS
 
@@ -199,47 +258,58 @@ def _bot_runs(request: Request, game: Game, played: list[list[int]]) -> Iterator
     if skill not in SKILLS:
         raise UserError(f"skill: no skill is called {quoted(skill)}; {suggest(skill, SKILLS)}")
     bot = Bot(skill, request.seed)
-    for _ in range(_HOUR if request.frames is None else request.frames):
-        frame_input = bot.take(game)
-        if not played or played[-1][1] != frame_input.held:
-            played.append([0, frame_input.held])
-        played[-1][0] += 1
-        yield 1, frame_input.held
+    most_frames = _HOUR if request.frames is None else request.frames
+    for _ in range(most_frames):
+        held = bot.take(game).held
+        if record.held and record.held[-1] == held:
+            record.frames[-1] += 1
+        else:
+            record.frames.append(1)
+            record.held.append(held)
+        yield 1, held
 
 
-def _setup(request: Request, given: Table) -> Setup:
-    key = repr([given.get(name) for name in ("mode", "rotation", "speed", "hold", "set", "with")])
-    if key not in _latest:
-        setup = _rules(request, given)
-        _latest.clear()
-        if not any(is_path(name or "") for name in (request.mode, request.rotation)):  # a script may rewrite its file
-            _latest[key] = setup
-    else:
-        setup = _latest[key]
-    pieces = request.pieces.upper().replace(" ", "")
-    field = request.field if request.fumen is None else decode(request.fumen)[0].rows
-    return setup._replace(seed=request.seed, field=field, pieces=pieces, profile=given.get("profile", {}))
+def _cached_setup(request: Request, given: Table) -> Setup:
+    """Return the setup for a request's rules. That of the request before is used again if its rules were the same."""
+    key = repr([given.get(name) for name in _RULE_KEYS])
+    if key in _latest_setup:
+        return _latest_setup[key]
+    setup = _new_setup(request, given)
+    _latest_setup.clear()
+    names_a_file = is_path(request.mode or "") or is_path(request.rotation or "")
+    if not names_a_file:  # A script may rewrite its own file between two requests.
+        _latest_setup[key] = setup
+    return setup
 
 
-def _rules(request: Request, given: Table) -> Setup:
+def _new_setup(request: Request, given: Table) -> Setup:
+    """Load a request's mode, and apply its rotation system, its modifiers and its changed keys."""
     if request.mode is None:
-        tables = {
-            "game": {"hold": request.hold},
-            "speed": {"gravity": 0, "lock": Speed().lock} | (given.get("speed") or {}),
-        }
-        mode = Mode("sim", "", About.parse({}), (Layer("the request", tables),))
-    elif clash := [key for key in ("speed", "hold") if key in given]:
-        raise Invalid("a mode has its own; leave this out, or change the mode's with 'set'", clash[0])
+        mode = _plain_mode(request, given)
     else:
+        for key in ("speed", "hold"):
+            if key in given:
+                raise Invalid("a mode has its own; leave this out, or change the mode's with 'set'", key)
         mode = load_mode(request.mode)
     patches = [dotted_layer(key, value, "set") for key, value in given.get("set", {}).items()]
     return make_setup(mode, rotation=request.rotation, modifiers=request.with_, patches=patches)
 
 
-def _falling(active: Active, game: Game) -> Falling:
-    if active.piece.upper() not in game.system.pieces:
+def _plain_mode(request: Request, given: Table) -> Mode:
+    """Make the mode for a request that names none. It has a fixed speed, and no goal or score."""
+    # The lock delay is spelled out so that it applies even under a rotation system that has none.
+    speed = {"gravity": 0, "lock": Speed().lock}
+    speed.update(given.get("speed") or {})
+    tables = {"game": {"hold": request.hold}, "speed": speed}
+    return Mode("sim", "", About.parse({}), (Layer("the request", tables),))
+
+
+def _active_piece(active: Active, game: Game) -> Falling:
+    """Make the piece that a request puts in play. It has to have the right shape, and be clear of the stack."""
+    name = active.piece.upper()
+    if name not in game.system.pieces:
         raise Invalid(f"there is no such piece; use one of {''.join(game.system.pieces)}", "active", "piece")
-    piece = game.dealer.piece(active.piece.upper(), game.rules)
+    piece = game.dealer.piece(name, game.rules)
     shape = piece.shapes[active.turns]
     x = min(x for x, _ in active.cells) - shape.left
     y = min(y for _, y in active.cells) - shape.bottom
@@ -247,10 +317,20 @@ def _falling(active: Active, game: Game) -> Falling:
         raise Invalid(f"they are not {piece.name} after {active.turns} turns; check the shape", "active", "cells")
     if not game.field.fits(shape, x, y):
         raise Invalid("they are inside the stack or a wall; move the piece clear", "active", "cells")
-    return Falling(piece, x, y, 0, active.turns)
+    return Falling(piece, x, y, frame=0, state=active.turns)
 
 
-def _with_standing(table: Table, game: Game) -> Table:
-    table["level"], table["score"] = game.counters.get("level"), game.counters.get("score")
+def _ending(game: Game) -> Table | None:
+    """Return the `end` of the result. It is None until the outcome is decided."""
+    if game.outcome is None:
+        return None
+    ending = {"reason": game.outcome, "lines": game.counters["lines"]}
+    _add_standing(ending, game)
+    return ending
+
+
+def _add_standing(table: Table, game: Game) -> None:
+    """Add the level, the score and the grade to a part of the result. Any that the mode does not keep is None."""
+    table["level"] = game.counters.get("level")
+    table["score"] = game.counters.get("score")
     table["grade"] = game.labels.get("grade") or None
-    return table

@@ -1,1 +1,1 @@
-"""A player made of code. docs/bot.md says how it thinks."""
+"""The computer player. docs/bot.md explains how it thinks."""

@@ -1,43 +1,48 @@
-"""A suggestion for a person who is playing."""
+"""Suggests where a person who is playing could put the piece."""
 
 from __future__ import annotations
 
 from termtetris.bot.search.placement import Search
 from termtetris.bot.skills import SKILLS
-from termtetris.engine.falling import Falling
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
 
-# It suggests only what a person's hands can reach, and plain stacking rather than waiting for tetrises.
-_ADVISER = SKILLS["skilled"]._replace(tetrises=False)
+# The guide suggests only what a person's hands can reach. It stacks plainly, and does not wait for tetrises.
+_GUIDE_SKILL = SKILLS["skilled"]._replace(tetrises=False)
 
 
 class Guide:
-    """Call `think` once a frame."""
+    """Finds a good place for each piece, spreading the search over several frames. Call `think` once a frame."""
 
     def __init__(self) -> None:
-        self._subject: object = None
+        self._situation: object = None  # the piece and the stack that the suggestion is for
         self._search: Search | None = None
-        self._cells: tuple[Point, ...] | None = None
+        self._suggestion: tuple[Point, ...] | None = None
 
     def think(self, game: Game) -> tuple[Point, ...] | None:
-        """The cells suggested for the piece in play, or None while there is no answer.
+        """Return the cells that are suggested for the piece in play, or None while there is no answer.
 
-        The answer stands for as long as the piece does, unless the stack changes under it.
+        The answer stays the same for as long as the piece is in play, unless the stack changes under it.
         """
         falling = game.seat.falling
         if falling is None or game.over:
             return None
-        subject = falling.entered, falling.piece.name, game.field.bits
-        if subject != self._subject:
-            self._subject, self._cells = subject, None
-            self._search = Search(game, _ADVISER, game.frame + 1, hold=False)
-        if search := self._search:
-            search.run()
-            if search.done:
-                self._search, self._cells = None, _dropped(search.best.falling) if search.best else None
-        return self._cells
+        situation = (falling.entered, falling.piece.name, game.field.bits)
+        if situation != self._situation:
+            self._situation = situation
+            self._suggestion = None
+            self._search = Search(game, _GUIDE_SKILL, game.frame + 1, hold=False)
+        if self._search:
+            self._search.run()
+            if self._search.done:
+                self._suggestion = _best_cells(self._search)
+                self._search = None
+        return self._suggestion
 
 
-def _dropped(falling: Falling) -> tuple[Point, ...]:
+def _best_cells(search: Search) -> tuple[Point, ...] | None:
+    """Return the cells in which the search's best placement would lock, if it found one."""
+    if not search.best:
+        return None
+    falling = search.best.falling
     return falling.shape.at(falling.x, falling.landing)

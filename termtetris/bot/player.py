@@ -1,8 +1,8 @@
-"""The bot's hands: when to think, which buttons to hold, and noticing that a plan has gone wrong."""
+"""The bot at the controls. It decides when to search, holds the buttons of its plan, and notices when a plan fails."""
 
 from __future__ import annotations
 
-from termtetris.bot.search.motion import Step, forced_at, settled
+from termtetris.bot.search.motion import Step, field_after_clear, forced_at
 from termtetris.bot.search.placement import Search
 from termtetris.bot.skills import DEFAULT, SKILLS
 from termtetris.bot.wiring import buttons_for
@@ -10,125 +10,161 @@ from termtetris.engine.buttons import HARD, SOFT, Input
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import Field
 from termtetris.engine.game import Game
-from termtetris.engine.pieces import Shape
 from termtetris.engine.rng import Rng
 from termtetris.text import UserError, quoted, suggest
 
-_WORST_SLIP = 6  # places down the ranking
-_SECOND_LOOK = 2  # frames
-_SECTION = 100  # levels
-# Frames per level beyond the entry delay, by section. They fall because at a slow speed the luck of where a
-# tetris comes is worth more seconds than a COOL's slack.
+_WORST_MISTAKE = 6  # A deliberate mistake passes over at most this many better placements.
+_SECOND_SEARCH_FRAMES = 2  # the time for searching again, when a preview shows only after the piece has entered
+_LEVELS_PER_SECTION = 100
+# A bot that keeps an even pace spends this many frames on each level, beyond the entry delay. There is one number
+# for each section, and the last also serves for all later ones. The early ones are larger because, at a slow speed,
+# the luck of where a tetris comes is worth more seconds than the slack that a COOL allows.
 _PACE_MARGINS = (13, 10, 7, 4)
 
 
 class Bot:
-    """Call `take` before every `game.step`, and step the game with what it returns."""
+    """A computer player. Call `take` before every `game.step`, and step the game with the input that it returns."""
 
     def __init__(self, skill: str = DEFAULT, seed: int = 0) -> None:
         if skill not in SKILLS:
             raise UserError(f"unknown skill {quoted(skill)}; {suggest(skill, SKILLS)}")
         self.skill = SKILLS[skill]
-        self.positions = 0  # searched so far
+        self.positions = 0  # how many positions it has searched so far
         self.replans = 0  # how often a piece has strayed from its plan
-        self._rng = Rng(Rng(seed).next())  # not the stream that deals the pieces of a game with this seed
-        self._held = 0
-        self._field: Field | None = None
-        self._bits = 0
-        self._situation: object = None
-        self._search: Search | None = None
-        self._ready = 0
+        # The seed is scrambled, so that mistakes do not come from the numbers that deal a game with the same seed.
+        self._rng = Rng(Rng(seed).next())
+        self._held = 0  # the buttons that it held on the last frame
+        self._seen_field: Field | None = None
+        self._stack = 0  # the bits of that field, without any rows that are being cleared
+        self._situation: object = None  # the turn and the stack that the plan is for
+        self._search: Search | None = None  # It is None except while the bot is thinking.
+        self._ready_at = 0  # the frame on which it stops thinking and starts to play
         self._awaits_preview = False
-        self._route: dict[int, Step] = {}
-        self._last: Step | None = None
+        self._route: dict[int, Step] = {}  # the steps of the plan, by frame
+        self._last_step: Step | None = None  # After this step, the piece only has to be dropped.
 
     def take(self, game: Game) -> Input:
-        before, self._held = self._held, 0 if game.over else self._buttons(game)
-        return Input(buttons_for(self._held, game.wiring), buttons_for(self._held & ~before, game.wiring))
+        """Return the input for the game's next step."""
+        held = 0 if game.over else self._choose_buttons(game)
+        pressed = held & ~self._held
+        self._held = held
+        return Input(buttons_for(held, game.wiring), buttons_for(pressed, game.wiring))
 
-    def _buttons(self, game: Game) -> int:
-        seat, frame = game.seat, game.frame + 1
-        if not seat.falling and not game.rules.previews:
-            return 0  # no peeking
-        if game.field is not self._field:
-            self._field, self._bits = game.field, settled(game).bits
-        situation = game.counters["pieces"], seat.spawn_at, self._bits
+    def _choose_buttons(self, game: Game) -> int:
+        """Think if there is need to, and return the buttons to hold on the next frame."""
+        falling = game.seat.falling
+        if not falling and not game.rules.previews:
+            return 0  # A person could not see the next piece yet, so the bot may not look at it.
+        self._start_search_if_needed(game)
+        frame = game.frame + 1
+        search = self._search
+        if search:
+            if not search.done:
+                searched_before = search.positions
+                search.run()
+                self.positions += search.positions - searched_before
+            if frame < self._ready_at:
+                return 0
+            self._search = None
+            self._last_step = search.best
+            self._route = search.best.route() if search.best else {}
+        if frame in self._route:
+            return self._route[frame].held
+        return self._drop_buttons(game) if falling else 0
+
+    def _start_search_if_needed(self, game: Game) -> None:
+        """Search for a new piece or a changed stack, when the piece has strayed, or when a preview has appeared."""
+        seat = game.seat
+        if game.field is not self._seen_field:
+            self._seen_field = game.field
+            self._stack = field_after_clear(game).bits
+        situation = (game.counters["pieces"], seat.spawn_at, self._stack)
         if situation != self._situation:
             self._situation = situation
-            self._start_thinking(game, self.skill.think_frames, self.skill.reaction)
-        elif self._strayed(game):
+            self._start_search(game, self.skill.think_frames, self.skill.reaction)
+        elif self._search or not seat.falling:
+            return
+        elif self._has_strayed(seat.falling, game.frame):
             self.replans += 1
-            self._start_thinking(game, self.skill.think_frames, self.skill.reaction)
-        elif self._awaits_preview and seat.falling and not self._search and _frames_to_spare(game) > _SECOND_LOOK:
-            self._start_thinking(game, _SECOND_LOOK, 0)
-        if search := self._search:
-            if not search.done:
-                self.positions -= search.positions
-                search.run()
-                self.positions += search.positions
-            if frame < self._ready:
-                return 0
-            self._search, self._last = None, search.best
-            self._route = search.best.route() if search.best else {}
-        if step := self._route.get(frame):
-            return step.held
-        return self._drop(game) if seat.falling else 0
+            self._start_search(game, self.skill.think_frames, self.skill.reaction)
+        elif self._awaits_preview and _frames_to_spare(game) > _SECOND_SEARCH_FRAMES:
+            self._start_search(game, _SECOND_SEARCH_FRAMES, reaction=0)
 
-    def _strayed(self, game: Game) -> bool:
-        """Whether the piece is not where the plan has it."""
-        falling, last = game.seat.falling, self._last
-        if self._search or not falling:
-            return False
+    def _has_strayed(self, falling: Falling, frame: int) -> bool:
+        """Say whether the piece is somewhere other than the plan has it on this frame."""
+        last = self._last_step
         if last is None:
             return True
-        if game.frame > last.frame:
-            return _column(falling) != _column(last.falling) or falling.landing != last.falling.landing
-        step = self._route.get(game.frame)
-        return not step or _column(falling) != _column(step.falling) or falling.y != step.falling.y
+        if frame > last.frame:  # The route is over, so the piece may be at any height on its way down.
+            return not _same_turn_and_column(falling, last.falling) or falling.landing != last.falling.landing
+        step = self._route.get(frame)
+        return not step or not _same_turn_and_column(falling, step.falling) or falling.y != step.falling.y
 
-    def _start_thinking(self, game: Game, frames: int, reaction: int) -> None:
-        skill = self.skill
-        least = 2 if game.seat.falling and game.seat.guarded else 1  # a frame with hands off lifts the guard
-        self._ready = game.frame + max(min(frames, _frames_to_spare(game)), reaction, least)
-        self._search = Search(game, skill, self._ready, self._held, slip=self._slip(game))
-        # With one preview, what follows a piece shows only once that piece has entered.
-        self._awaits_preview = self._search.blind and not game.seat.falling and skill.look_ahead > 0
+    def _start_search(self, game: Game, think_frames: int, reaction: int) -> None:
+        """Start a search, and fix the frame on which its best placement so far will be played."""
+        seat = game.seat
+        # A guarded button does nothing until it has been let go, which takes one more frame with no button held.
+        least_frames = 2 if seat.falling and seat.guarded else 1
+        think_frames = min(think_frames, _frames_to_spare(game))
+        self._ready_at = game.frame + max(think_frames, reaction, least_frames)
+        self._search = Search(game, self.skill, self._ready_at, self._held, skip_best=self._placements_to_skip(game))
+        # With one preview, the piece after the next one shows only once the next one has entered.
+        self._awaits_preview = self._search.lacks_preview and not seat.falling and self.skill.look_ahead > 0
 
-    def _slip(self, game: Game) -> int:
-        """How many places down its ranking it settles for, this time."""
-        every = self.skill.mistake_every
-        return 1 + self._rng.below(_WORST_SLIP) if every and not self._rng.below(every) else 0
+    def _placements_to_skip(self, game: Game) -> int:
+        """Decide at random how many of the best placements to pass over this time. More than 0 is a mistake."""
+        mistake_every = self.skill.mistake_every
+        if mistake_every and self._rng.below(mistake_every) == 0:
+            return 1 + self._rng.below(_WORST_MISTAKE)
+        return 0
 
-    def _drop(self, game: Game) -> int:
-        """The buttons that lock the piece where it is, once it is time to."""
-        last, drop = self._last, game.drop_button
+    def _drop_buttons(self, game: Game) -> int:
+        """Return the buttons that drop and lock the piece, or 0 if it is not yet time to."""
+        last = self._last_step
         if not last or game.frame + 1 < last.frame + self.skill.tap_frames or self._ahead_of_pace(game):
             return 0
-        buttons = drop if drop == HARD else drop | SOFT
+        drop_button = game.drop_button
+        buttons = HARD if drop_button == HARD else drop_button | SOFT
         falling = game.seat.falling
-        if falling and falling.y == falling.landing and game.rules.second_press_locks != "none" and not drop:
-            return buttons & ~self._held
-        return 0 if buttons & game.seat.guarded else buttons
+        is_resting = falling and falling.y == falling.landing
+        if is_resting and game.rules.second_press_locks != "none" and not drop_button:
+            return buttons & ~self._held  # It takes a new press to lock the piece, so a held button is let go first.
+        if buttons & game.seat.guarded:
+            return 0  # A guarded button works again once it has been let go.
+        return buttons
 
     def _ahead_of_pace(self, game: Game) -> bool:
-        """A COOL's time sets the next one's limit, so a lucky section must not be much faster than any other."""
+        """Say whether the bot should hold back, because it is going through this section too quickly.
+
+        The time of one COOL sets the limit for the next, so a lucky section must not be much faster than the others.
+        """
         if not self.skill.even_pace or game.outcome:
             return False
-        margin = _PACE_MARGINS[min(len(game.splits), len(_PACE_MARGINS) - 1)]
-        due = game.section_start + game.level % _SECTION * (game.speed.are + margin)
-        return game.clock < due and any(readout.key == "cool_by" for readout in game.readouts())
+        sections_done = len(game.splits)
+        margin = _PACE_MARGINS[min(sections_done, len(_PACE_MARGINS) - 1)]
+        levels_into_section = game.level % _LEVELS_PER_SECTION
+        due_at = game.section_start + levels_into_section * (game.speed.are + margin)
+        return game.clock < due_at and any(readout.key == "cool_by" for readout in game.readouts())
 
 
-def _column(falling: Falling) -> tuple[Shape, int, int]:
-    return falling.shape, falling.state, falling.x
+def _same_turn_and_column(one: Falling, other: Falling) -> bool:
+    """Say whether two pieces have the same shape, are turned the same way, and differ at most in their height."""
+    return one.shape == other.shape and one.state == other.state and one.x == other.x
 
 
 def _frames_to_spare(game: Game) -> int:
-    """How long thinking can go on before it costs the piece some of its reach."""
-    seat, speed = game.seat, game.speed
+    """Return how long thinking can go on before the piece can no longer reach all that it can now.
+
+    That is until the piece enters. Once it has, it is the time to fall one row or a quarter of the lock delay that is
+    left, whichever is longer, but never more than a quarter of the time until a total delay locks the piece.
+    """
+    seat = game.seat
     if not seat.falling:
         return seat.spawn_at - game.frame
-    rows, frames = speed.gravity
-    left = (forced_at(game) - game.frame) // 4
-    one_row = frames // rows if rows else left
-    return min(max((speed.lock - seat.falling.lock_timer) // 4, one_row), left)
+    quarter_of_total_delay = (forced_at(game) - game.frame) // 4
+    rows, frames = game.speed.gravity
+    if not rows:
+        return quarter_of_total_delay
+    frames_per_row = frames // rows
+    quarter_of_lock_delay = (game.speed.lock - seat.falling.lock_timer) // 4
+    return min(max(quarter_of_lock_delay, frames_per_row), quarter_of_total_delay)

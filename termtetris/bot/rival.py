@@ -1,4 +1,4 @@
-"""The bot as an opponent."""
+"""The bot as an opponent in a match."""
 
 from __future__ import annotations
 
@@ -7,20 +7,29 @@ from termtetris.engine.buttons import ACTION, Input
 from termtetris.engine.game import Game
 from termtetris.rules.versus.tricks import mirrored
 
-_FULL_HAND = 4  # orbs
-_OPENING = 2  # pieces
+_ORBS_TO_SAVE_UP = 4
+_OPENING_PIECES = 2
 
 
 class Rival(Bot):
-    """It also spends orbs, and reversed keys do not put it off."""
+    """A bot that also spends its orbs, and that presses the opposite keys while a trick has reversed them."""
 
     def take(self, game: Game) -> Input:
-        frame_input, orbs = super().take(game), game.counters.get("orbs", 0)
+        frame_input = super().take(game)
+        orbs = game.counters.get("orbs", 0)
         in_danger = game.field.top > game.rules.height * 3 // 5
-        if game.seat.falling and (orbs >= _FULL_HAND or (orbs and in_danger)):
-            return Input(ACTION, ACTION)
-        return mirrored(frame_input) if game.counters.get("reversed") else frame_input
+        wants_to_spend = orbs >= _ORBS_TO_SAVE_UP or (orbs and in_danger)
+        if game.seat.falling and wants_to_spend:
+            return Input(held=ACTION, pressed=ACTION)
+        if game.counters.get("reversed"):
+            return mirrored(frame_input)
+        return frame_input
 
-    def _slip(self, game: Game) -> int:
-        """Each seat has its own opening, or two of one skill would play the same pieces alike to the end."""
-        return super()._slip(game) if game.counters["pieces"] >= _OPENING else game.player
+    def _placements_to_skip(self, game: Game) -> int:
+        """Open differently in each seat: the first player takes the best placements, the second the next best.
+
+        Otherwise two bots of one skill, who get the same pieces, would play alike to the end.
+        """
+        if game.counters["pieces"] < _OPENING_PIECES:
+            return game.player
+        return super()._placements_to_skip(game)

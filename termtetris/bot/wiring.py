@@ -1,4 +1,7 @@
-"""The bot plans in what buttons do. Where a mode has rewired them, this finds the ones to press."""
+"""Finds the buttons to press in a mode that has changed what its buttons do.
+
+The bot makes its plans as if every button did its usual job.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +11,14 @@ from termtetris.engine.buttons import BITS
 
 
 def buttons_for(wanted: int, wiring: Mapping[int, int]) -> int:
-    """The buttons that do `wanted`, leaving out what none does."""
+    """Return the buttons that do the `wanted` actions. An action that no button does is left out.
+
+    Actions and buttons are both sets of bits. `wiring` gives the action of each button that the mode has changed.
+    """
     if not wiring:
         return wanted
-    doers = {does: button for button, does in wiring.items()} | {bit: bit for bit in BITS.values() if bit not in wiring}
-    return sum(button for does, button in doers.items() if wanted & does)
+    button_by_action = {action: button for button, action in wiring.items()}
+    for button in BITS.values():
+        if button not in wiring:
+            button_by_action[button] = button
+    return sum(button for action, button in button_by_action.items() if wanted & action)

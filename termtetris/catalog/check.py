@@ -1,4 +1,4 @@
-"""Checking a whole mode file, under every option and rotation system that it has a patch for."""
+"""Checks a whole mode file, under every option and rotation system that it has a patch for."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from termtetris.params import Invalid
 from termtetris.rules import BLOCKS, block_class
 from termtetris.text import UserError
 
-# The counters that a block keeps only if one of its keys asks for them, and how to ask.
+# A block keeps these counters only if one of its keys asks for them. Each comes with advice on how to ask.
 _KEPT_ON_REQUEST = {
     "attack": "say what clears send, such as attack.per_clear = [0, 1, 2, 4]",
     "units": 'add [score] with kind = "clears" and units = "points"',
@@ -22,7 +22,19 @@ _KEPT_ON_REQUEST = {
 
 
 def check_mode(mode: Mode) -> list[str]:
-    """Raise `UserError` if the mode cannot be played. Otherwise return a line for each need that no block meets."""
+    """Raise `UserError` if the mode cannot be played, and otherwise return its warnings.
+
+    There is a warning for each counter that a block needs and that no block keeps.
+    """
+    warnings = []
+    for setup in _every_variant(mode):
+        for need in _unmet_needs(setup):
+            warnings.append(str(blame(mode.layers, need)))
+    return list(dict.fromkeys(warnings))  # This drops repeats and keeps the order.
+
+
+def _every_variant(mode: Mode) -> list[Setup]:
+    """Make the standard setup, one for each value of each option, and one for each rotation system with a patch."""
     setups = [make_setup(mode)]
     for name, values in mode.about.option.items():
         for value in values:
@@ -33,11 +45,11 @@ def check_mode(mode: Mode) -> list[str]:
         except UserError as error:
             raise blame(mode.layers, Invalid(str(error), "rotation", name)) from None
         setups.append(make_setup(mode, rotation=name))
-    warnings = [str(blame(mode.layers, need)) for setup in setups for need in _unmet_needs(setup)]
-    return list(dict.fromkeys(warnings))
+    return setups
 
 
 def _unmet_needs(setup: Setup) -> Iterator[Invalid]:
+    """Yield a fault for each counter that a block needs and that no block keeps."""
     game = make_game(setup)
     kept = _kept_counters(game)
     for table, block in zip(_table_of_each_block(setup), game.blocks, strict=True):
@@ -46,11 +58,14 @@ def _unmet_needs(setup: Setup) -> Iterator[Invalid]:
                 yield Invalid(f"this needs the counter '{name}', which no block here keeps; {_remedy(name)}", table)
 
 
-def _table_of_each_block(setup: Setup) -> Iterator[str]:
-    for table in block_tables(setup.rules):
-        given = setup.rules[table]
-        for _ in given if isinstance(given, list) else [given]:
-            yield table
+def _table_of_each_block(setup: Setup) -> list[str]:
+    """Return the name of the table that each block of the game comes from. An array of tables gives several blocks."""
+    names = []
+    for name in block_tables(setup.rules):
+        given = setup.rules[name]
+        count = len(given) if isinstance(given, list) else 1
+        names += [name] * count
+    return names
 
 
 def _kept_counters(game: Game) -> set[str]:
@@ -63,9 +78,10 @@ def _kept_counters(game: Game) -> set[str]:
 
 
 def _remedy(counter: str) -> str:
+    """Say what to add to a mode so that it keeps this counter."""
     if counter in _KEPT_ON_REQUEST:
         return _KEPT_ON_REQUEST[counter]
-    if counter in BLOCKS:  # such as `score`, which other blocks only add to
+    if counter in BLOCKS:  # A table with the counter's own name keeps it. Other blocks only add to `score`, say.
         return f"add [{counter}]"
     for table, kinds in BLOCKS.items():
         for kind in kinds:

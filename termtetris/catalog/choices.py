@@ -1,4 +1,4 @@
-"""What a player chooses for a game, and which ranking that puts it in."""
+"""Turns what a player chooses for a game into a setup, and works out which ranking that game belongs in."""
 
 from __future__ import annotations
 
@@ -13,37 +13,46 @@ from termtetris.catalog.setup import Setup, chosen_options, make_setup
 from termtetris.engine.ruleset import Ruleset
 from termtetris.params import Param, Record
 
+_SEED_BYTES = 6
+
 
 class Choices(NamedTuple):
+    """What a player has chosen for a game, besides its mode."""
+
     rotation: str | None = None
     modifiers: tuple[str, ...] = ()
     patches: tuple[Layer, ...] = ()
     seed: int | None = None
 
     def over(self, base: Choices) -> Choices:
+        """Combine these choices with those of `base`. These win where the two differ, and only their seed counts."""
+        modifiers = dict.fromkeys((*base.modifiers, *self.modifiers))  # This drops repeats and keeps the order.
         return Choices(
-            self.rotation or base.rotation,
-            tuple(dict.fromkeys((*base.modifiers, *self.modifiers))),
-            (*base.patches, *self.patches),
-            self.seed,
+            rotation=self.rotation or base.rotation,
+            modifiers=tuple(modifiers),
+            patches=(*base.patches, *self.patches),
+            seed=self.seed,
         )
 
 
 class Pick(NamedTuple):
-    """A game that is ready to be dealt. `board` is empty for the standard game."""
+    """A game that has been chosen, and that needs only a seed before it can be played."""
 
     setup: Setup
-    board: str
+    board: str  # the name of its ranking, which is empty for the standard game
     rank_by: tuple[str, ...]
-    fixed_seed: bool = False
-    practice: bool = False  # the mode is always practice
+    fixed_seed: bool = False  # whether the player has chosen the seed
+    practice: bool = False  # whether every game of the mode is practice
 
     @property
     def players(self) -> int:
         return players_of(self.setup.rules)
 
     def deal(self) -> Setup:
-        return self.setup if self.fixed_seed else self.setup._replace(seed=int.from_bytes(os.urandom(6), "big"))
+        """Return the setup for a new game. It has a random seed, unless the player has chosen one."""
+        if self.fixed_seed:
+            return self.setup
+        return self.setup._replace(seed=int.from_bytes(os.urandom(_SEED_BYTES), "big"))
 
 
 class Knob(NamedTuple):
@@ -55,53 +64,105 @@ class Knob(NamedTuple):
 
 
 def knobs(setup: Setup) -> Iterator[Knob]:
+    """Yield every key of `[game]` and of the setup's blocks. Of an array of tables, only the first table is shown."""
     for table in ("game", *block_tables(setup.rules)):
         given = setup.rules.get(table, {})
-        if given == []:
-            continue
-        given = given[0] if isinstance(given, list) else given
-        given = {key.replace("-", "_"): value for key, value in given.items()} if isinstance(given, dict) else {}
-        record: type[Record] = Ruleset if table == "game" else block_kind(table, given)
+        if isinstance(given, list):
+            if not given:
+                continue
+            given = given[0]
+        values = {}
+        if isinstance(given, dict):  # A block can also be given as `true`, which sets no keys.
+            values = {key.replace("-", "_"): value for key, value in given.items()}
+        record: type[Record] = Ruleset if table == "game" else block_kind(table, values)
         for key, declared in record.params.items():
-            yield Knob(f"{table}.{key}", declared, given.get(key, declared.default))
+            yield Knob(f"{table}.{key}", declared, values.get(key, declared.default))
 
 
 def pick(mode: Mode, choices: Choices, handling: Layer | None = None) -> Pick:
-    rotation, modifiers, patches, seed = choices
-    setup = make_setup(mode, rotation=rotation, seed=seed or 0, modifiers=modifiers, patches=patches, handling=handling)
-    options = chosen_options(mode, patches)
-    apart = [f"{name} {value}" for name, value in options.items() if value != next(iter(mode.about.option[name]))]
-    apart += sorted({name_of(MODIFIERS.find(name)) for name in modifiers})
-    if patches:
-        chosen = [Layer("", {"option": options})]
-        standard = make_setup(mode, rotation=rotation, modifiers=modifiers, patches=chosen, handling=handling)
-        apart += _changed_rules(patches, standard, setup)
-    if mode.family == "own":  # its file may change under the same name
-        import zlib
+    """Apply a player's choices and handling to a mode. Raise `UserError` if they do not make a game."""
+    setup = make_setup(
+        mode,
+        rotation=choices.rotation,
+        seed=choices.seed or 0,
+        modifiers=choices.modifiers,
+        patches=choices.patches,
+        handling=handling,
+    )
+    options = chosen_options(mode, choices.patches)
+    return Pick(
+        setup,
+        board=_ranking_name(mode, choices, handling, options, setup),
+        rank_by=_rank_by(mode, options),
+        fixed_seed=choices.seed is not None,
+        practice=mode.about.practice,
+    )
 
-        apart.append(f"rules {zlib.crc32(repr(sorted(flatten(make_setup(mode).rules))).encode()):08x}")
-    if seed is not None:
-        apart.append(f"seed {seed}")
+
+def _ranking_name(mode: Mode, choices: Choices, handling: Layer | None, options: dict[str, str], setup: Setup) -> str:
+    """Name a game's ranking by listing all that sets the game apart from the standard one."""
+    differences = []
+    for name, value in options.items():
+        default = next(iter(mode.about.option[name]))
+        if value != default:
+            differences.append(f"{name} {value}")
+    differences += sorted({name_of(MODIFIERS.find(name)) for name in choices.modifiers})
+    if choices.patches:
+        only_options = [Layer("", {"option": options})]
+        unpatched = make_setup(
+            mode, rotation=choices.rotation, modifiers=choices.modifiers, patches=only_options, handling=handling
+        )
+        differences += _changed_rules(choices.patches, unpatched, setup)
+    if mode.family == "own":  # The player's own file may change and keep its name.
+        differences.append(f"rules {_rules_checksum(mode):08x}")
+    if choices.seed is not None:
+        differences.append(f"seed {choices.seed}")
+    return ", ".join(differences)
+
+
+def _rules_checksum(mode: Mode) -> int:
+    import zlib
+
+    rules = sorted(flatten(make_setup(mode).rules))
+    return zlib.crc32(repr(rules).encode())
+
+
+def _rank_by(mode: Mode, options: dict[str, str]) -> tuple[str, ...]:
+    """Return what the games are ranked by. An option's value has its own ranking, so it may have its own order."""
     rank_by = mode.about.rank_by
-    for name, value in options.items():  # each has a ranking of its own, so it may have its own order
-        if own := mode.about.option[name][value].get("rank_by"):
-            rank_by = About.parse_some({"rank_by": own})["rank_by"]
-    return Pick(setup, ", ".join(apart), rank_by, seed is not None, mode.about.practice)
+    for name, value in options.items():
+        option_rank_by = mode.about.option[name][value].get("rank_by")
+        if option_rank_by:
+            rank_by = About.parse_some({"rank_by": option_rank_by})["rank_by"]
+    return rank_by
 
 
-def _changed_rules(patches: tuple[Layer, ...], standard: Setup, setup: Setup) -> list[str]:
-    before = {knob.key: knob for knob in knobs(standard)}
+def _changed_rules(patches: tuple[Layer, ...], unpatched: Setup, setup: Setup) -> list[str]:
+    """Return a KEY=VALUE for each key by which the patches change play. Options and `game.rotation` are left out."""
+    if setup.rules == unpatched.rules:
+        return []
+    knobs_before = {knob.key: knob for knob in knobs(unpatched)}
     changes = []
     for place, value in flatten(merged(patches)):
+        table = place[0]
         key = ".".join(place).replace("-", "_")
-        knob = before.get(key)
-        alone = isinstance(standard.rules.get(place[0], {}), dict)  # of several blocks, a knob shows only the first
-        harmless = knob and (knob.declared.cosmetic or (alone and _meaning(knob, knob.value) == _meaning(knob, value)))
-        if not (harmless or place[0] == "option" or key == "game.rotation" or setup.rules == standard.rules):
-            changes.append(f"{key}={str(value).lower() if isinstance(value, bool) else value}")
+        if table == "option" or key == "game.rotation":
+            continue
+        knob = knobs_before.get(key)
+        if knob and knob.declared.cosmetic:
+            continue
+        # Of several blocks, a knob shows only the first. So a value that equals the knob's may still change the others.
+        is_one_block = isinstance(unpatched.rules.get(table, {}), dict)
+        if knob and is_one_block and _parsed_value(knob, knob.value) == _parsed_value(knob, value):
+            continue
+        shown = str(value).lower() if isinstance(value, bool) else value
+        changes.append(f"{key}={shown}")
     return sorted(changes)
 
 
-def _meaning(knob: Knob, value: object) -> object:
-    unset = value is None or (value is False and knob.declared.default is None)
-    return None if unset else knob.declared.kind.parse(value)
+def _parsed_value(knob: Knob, value: object) -> object:
+    """Parse a value for a knob, so that two ways to write the same thing are equal. False unsets an optional key."""
+    is_optional = knob.declared.default is None
+    if value is None or (value is False and is_optional):
+        return None
+    return knob.declared.kind.parse(value)

@@ -1,10 +1,11 @@
-"""Reading a TOML file as people really save one, and pointing at a place in it."""
+"""Reads a TOML file, forgiving the ways in which people really save one, and finds the line that a key is on."""
 
 from __future__ import annotations
 
 import codecs
 import os
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -13,23 +14,41 @@ import tomli
 from termtetris.params import Place, Table
 from termtetris.text import UserError
 
-MAX_BYTES = 256 * 1024
+_KIB = 1024
+_MIB = 1024 * 1024
+MAX_BYTES = 256 * _KIB
 MAX_DEPTH = 12
-_MOST_BITS = 1024  # Python cannot print a much longer number, which TOML can give in hexadecimal
+_MOST_BITS = 1024  # Python cannot print a much longer number, and TOML can give one in hexadecimal.
+_DEFAULT_HOMES = {"CONFIG": "~/.config", "DATA": "~/.local/share"}
+_END_OF_FILE_MARK = "\x1a"  # Some old editors end a file with this Ctrl-Z.
+_NO_BREAK_SPACE = "\u00a0"
 
-# A string that is left open runs to the end of its line. Were it no match, each quote in it would be tried afresh.
-COMMENT_OR_STRING = re.compile(r'''#.*|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|“[^”\n]*”?|‘[^’\n]*’?''')
+# The closing quote of a one-line string is optional, so a string that is left open runs to the end of its line.
+# If it did not match, the search would start again from every quote inside it.
+COMMENT_OR_STRING = re.compile(
+    r"#.*"  # a comment
+    r'|"""[\s\S]*?"""'  # a string of several lines
+    r'|"(?:\\.|[^"\\\n])*"?'  # a string in double quotes, in which a backslash escapes the next character
+    r"|'[^'\n]*'?"  # a string in single quotes
+    r"|“[^”\n]*”?|‘[^’\n]*’?"  # a string in curly quotes
+)
+# This matches true or false in any case, where a value can end: before a comma, a bracket, a comment or a line's end.
+_BOOLEAN = r"(?i:\b(?:true|false)(?=[ \t]*(?:[,\]}#\n]|\Z)))"
+# These match the start of a line: [table] or [[array of tables]], and key =.
+_HEADER = r"\s*(?P<brackets>\[\[?)(?P<key>[^\[\],=]+)\]\]?\s*(#|$)"
+_ASSIGNMENT = r"""(?P<key>[\w\s.'"+-]+)="""
 
 
 def xdg_folder(kind: str) -> str:
-    """Our folder under the player's CONFIG or DATA home."""
+    """Return the folder for the player's settings if `kind` is "CONFIG", or for their records if it is "DATA"."""
     home = os.environ.get(f"XDG_{kind}_HOME", "")
     if not os.path.isabs(home):
-        home = os.path.expanduser({"CONFIG": "~/.config", "DATA": "~/.local/share"}[kind])
+        home = os.path.expanduser(_DEFAULT_HOMES[kind])
     return os.path.join(home, "termtetris")
 
 
 def read_text(path: str, limit: int = MAX_BYTES) -> str:
+    """Read a file of at most `limit` bytes. It may be in UTF-8, UTF-16 or Windows-1252, with any line endings."""
     try:
         with open(path, "rb") as file:
             data = file.read(limit + 1)
@@ -37,31 +56,41 @@ def read_text(path: str, limit: int = MAX_BYTES) -> str:
         reason = getattr(error, "strerror", None) or error
         raise UserError(f"{path}: cannot read it ({reason}); check the name and its permissions") from None
     if len(data) > limit:
-        size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
+        size = f"{limit // _MIB} MiB" if limit >= _MIB else f"{limit // _KIB} KiB"
         raise UserError(f"{path}: larger than the limit of {size}; check that it is the right file")
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError:
         text = data.decode("cp1252", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def mended(text: str) -> str:
-    """`text` without the slips that have only one meaning: True for true, curly quotes, no-break spaces."""
+    """Correct the slips that can have only one meaning: True for true, curly quotes, and no-break spaces."""
+    # Comments and strings are matched too, so that nothing inside them is taken for a slip.
+    pattern = f"{COMMENT_OR_STRING.pattern}|{_NO_BREAK_SPACE}|{_BOOLEAN}"
+    return re.sub(pattern, _mended_token, text.rstrip(_END_OF_FILE_MARK))
 
-    def mend(found: re.Match[str]) -> str:
-        token = found[0]
-        if token[0] + token[-1] in ("“”", "‘’"):
-            return f'"{token[1:-1]}"'
-        return token if token[0] in "#\"'“‘" else token.lower().replace("\u00a0", " ")
 
-    slips = r"|\u00a0|(?i:\b(?:true|false)(?=[ \t]*(?:[,\]}#\n]|\Z)))"
-    return re.sub(COMMENT_OR_STRING.pattern + slips, mend, text.rstrip("\x1a"))
+def _mended_token(found: re.Match[str]) -> str:
+    token = found.group()
+    if token == _NO_BREAK_SPACE:
+        return " "
+    first_and_last = token[0] + token[-1]
+    if first_and_last in ("“”", "‘’"):
+        return f'"{token[1:-1]}"'
+    if token[0] in "#\"'“‘":  # Any other string stays as it is, and so does a comment.
+        return token
+    return token.lower()
 
 
 @lru_cache(64)
 def parse_toml(text: str, source: str) -> Table:
-    """Cached, because many modes extend the same files. So the table is shared, and must not be changed."""
+    """Parse and tidy the text of a TOML file. `source` names the file in any error.
+
+    The result is cached, because many modes extend the same files. So the table is shared, and must not be changed.
+    """
     try:
         try:
             table = tomli.loads(text)
@@ -78,7 +107,7 @@ def parse_toml(text: str, source: str) -> Table:
 
 
 def tidy(value: Any, source: str, depth: int = 0) -> Any:
-    """`value` with its keys in lower case and without stray spaces."""
+    """Return `value` with its keys in lower case and without stray spaces. Refuse what is too deep or too long."""
     if depth > MAX_DEPTH:
         raise _too_deep(source)
     if isinstance(value, list):
@@ -90,7 +119,8 @@ def tidy(value: Any, source: str, depth: int = 0) -> Any:
     table = {}
     for key, item in value.items():
         name = key.strip().lower()
-        name = name.replace("-", "_") if depth == 0 else name  # deeper keys may be names, such as ti-srs
+        if depth == 0:  # Deeper keys keep their hyphens, because they may be names such as ti-srs.
+            name = name.replace("-", "_")
         if name in table:
             raise UserError(f"{source}: '{name[:60]}' is there twice, spelt differently; keep one")
         table[name] = tidy(item, source, depth + 1)
@@ -106,34 +136,50 @@ def _too_long(source: str) -> UserError:
 
 
 def line_of(text: str, place: Place) -> int | None:
-    """The line that comes closest to defining the key at `place`."""
-    defined, entered = _key_lines(text)
-    above = (defined.get(place[:length]) for length in reversed(range(len(place))))
-    return entered.get(place) or next(filter(None, above), None)
+    """Return the number of the line that comes closest to defining the key at `place`.
+
+    That is the first line that defines the key or a key inside it. If there is none, it is the line of the nearest
+    table that the key belongs in.
+    """
+    defined_at, first_used_at = _key_lines(text)
+    if place in first_used_at:
+        return first_used_at[place]
+    for length in reversed(range(len(place))):
+        outer = place[:length]
+        if outer in defined_at:
+            return defined_at[outer]
+    return None
 
 
 @lru_cache(1)
 def _key_lines(text: str) -> tuple[dict[Place, int], dict[Place, int]]:
-    """The first line that defines each key, and the first that defines it or one inside it."""
-    defined: dict[Place, int] = {}
-    entered: dict[Place, int] = {}
+    """Return, by key, the first line that defines it, and the first line that defines either it or a key inside it."""
+    defined_at: dict[Place, int] = {}
+    first_used_at: dict[Place, int] = {}
+    for number, place in _definitions(text):
+        if place not in defined_at:
+            defined_at[place] = number
+            for length in range(1, len(place) + 1):
+                first_used_at.setdefault(place[:length], number)
+    return defined_at, first_used_at
+
+
+def _definitions(text: str) -> Iterator[tuple[int, Place]]:
+    """Yield the number of each line that has a table's header or an assignment, with the place that it defines."""
     table: Place = ()
-    repeats: dict[Place, int] = {}
+    array_lengths: dict[Place, int] = {}
     for number, line in enumerate(text.lower().split("\n"), 1):
-        if header := re.match(r"\s*(\[\[?)([^\[\],=]+)\]\]?\s*(#|$)", line):
-            here = table = _key_path(header[2])
-            if header[1] == "[[":
-                repeats[table] = repeats.get(table, -1) + 1
-                here = table = (*table, repeats[table])
-        elif assignment := re.match(r"""([\w\s.'"+-]+)=""", line):
-            here = (*table, *_key_path(assignment[1]))
-        else:
-            continue
-        if defined.setdefault(here, number) == number:
-            for length in range(len(here)):
-                entered.setdefault(here[: length + 1], number)
-    return defined, entered
+        if header := re.match(_HEADER, line):
+            table = _key_path(header["key"])
+            if header["brackets"] == "[[":
+                index = array_lengths.get(table, 0)
+                array_lengths[table] = index + 1
+                table = (*table, index)
+            yield number, table
+        elif assignment := re.match(_ASSIGNMENT, line):
+            yield number, (*table, *_key_path(assignment["key"]))
 
 
 def _key_path(dotted: str) -> Place:
+    """Split a dotted key into its parts, without their quotes."""
     return tuple(part.strip(" \t\"'") for part in dotted.split(".", MAX_DEPTH))

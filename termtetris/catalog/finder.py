@@ -1,12 +1,9 @@
-"""Finding a file by name, among those shipped and the player's own, and following its `extends`."""
+"""Finds a file by its name, among the shipped files and the player's own, and reads the files that it extends."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
-from functools import reduce
-from itertools import count
 
 from termtetris.catalog.files import parse_toml, read_text, xdg_folder
 from termtetris.catalog.patches import Layer, blame, flatten, merge, merged, nest
@@ -14,48 +11,61 @@ from termtetris.params import Invalid, ListOf, Table, Text, within
 from termtetris.text import UserError, quoted, suggest
 
 MAX_EXTENDS = 32
-MAX_READS = 200  # with those that tables inside blocks extend, which can double at each step
+# This also counts the files that tables inside blocks extend, whose number could double with each step.
+MAX_READS = 200
 _NOT_INHERITED = ("extends", "title", "summary", "aliases")
-_BASES = ListOf(Text(500), 0, MAX_EXTENDS)
+_NAMES = ListOf(Text(500), 0, MAX_EXTENDS)  # the value of `extends` or of `aliases`
 
 
 def _data_folder(name: str) -> str:
-    """Inside the package once installed, beside it in a checkout. importlib.resources is too slow to import."""
+    """Return a folder of shipped files. It is inside the package once installed, and beside it in a checkout.
+
+    This does not use importlib.resources, which is too slow to import.
+    """
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     inside = os.path.join(package, name)
     return inside if os.path.isdir(inside) else os.path.join(os.path.dirname(package), name)
 
 
 def config_file(name: str) -> str:
+    """Return the path of a file or folder in the shipped `config` folder."""
     return os.path.join(_data_folder("config"), name)
 
 
 def menu_layout() -> Table:
+    """Read the shipped file that lays out the menu."""
     path = config_file("menu.toml")
     return parse_toml(read_text(path), path)
 
 
 def name_of(path: str) -> str:
+    """Return the name that a file goes by, which is its file name in lower case and without the extension."""
     return os.path.splitext(os.path.basename(path))[0].strip().lower()
 
 
 def is_path(name: str) -> bool:
+    """Say whether what somebody gave as a name is really the path of a file."""
     return os.sep in name or name.strip().lower().endswith(".toml")
 
 
 class FileFinder:
-    """All the files of one kind. A file whose name starts with _ can only be extended."""
+    """Finds the files of one kind, such as modes or themes. A file whose name starts with _ can only be extended."""
 
     def __init__(self, noun: str, folder: str, shipped: str = "") -> None:
-        self.noun, self.folder = noun, folder
-        self.shipped = shipped or config_file(folder)
+        self.noun = noun  # what a message calls one of these files
+        self.folder = folder  # the name of their folder
+        self.shipped = shipped or config_file(folder)  # the path of the folder with the shipped ones
 
     @property
     def own(self) -> str:
+        """The path of the folder with the player's own files."""
         return os.path.join(xdg_folder("CONFIG"), self.folder)
 
     def paths(self) -> dict[str, str]:
-        """By name. A shipped file wins over the player's own, so that a name always means the same rules."""
+        """Return the path of every file, by name.
+
+        A shipped file wins over one of the player's own, so that a name always means the same rules.
+        """
         found: dict[str, str] = {}
         for root in (self.shipped, self.own):
             for path in _toml_files(root):
@@ -63,103 +73,151 @@ class FileFinder:
         return found
 
     def names(self) -> list[str]:
+        """Return the names that a player can choose from."""
         return [name for name in self.paths() if not name.startswith("_")]
 
     def find(self, name: str, folder: str = "") -> str:
-        """The path for a name, an alias or a path. `folder` holds the file that asks."""
+        """Return the path for a name, an alias or a path. Raise `UserError` if a name is unknown.
+
+        If another file asks for this one, `folder` is where that file is. A path starts from there, and a name is also
+        looked for there.
+        """
         if is_path(name):
             return os.path.join(folder, os.path.expanduser(name))
-        wanted, paths = name.strip().lower(), self.paths()
+        wanted = name.strip().lower()
+        paths = self.paths()
         if wanted in paths:
             return paths[wanted]
-        for path in _toml_files(folder, depth=0) if folder else ():
-            if name_of(path) == wanted:
-                return path
-        aliases = self._aliases(paths)
+        if folder:
+            for path in _toml_files(folder, depth=0):
+                if name_of(path) == wanted:
+                    return path
+        aliases = _paths_by_alias(paths)
         if wanted in aliases:
             return aliases[wanted]
         raise UserError(f"no {self.noun} is called {quoted(name)}; {suggest(wanted, [*self.names(), *aliases])}")
 
     def refuse_if_hidden(self, path: str) -> None:
-        """Raise if this is one of the player's own files, and another of the same name wins over it."""
+        """Raise `UserError` if this is one of the player's own files, and another of the same name wins over it."""
         winner = self.paths().get(name_of(path), path)
-        if os.path.abspath(path).startswith(self.own + os.sep) and not os.path.samefile(winner, path):
+        is_own = os.path.abspath(path).startswith(self.own + os.sep)
+        if is_own and not os.path.samefile(winner, path):
             raise UserError(f"{path}: there is already a {self.noun} called '{name_of(path)}'; rename the file")
 
     def hidden(self) -> list[str]:
+        """Return the paths of the player's own files that another file of the same name wins over."""
         winners = set(self.paths().values())
         return [path for path in _toml_files(self.own) if path not in winners]
 
-    def _aliases(self, paths: dict[str, str]) -> dict[str, str]:
-        aliases: dict[str, str] = {}
-        for path in paths.values():
-            with suppress(UserError, Invalid):  # one broken file never stops the rest
-                text = read_text(path)
-                if "aliases" in text.lower():
-                    for alias in _BASES.parse(parse_toml(text, path).get("aliases", [])):
-                        aliases.setdefault(alias.lower(), path)
-        return aliases
-
     def layers(self, path: str) -> list[Layer]:
-        """The file's own layer, after those of the files that it extends."""
+        """Read a file. Return the layers of the files that it extends, followed by its own."""
         layers: list[Layer] = []
-        self._gather(path, (), layers, count())
+        _ExtendsReader(self).add_file(path, (), layers)
         return layers
 
     def with_bases(self, patch: Layer, folder: str) -> list[Layer]:
-        """The same for a patch inside a file, such as an option's."""
+        """Return the layers of the files that a patch extends, followed by the patch.
+
+        This is for a patch that stands inside a file in `folder`, such as an option's.
+        """
         layers: list[Layer] = []
-        self._add(patch, (os.path.join(folder, "(patch)"),), layers, count())
+        stand_in_path = os.path.join(folder, "(patch)")
+        _ExtendsReader(self).add_layer(patch, (stand_in_path,), layers)
         return layers
 
-    def _gather(self, path: str, children: tuple[str, ...], layers: list[Layer], reads: Iterator[int]) -> None:
-        text = read_text(path)
-        self._add(Layer(path, parse_toml(text, path), text), (*children, os.path.realpath(path)), layers, reads)
 
-    def _add(self, layer: Layer, chain: tuple[str, ...], layers: list[Layer], reads: Iterator[int]) -> None:
+class _ExtendsReader:
+    """Follows `extends` from one file through all of its bases, which are the files that it extends.
+
+    A `chain` is the paths that led to a file. It starts with the file that was first asked for, and ends with this one.
+    """
+
+    def __init__(self, finder: FileFinder) -> None:
+        self._finder = finder
+        self._bases_read = 0
+
+    def add_file(self, path: str, extended_by: tuple[str, ...], layers: list[Layer]) -> None:
+        """Read a file, and append its bases and then the file itself to `layers`."""
+        text = read_text(path)
+        chain = (*extended_by, os.path.realpath(path))
+        self.add_layer(Layer(path, parse_toml(text, path), text), chain, layers)
+
+    def add_layer(self, layer: Layer, chain: tuple[str, ...], layers: list[Layer]) -> None:
+        """Append a layer's bases and then the layer itself to `layers`."""
         try:
-            bases = [
-                self._base(name, chain) for name in within("extends", _BASES.parse, layer.table.get("extends", []))
-            ]
-            if bases and len(layers) + len(chain) + len(bases) > MAX_EXTENDS:
-                raise Invalid(f"more than {MAX_EXTENDS} files are extended; merge some", "extends")
-            if any(next(reads) >= MAX_READS for _ in bases):
-                raise Invalid(f"with those inside blocks, over {MAX_READS} files are extended; merge some", "extends")
+            bases = self._base_paths(layer, chain, len(layers))
         except Invalid as fault:
             raise blame([layer], fault) from None
         for base in bases:
-            self._gather(base, chain, layers, reads)
-        if layer.text.count("extends") > bool(bases):
-            layer = self._with_inner_bases(layer, chain, reads)
-        dropped = _NOT_INHERITED if chain[1:] else ("extends",)
-        layers.append(layer._replace(table={key: value for key, value in layer.table.items() if key not in dropped}))
+            self.add_file(base, chain, layers)
+        # Counting the word in the text is a quick way to rule out an `extends` anywhere but at the top.
+        mentions_at_top = 1 if bases else 0
+        if layer.text.count("extends") > mentions_at_top:
+            layer = self._with_inner_bases(layer, chain)
+        is_base = len(chain) > 1
+        dropped = _NOT_INHERITED if is_base else ("extends",)
+        table = {key: value for key, value in layer.table.items() if key not in dropped}
+        layers.append(layer._replace(table=table))
 
-    def _with_inner_bases(self, layer: Layer, chain: tuple[str, ...], reads: Iterator[int]) -> Layer:
-        """A table inside a block can extend too. It takes the keys that those files give that block."""
-        for (block, *inside), names in list(flatten(layer.table)):
-            if inside[1:] and inside[-1] == "extends" and block not in ("option", "rotation"):
-                bases: list[Layer] = []
-                inner = layer._replace(table={"extends": names}, under=(*layer.under, block, *inside[:-1]))
-                self._add(inner, chain, bases, reads)
-                table = merge(nest([block, *inside[:-1]], merged(bases).get(block, {})), layer.table)
-                reduce(lambda outer, key: outer.get(key, {}), inside[:-1], table[block]).pop("extends", None)
-                layer = layer._replace(table=table)
-        return layer
+    def _base_paths(self, layer: Layer, chain: tuple[str, ...], layers_so_far: int) -> list[str]:
+        """Return the paths of the files that a layer's `extends` names, and count them against the limits."""
+        names = within("extends", _NAMES.parse, layer.table.get("extends", []))
+        bases = [self._find_base(name, chain) for name in names]
+        if bases and layers_so_far + len(chain) + len(bases) > MAX_EXTENDS:
+            raise Invalid(f"more than {MAX_EXTENDS} files are extended; merge some", "extends")
+        self._bases_read += len(bases)
+        if self._bases_read > MAX_READS:
+            raise Invalid(f"with those inside blocks, over {MAX_READS} files are extended; merge some", "extends")
+        return bases
 
-    def _base(self, name: str, chain: tuple[str, ...]) -> str:
+    def _find_base(self, name: str, chain: tuple[str, ...]) -> str:
+        """Return the path for one name in `extends`. The file has to exist, and must not be in the chain already."""
         try:
-            path = self.find(name, os.path.dirname(chain[-1]))
+            path = self._finder.find(name, os.path.dirname(chain[-1]))
         except UserError as error:
             raise Invalid(str(error), "extends") from None
         if not os.path.isfile(path):
-            raise Invalid(f"there is no file {quoted(name)}; give a {self.noun}'s name or a path", "extends")
+            raise Invalid(f"there is no file {quoted(name)}; give a {self._finder.noun}'s name or a path", "extends")
         if os.path.realpath(path) in chain:
             cycle = " -> ".join(map(name_of, (*chain, path)))
             raise Invalid(f"this goes round in a cycle ({cycle}); take one link out", "extends")
         return path
 
+    def _with_inner_bases(self, layer: Layer, chain: tuple[str, ...]) -> Layer:
+        """Follow each `extends` in a table inside a block. It inherits the keys that its bases give the block."""
+        for place, names in list(flatten(layer.table)):
+            *table_place, key = place
+            # Options and rotation patches are left for `with_bases`, which is called if they are chosen.
+            if key != "extends" or len(table_place) < 2 or table_place[0] in ("option", "rotation"):
+                continue
+            block = table_place[0]
+            bases: list[Layer] = []
+            only_extends = layer._replace(table={"extends": names}, under=(*layer.under, *table_place))
+            self.add_layer(only_extends, chain, bases)
+            inherited = merged(bases).get(block, {})
+            table = merge(nest(table_place, inherited), layer.table)
+            inner_table = table
+            for part in table_place:
+                inner_table = inner_table.get(part, {})
+            inner_table.pop("extends", None)
+            layer = layer._replace(table=table)
+        return layer
+
+
+def _paths_by_alias(paths: dict[str, str]) -> dict[str, str]:
+    """Read the aliases of these files. A broken file is passed over, so that it never stops the rest."""
+    aliases: dict[str, str] = {}
+    for path in paths.values():
+        with suppress(UserError, Invalid):
+            text = read_text(path)
+            if "aliases" in text.lower():  # This saves parsing the files that have none.
+                for alias in _NAMES.parse(parse_toml(text, path).get("aliases", [])):
+                    aliases.setdefault(alias.lower(), path)
+    return aliases
+
 
 def _toml_files(folder: str, depth: int = 1) -> list[str]:
+    """Return the sorted paths of the TOML files in a folder, and in its subfolders down to `depth` levels."""
     paths = []
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:

@@ -1,4 +1,4 @@
-"""Mode files: what one says about itself, and the blocks that it picks."""
+"""Reads mode files: the keys with which a mode describes itself, and the blocks that make up its rules."""
 
 from __future__ import annotations
 
@@ -33,41 +33,56 @@ if TYPE_CHECKING:
     from termtetris.rules.versus.match import MatchRules
 
 FORMAT = 1
-MAX_BLOCKS = 32  # of one table
-MAX_OPTION_VALUES = 300  # of all options together; `check` builds a game with each
+MAX_BLOCKS = 32  # in one array of tables
+MAX_OPTION_VALUES = 300  # This is for all options together, because `check` builds a game with each value.
 
-_ONLY_ONE = ("match", "levels", "stages", "items")  # two would each take the other's state for its own
+# A mode cannot have two blocks of one of these tables, because each would take the other's state for its own.
+_ONLY_ONE = ("match", "levels", "stages", "items")
 _PATCH = TableOf(Anything())
 
 
 class About(Record):
-    """The keys at the top of a mode file."""
+    """The keys at the top of a mode file describe the mode, and say how it is ranked and what a player can choose."""
 
-    version = param(Version(FORMAT), FORMAT, "The version of the mode file format.")
-    title = param(NAME, "", "The name on screen; the file's name when left out.")
-    summary = param(Text(400), "", "What the mode is, in two or three plain sentences.")
-    aliases = param(ListOf(NAME), [], "Other names that `--mode` takes.")
+    version = param(Version(FORMAT), FORMAT, "This is the version of the mode file format that the file is written in.")
+    title = param(NAME, "", "This is the mode's name on screen. If it is left out, the file's name is shown.")
+    summary = param(Text(400), "", "This tells a player what the mode is, in two or three plain sentences.")
+    aliases = param(ListOf(NAME), [], "These are other names for the mode, which `--mode` also takes.")
     fidelity = param(
         Choice("traced", "sourced", "approximate"),
         "approximate",
-        "`traced` matches reference traces frame for frame, `sourced` takes its numbers from a cited source, "
-        "`approximate` has numbers that its author chose.",
+        "A `traced` mode matches reference traces of its original, frame for frame. A `sourced` one takes its numbers "
+        "from a cited source. An `approximate` one has numbers that its author chose.",
     )
-    approximate = param(ListOf(Text(300)), [], "What was chosen because no source gives it.")
-    source = param(Text(300), "", "Whose game it is, and where the rules are described.")
-    practice = param(FLAG, False, "It is always practice, and its speed, queue and board can be changed in play.")
+    approximate = param(ListOf(Text(300)), [], "These notes say what the author chose because no source gives it.")
+    source = param(Text(300), "", "This says whose game the mode follows, and where its rules are described.")
+    practice = param(
+        FLAG,
+        False,
+        "Every game of the mode is practice, and is not ranked. The player can change the speed, the queue and "
+        "the board during play.",
+    )
     rank_by = param(
         ListOf(CounterName("time"), 1, 8),
         ["lines", "time"],
-        "What decides the ranking, in order: counters (more is better) and `time` (less is better).",
+        "Games are ranked by the first of these, and the others break ties in turn. More of a counter is better, "
+        "and less `time` is better.",
     )
-    rotation = param(TableOf(_PATCH), {}, "`[rotation.NAME]`: a patch for play under that rotation system.")
+    rotation = param(
+        TableOf(_PATCH),
+        {},
+        "A table `[rotation.NAME]` holds changes to the mode that apply only under that rotation system.",
+    )
     option = param(
-        TableOf(TableOf(_PATCH)), {}, "`[option.NAME.VALUE]`: a patch that the player picks; the first is the default."
+        TableOf(TableOf(_PATCH)),
+        {},
+        "A table `[option.NAME.VALUE]` holds changes to the mode that apply when the player picks that value for "
+        "that option. An option's first value is its default.",
     )
 
     def check(self) -> None:
-        if sum(map(len, self.option.values())) > MAX_OPTION_VALUES:
+        value_count = sum(len(values) for values in self.option.values())
+        if value_count > MAX_OPTION_VALUES:
             raise Invalid(f"the options have more than {MAX_OPTION_VALUES} values in all; take some out", "option")
         for name, values in self.option.items():
             if not values:
@@ -75,11 +90,13 @@ class About(Record):
 
 
 class Mode(NamedTuple):
+    """A mode as it was read from its files, before any of the player's choices."""
+
     name: str
-    family: str
+    family: str  # the name of the shipped folder that its file is in, or "own" for any other file
     about: About
-    layers: tuple[Layer, ...]
-    folder: str = ""
+    layers: tuple[Layer, ...]  # the files that it extends, followed by its own
+    folder: str = ""  # the path of the folder that its file is in
 
     @property
     def title(self) -> str:
@@ -87,16 +104,19 @@ class Mode(NamedTuple):
 
     @property
     def players(self) -> int:
-        """How many play, unless they choose otherwise."""
+        """How many players the mode has, unless they choose another number."""
         return parse_layers(self.layers, players_of)
 
 
 def players_of(tables: Table) -> int:
-    return match_rules(tables).players if tables.get("match", False) is not False else 1
+    """Return the usual number of players under these rules, which is 1 if they have no `[match]`."""
+    if tables.get("match", False) is False:
+        return 1
+    return match_rules(tables).players
 
 
 def match_rules(tables: Table) -> MatchRules:
-    """A mode for one player has the defaults, which make it a race."""
+    """Parse the `[match]` block. A mode for one player gets the defaults, which make a match of it a race."""
     from termtetris.rules.versus.match import MatchRules
 
     block = _parse_block("match", tables.get("match", {}), "match")
@@ -112,16 +132,20 @@ def load_mode(name: str) -> Mode:
 
 
 def read_mode(path: str) -> Mode:
+    """Read the mode file at this path, with all that it extends."""
     layers = MODES.layers(path)
     folder = os.path.dirname(os.path.abspath(path))
-    family = os.path.basename(folder) if os.path.dirname(folder) == MODES.shipped else "own"
+    is_shipped = os.path.dirname(folder) == MODES.shipped
+    family = os.path.basename(folder) if is_shipped else "own"
     return Mode(name_of(path), family, parse_layers(layers, parse_about), tuple(layers), folder)
 
 
 def all_modes() -> tuple[list[Mode], list[UserError]]:
-    """Every mode that can be read, and the fault of each that cannot."""
-    modes, faults = [], []
-    for path in (*MODES.paths().values(), *(hidden := MODES.hidden())):
+    """Return every mode that can be read, and the fault of each one that cannot."""
+    modes = []
+    faults = []
+    hidden = MODES.hidden()
+    for path in (*MODES.paths().values(), *hidden):
         try:
             if path in hidden:
                 MODES.refuse_if_hidden(path)
@@ -133,17 +157,21 @@ def all_modes() -> tuple[list[Mode], list[UserError]]:
 
 
 def parse_about(table: Table) -> About:
+    """Parse the keys that describe a mode, and refuse any key or table at the top of its file that is unknown."""
+    # The version is checked first, because a file in a newer format may have keys that are unknown here.
     About.parse_some({"version": table.get("version", FORMAT)})
     known = [*About.params, "extends", "game", *BLOCKS]
     for key in table:
         if key not in known and key not in added_tables():
-            package = " If a package adds this block, install it." * isinstance(table[key], dict)
-            raise Invalid(f"unknown key; {suggest(key, [*known, *added_tables()])}{package}", key)
+            problem = f"unknown key; {suggest(key, [*known, *added_tables()])}"
+            if isinstance(table[key], dict):
+                problem += " If a package adds this block, install it."
+            raise Invalid(problem, key)
     return About.parse({key: value for key, value in table.items() if key in About.params})
 
 
 def rule_tables(layers: list[Layer]) -> Table:
-    """What is left of the merged layers for the engine and the blocks."""
+    """Merge the layers, and return `[game]` and the blocks' tables. One that is set to false is left out."""
     return {key: value for key, value in merged(layers).items() if key not in About.params and value is not False}
 
 
@@ -162,6 +190,7 @@ def block_tables(tables: Table) -> list[str]:
 
 
 def parse_rules(tables: Table) -> tuple[Ruleset, list[Block]]:
+    """Parse `[game]` and every block. The blocks are in the order in which they act."""
     rules = within("game", Ruleset.parse, tables.get("game", {}))
     blocks = []
     for name in block_tables(tables):
@@ -178,19 +207,24 @@ def parse_rules(tables: Table) -> tuple[Ruleset, list[Block]]:
 
 
 def block_kind(name: str, table: Table) -> type[Block]:
+    """Return the class of the block that a table describes. A built-in table without a `kind` has its first kind."""
     if name not in BLOCKS:
         if name not in added_tables():
             raise Invalid("no such block is installed; install the package that adds it, or upgrade")
         return added_block(name)
-    return block_class(name, within("kind", Choice(*BLOCKS[name]).parse, table.get("kind", next(iter(BLOCKS[name])))))
+    kinds = list(BLOCKS[name])
+    kind = within("kind", Choice(*kinds).parse, table.get("kind", kinds[0]))
+    return block_class(name, kind)
 
 
 def _parse_block(name: str, table: object, *place: str | int) -> Block:
+    """Parse one block. `true` stands for a table with no keys, and `place` is where a fault is said to be."""
     try:
         if table is True:
             table = {}
         if not isinstance(table, dict):
             raise Invalid(f"{quoted(table)} is not allowed; use a table, or false to leave the block out")
-        return block_kind(name, table).parse({key: value for key, value in table.items() if key != "kind"})
+        keys = {key: value for key, value in table.items() if key != "kind"}
+        return block_kind(name, table).parse(keys)
     except Invalid as fault:
         raise Invalid(fault.problem, *place, *fault.place) from None

@@ -1,4 +1,9 @@
-"""The one way to override: a patch. Tables merge, arrays replace, and false removes."""
+"""Applies patches, which are the one way in which a file or a player overrides another file.
+
+A patch is a table. Its tables are merged with those that are there, and its arrays and other values replace what is
+there. A value of false removes a thing; it stays in the merged table, and whoever reads that leaves the thing out.
+A place is the path of keys that leads to a value.
+"""
 
 from __future__ import annotations
 
@@ -11,27 +16,32 @@ from termtetris.text import UserError, quoted
 
 T = TypeVar("T")
 
+_MOST_KEY_DOTS = 50  # A key is split no further than this, which is already far deeper than `tidy` allows.
+
 
 class Layer(NamedTuple):
-    """A patch, and where it came from, so that a fault can be laid at the right door."""
+    """A patch together with where it came from, so that a fault can name the right file and line."""
 
-    source: str
+    source: str  # what a message calls it, such as a path or "--set"
     table: Table
-    text: str = ""
-    under: Place = ()  # where in `text` the table stands
+    text: str = ""  # the text of its file, if it has one
+    under: Place = ()  # where the table stands in that text, if it is not the whole file
 
 
 def merge(base: Any, patch: Any) -> Any:
+    """Return `base` with `patch` applied. Neither is changed, but the result may share parts with both."""
     if not isinstance(patch, dict):
         return patch
     if isinstance(base, dict):
         return base | {key: merge(base.get(key), value) for key, value in patch.items()}
     if isinstance(base, list) and base and all(isinstance(item, dict) for item in base):
-        return [merge(item, patch) for item in base]  # so that roll.length reaches every [[roll]]
+        # A table patches every table of an array, so that roll.length reaches every [[roll]].
+        return [merge(item, patch) for item in base]
     return patch
 
 
 def merged(layers: Sequence[Layer]) -> Table:
+    """Merge the layers in order, so that a later one wins."""
     table: Table = {}
     for layer in layers:
         table = merge(table, layer.table)
@@ -47,49 +57,62 @@ def parse_layers(layers: Sequence[Layer], parse: Callable[[Table], T]) -> T:
 
 
 def blame(layers: Sequence[Layer], fault: Invalid) -> UserError:
-    layer = max(reversed(layers), key=lambda layer: _depth(layer.table, fault.place))
-    place = (*layer.under, *fault.place)
-    line = line_of(layer.text, place)
-    return UserError(f"{layer.source}{f', line {line}' if line else ''}: {Invalid(fault.problem, *place)}")
+    """Turn a fault into an error that names its file, line and key.
+
+    It blames the layer that has the most of the keys which lead to the fault. Of several, it blames the last.
+    """
+    culprit = max(reversed(layers), key=lambda layer: _keys_present(layer.table, fault.place))
+    place = (*culprit.under, *fault.place)
+    where = culprit.source
+    line = line_of(culprit.text, place)
+    if line:
+        where += f", line {line}"
+    return UserError(f"{where}: {Invalid(fault.problem, *place)}")
 
 
-def _depth(value: Any, place: Place) -> int:
-    """How many keys of `place` are there in `value`."""
-    depth = 0
+def _keys_present(value: Any, place: Place) -> int:
+    """Follow `place` into `value` as far as it goes, and count the keys on the way. Array indexes do not count."""
+    count = 0
     for part in place:
         if isinstance(part, int):
             if isinstance(value, list) and part < len(value):
                 value = value[part]
         elif isinstance(value, dict) and part in value:
-            value, depth = value[part], depth + 1
+            value = value[part]
+            count += 1
         else:
             break
-    return depth
+    return count
 
 
 def nest(place: Sequence[str], value: Any) -> Any:
+    """Wrap a value in a table for each key of `place`. So ("a", "b") and 1 give {"a": {"b": 1}}."""
     for key in reversed(place):
         value = {key: value}
     return value
 
 
 def flatten(table: Table) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """Each value that is not a table, with its place. Below the first level, a key with dots is a path too."""
+    """Yield the place and the value of all that is not itself a table, however deep it is.
+
+    Below the first level, a key with dots in it is split into several keys.
+    """
     for key, value in table.items():
         if isinstance(value, dict):
-            for (first, *rest), item in flatten(value):
-                yield (key, *first.split("."), *rest), item
+            for (inner_key, *deeper_keys), item in flatten(value):
+                yield (key, *inner_key.split("."), *deeper_keys), item
         else:
             yield (key,), value
 
 
 def dotted_layer(key: str, value: object, source: str) -> Layer:
-    """The patch that sets one dotted key."""
-    return Layer(source, tidy(nest(key.split(".", 50), value), source))
+    """Return the patch that sets one dotted key, such as speed.gravity."""
+    place = key.split(".", _MOST_KEY_DOTS)
+    return Layer(source, tidy(nest(place, value), source))
 
 
 def toml_value(text: str) -> Any:
-    """What someone typed: a TOML value, or else a plain string."""
+    """Read what somebody typed as a TOML value. If it is not one, take it as a plain string."""
     try:
         return parse_toml(f"value = {text}", "")["value"]
     except UserError:
@@ -97,8 +120,8 @@ def toml_value(text: str) -> Any:
 
 
 def set_layer(assignment: str) -> Layer:
-    """The patch for `--set KEY=VALUE`."""
+    """Return the patch for `--set KEY=VALUE`."""
     key, equals, text = assignment.partition("=")
-    if not (equals and key.strip()):
+    if not equals or not key.strip():
         raise UserError(f"--set {quoted(assignment)}: write it as KEY=VALUE, such as speed.gravity=20G")
     return dotted_layer(key, toml_value(text), "--set")

@@ -1,4 +1,4 @@
-"""Blocks that an installed package adds through the `termtetris.blocks` entry point."""
+"""Finds and loads the blocks that installed packages add through the `termtetris.blocks` entry point."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ GROUP = "termtetris.blocks"
 
 @cache
 def _entry_points() -> dict[str, tuple[str, str]]:
-    """Looking these up takes half as long as the rest of a launch, so it waits for a table that we do not know."""
+    """Return the name and the value of each installed block's entry point, by the name of the block's table.
+
+    Looking these up takes half as long as the rest of a launch, so it is put off until a mode has an unknown table.
+    """
     from importlib.metadata import entry_points
 
     found = entry_points(group=GROUP)
@@ -26,6 +29,7 @@ def _entry_points() -> dict[str, tuple[str, str]]:
 
 
 def added_tables() -> list[str]:
+    """Return the names of the tables that installed packages add."""
     return sorted(_entry_points())
 
 
@@ -37,7 +41,7 @@ def added_block(table: str) -> type[Block]:
     name, value = _entry_points()[table]
     try:
         block = EntryPoint(name, value, GROUP).load()
-    except Exception as error:  # it is somebody else's code
+    except Exception as error:  # This is somebody else's code, so it may raise anything.
         raise Invalid(f"{value} cannot be loaded ({quoted(repr(error))}); mend or reinstall its package") from None
     if not (isinstance(block, type) and issubclass(block, Block)):
         raise Invalid(f"{value} is not a termtetris.Block; mend or uninstall its package")
@@ -75,4 +79,5 @@ def added_counters() -> list[str]:
     return names
 
 
+# This lets a mode name an installed block's counter wherever it can name a built-in one.
 COUNTER_SOURCES.append(added_counters)

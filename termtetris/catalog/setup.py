@@ -1,4 +1,4 @@
-"""From a mode and the player's choices to a `Setup`, and from a `Setup` to a game."""
+"""Makes a `Setup` from a mode and the player's choices, and makes a game from a `Setup`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from termtetris.catalog.modes import Mode, parse_about, parse_rules, rule_tables
 from termtetris.catalog.patches import Layer, blame, flatten, merge, merged, parse_layers
 from termtetris.engine.block import Block
 from termtetris.engine.cloning import clone
-from termtetris.engine.dealing.randomizers import RANDOMIZERS, Cycle
+from termtetris.engine.dealing.randomizers import RANDOMIZERS, Cycle, Randomizer
 from termtetris.engine.field import Field
 from termtetris.engine.game import Game
 from termtetris.engine.piece_sets import PIECE_SETS, TETROMINOES, piece_names
@@ -21,10 +21,14 @@ from termtetris.engine.ruleset import Ruleset
 from termtetris.params import Choice, Invalid, Table, within
 from termtetris.text import UserError, quoted, suggest
 
-_USUAL_ATTACK = (0, 1, 2, 4)  # for 1, 2, 3 and 4 lines
+_USUAL_ATTACK = (0, 1, 2, 4)  # the rows that are sent for 1, 2, 3 and 4 lines
+_ATTACK_KEYS = {("score", "attack"), ("attack", "per_clear"), ("attack", "per-clear")}  # These say what a clear sends.
+_HALF_TURN = (0, 2)  # from one rotation state to the opposite one
+_LONGEST_TITLE = 40
 
-_systems: dict[str, RotationSystem] = {}
-_rules: dict[str, tuple[Ruleset, list[Block]]] = {}
+# Both caches are keyed by the `repr` of the table that was parsed.
+_cached_systems: dict[str, RotationSystem] = {}
+_cached_rules: dict[str, tuple[Ruleset, list[Block]]] = {}
 
 
 class Setup(NamedTuple):
@@ -33,14 +37,14 @@ class Setup(NamedTuple):
     mode: str
     title: str
     rules: Table  # the mode's tables with every patch applied
-    rotation: str
-    system: Table  # the rotation system's file
+    rotation: str  # the name of the rotation system
+    system: Table  # the contents of the rotation system's file
     seed: int = 0
-    countdown: int = 0
+    countdown: int = 0  # the frames before the first piece enters
     field: tuple[str, ...] = ()  # the starting stack, top row first
-    pieces: str = ""  # a sequence in place of the randomizer
+    pieces: str = ""  # a fixed sequence of pieces, which is dealt in place of the randomizer's
     profile: Mapping[str, Any] = {}  # what the rules may know of the player; see `Profile`
-    place: int = 0  # in a match, from 0
+    place: int = 0  # which player of a match this is, counting from 0
 
 
 def make_setup(
@@ -52,30 +56,63 @@ def make_setup(
     patches: Sequence[Layer] = (),
     handling: Layer | None = None,
 ) -> Setup:
-    """Apply the mode's files, its options, its patch for the rotation system, handling, modifiers, then `patches`."""
-    early = [*mode.layers, *_option_layers(mode, patches)]
-    late = [layer for name in modifiers for layer in MODIFIERS.layers(MODIFIERS.find(name))]
-    late += [layer._replace(table={k: v for k, v in layer.table.items() if k != "option"}) for layer in patches]
-    ruleset = parse_layers([*early, *late], lambda table: within("game", Ruleset.parse, table.get("game") or {}))
+    """Combine a mode with the player's choices. Raise `UserError` if the result is not a game that can be played.
+
+    These are applied in order, so a later one wins: the mode's files, its options, its patch for the rotation system,
+    the player's handling if the mode allows it, the modifiers, and `patches`.
+    """
+    mode_layers = [*mode.layers, *_option_layers(mode, patches)]
+    player_layers = _player_layers(modifiers, patches)
+    # `[game]` is needed first, because it decides which rotation patch applies and whether the handling does.
+    known_layers = [*mode_layers, *player_layers]
+    ruleset = parse_layers(known_layers, _parse_ruleset)
+    rotation_path = _find_rotation(mode, rotation, ruleset, known_layers)
+    rotation_name = name_of(rotation_path)
+    system, system_table = load_rotation(rotation_path)
+    if ruleset.half_turn == "kicks" and _HALF_TURN not in system.pieces["T"].kicks:
+        half_turn_kicks = merged(ROTATIONS.layers(ROTATIONS.find("_half-turns")))
+        system_table = merge(system_table, half_turn_kicks)
+
+    layers = list(mode_layers)
+    for name in (rotation_name, *system.aliases):
+        layers += _patches_under(mode, "rotation", name)
+    if handling and ruleset.handling == "player":
+        layers.append(handling)
+    layers += player_layers
+    parse_layers(layers, parse_about)  # This refuses any unknown table that a patch has brought in.
+    # Every game needs a speed, even if it is only the default one.
+    rules: Table = {"speed": {}} | rule_tables(layers)
+    setup = Setup(mode.name, mode.title, rules, rotation_name, system_table, seed)
     try:
-        path = ROTATIONS.find(ruleset.rotation, mode.folder) if rotation is None else ROTATIONS.find(rotation)
-    except UserError as error:
-        raise (
-            error if rotation is not None else blame([*early, *late], Invalid(str(error), "game", "rotation"))
-        ) from None
-    system, system_table = load_rotation(path)
-    if ruleset.half_turn == "kicks" and (0, 2) not in system.pieces["T"].kicks:
-        system_table = merge(system_table, merged(ROTATIONS.layers(ROTATIONS.find("_half-turns"))))
-    for name in (name_of(path), *system.aliases):
-        early += _sublayers(mode, "rotation", name)
-    layers = [*early, *([handling] if handling and ruleset.handling == "player" else []), *late]
-    parse_layers(layers, parse_about)
-    setup = Setup(mode.name, mode.title, {"speed": {}} | rule_tables(layers), name_of(path), system_table, seed)
-    try:
-        game = _build(setup)
+        game = _build_game(setup)
     except Invalid as fault:
         raise blame(layers, fault) from None
     return _with_usual_attack(setup, game)
+
+
+def _player_layers(modifiers: Sequence[str], patches: Sequence[Layer]) -> list[Layer]:
+    """Return the layers of the modifiers, and then the patches without their choices of options."""
+    layers = []
+    for name in modifiers:
+        layers += MODIFIERS.layers(MODIFIERS.find(name))
+    for patch in patches:
+        table = {key: value for key, value in patch.table.items() if key != "option"}
+        layers.append(patch._replace(table=table))
+    return layers
+
+
+def _parse_ruleset(tables: Table) -> Ruleset:
+    return within("game", Ruleset.parse, tables.get("game") or {})
+
+
+def _find_rotation(mode: Mode, chosen: str | None, ruleset: Ruleset, layers: Sequence[Layer]) -> str:
+    """Return the path of the rotation system that the player has chosen, or else of the one in `game.rotation`."""
+    if chosen is not None:
+        return ROTATIONS.find(chosen)
+    try:
+        return ROTATIONS.find(ruleset.rotation, mode.folder)
+    except UserError as error:
+        raise blame(layers, Invalid(str(error), "game", "rotation")) from None
 
 
 def _with_usual_attack(setup: Setup, game: Game) -> Setup:
@@ -87,41 +124,48 @@ def _with_usual_attack(setup: Setup, game: Game) -> Setup:
     rules = setup.rules
     if "attack" not in rules or "attack" in game.counters or "items" in rules:
         return setup
-    given = {place[:2] for place, _ in flatten(rules)}
+    given_keys = {place[:2] for place, _ in flatten(rules)}  # Each is a table and a key in it.
     needed = any("attack" in block.required_counters() for block in game.blocks)
-    if not needed or given & {("score", "attack"), ("attack", "per_clear"), ("attack", "per-clear")}:
+    if not needed or given_keys & _ATTACK_KEYS:
         return setup
     return setup._replace(rules=merge(rules, {"attack": {"per_clear": list(_USUAL_ATTACK)}}))
 
 
 def _rotation_system(table: Table) -> RotationSystem:
-    """A system never changes, and takes longer to build than the rest of a game, so each is built once."""
+    """Parse a rotation system. Each is parsed only once.
+
+    A system never changes, and it takes longer to build than all the rest of a game.
+    """
     key = repr(table)
-    if key not in _systems:
-        _systems[key] = RotationSystem.parse(table)
-    return _systems[key]
+    if key not in _cached_systems:
+        _cached_systems[key] = RotationSystem.parse(table)
+    return _cached_systems[key]
 
 
 def _parsed_rules(tables: Table) -> tuple[Ruleset, list[Block]]:
-    """The same for the rules, of which only the latest are kept. The blocks have not been started."""
-    if (key := repr(tables)) not in _rules:
+    """Parse the rules, unless they are the same as last time. The blocks are shared, so a game has to copy them."""
+    key = repr(tables)
+    if key not in _cached_rules:
         parsed = parse_rules(tables)
-        _rules.clear()
-        _rules[key] = parsed
-    return _rules[key]
+        _cached_rules.clear()
+        _cached_rules[key] = parsed
+    return _cached_rules[key]
 
 
 def load_rotation(path: str) -> tuple[RotationSystem, Table]:
+    """Read a rotation system's file. Return the system, and the merged table that it was parsed from."""
     layers = ROTATIONS.layers(path)
-    layers[0] = layers[0]._replace(table={"title": name_of(path)[:40]} | layers[0].table)
+    default_title = {"title": name_of(path)[:_LONGEST_TITLE]}
+    layers[0] = layers[0]._replace(table=default_title | layers[0].table)
     system = parse_layers(layers, _rotation_system)
-    if missing := [name for name in TETROMINOES if name not in system.pieces]:
-        raise blame(layers, Invalid(f"the piece {missing[0]} is missing; draw it", "shapes"))
+    for name in TETROMINOES:
+        if name not in system.pieces:
+            raise blame(layers, Invalid(f"the piece {name} is missing; draw it", "shapes"))
     return system, merged(layers)
 
 
 def chosen_options(mode: Mode, patches: Sequence[Layer]) -> dict[str, str]:
-    """The value of each of the mode's options: the one that a patch gives as `option.NAME`, or else the first."""
+    """Return the value of each of the mode's options. It is the first value, unless a patch sets `option.NAME`."""
     chosen = {name: next(iter(values)) for name, values in mode.about.option.items()}
     try:
         given = merged(patches).get("option", {})
@@ -137,52 +181,48 @@ def chosen_options(mode: Mode, patches: Sequence[Layer]) -> dict[str, str]:
 
 
 def _option_layers(mode: Mode, patches: Sequence[Layer]) -> list[Layer]:
-    options = chosen_options(mode, patches)
-    return [layer for name, value in options.items() for layer in _sublayers(mode, "option", name, value)]
+    """Return the mode's patches for the chosen value of each option."""
+    layers = []
+    for name, value in chosen_options(mode, patches).items():
+        layers += _patches_under(mode, "option", name, value)
+    return layers
 
 
-def _sublayers(mode: Mode, *under: str) -> list[Layer]:
-    """The patches that the mode's files hold at this key."""
+def _patches_under(mode: Mode, *place: str) -> list[Layer]:
+    """Return the patches that the mode's files have at this place, each after the files that it extends."""
     found: list[Layer] = []
     for layer in mode.layers:
         table: object = layer.table
-        for key in under:
+        for key in place:
             table = table.get(key) if isinstance(table, dict) else None
-        if table is False:
+        if table is False:  # This file removes the patch that it would inherit.
             found.clear()
         elif isinstance(table, dict):
-            patch = layer._replace(table=tidy(table, layer.source), under=under)
+            patch = layer._replace(table=tidy(table, layer.source), under=place)
             found += MODES.with_bases(patch, mode.folder)
     return found
 
 
 def make_game(setup: Setup) -> Game:
+    """Make a new game from a setup. Raise `UserError` if the setup has a fault."""
     try:
-        return _build(setup)
+        return _build_game(setup)
     except Invalid as fault:
         raise UserError(str(fault)) from None
 
 
-def _build(setup: Setup) -> Game:
-    rules, fresh = _parsed_rules(setup.rules)
-    blocks = [clone(block) for block in fresh]
+def _build_game(setup: Setup) -> Game:
+    """Make a new game, or raise `Invalid` with the place of the fault."""
+    rules, shared_blocks = _parsed_rules(setup.rules)
+    blocks = [clone(block) for block in shared_blocks]
     system = within("system", _rotation_system, setup.system)
     empty = Field.empty(rules.width, rules.height + rules.hidden_rows)
     field = within("field", lambda lines: empty.drawn(lines, system.palette), setup.field)
     profile = within("profile", Profile.parse, setup.profile)
-    sequence, piece_set = piece_names(setup.pieces or rules.sequence or ""), PIECE_SETS[rules.piece_set]
-    known = system.pieces.keys() | piece_set.names if system.pieces.keys() >= set(TETROMINOES) else system.pieces.keys()
-    for name in (*sequence, *TETROMINOES):
-        if name not in known:
-            place = ("pieces",) if setup.pieces else ("game", "sequence")
-            raise Invalid(f"there is no piece {quoted(name)}; use {' '.join(sorted(known))}", *place)
-    if (held := rules.starts_holding) and held.upper() not in known:
-        raise Invalid(f"there is no piece {quoted(held)}; use {' '.join(sorted(known))}", "game", "starts_holding")
-    randomizer = Cycle(sequence) if sequence else RANDOMIZERS[rules.randomizer](piece_set)
     return Game(
         rules,
         system,
-        randomizer,
+        _make_randomizer(setup, rules, system),
         blocks,
         field,
         seed=setup.seed,
@@ -190,3 +230,25 @@ def _build(setup: Setup) -> Game:
         profile=profile,
         place=setup.place,
     )
+
+
+def _make_randomizer(setup: Setup, rules: Ruleset, system: RotationSystem) -> Randomizer:
+    """Make what deals the pieces, after checking that every piece which the setup names exists."""
+    sequence = piece_names(setup.pieces or rules.sequence or "")
+    piece_set = PIECE_SETS[rules.piece_set]
+    known = set(system.pieces)
+    if known.issuperset(TETROMINOES):  # The piece set cannot make up for a tetromino that the system lacks.
+        known.update(piece_set.names)
+    for name in (*sequence, *TETROMINOES):
+        if name not in known:
+            place = ("pieces",) if setup.pieces else ("game", "sequence")
+            raise _no_such_piece(name, known, *place)
+    if rules.starts_holding and rules.starts_holding.upper() not in known:
+        raise _no_such_piece(rules.starts_holding, known, "game", "starts_holding")
+    if sequence:
+        return Cycle(sequence)
+    return RANDOMIZERS[rules.randomizer](piece_set)
+
+
+def _no_such_piece(name: str, known: set[str], *place: str) -> Invalid:
+    return Invalid(f"there is no piece {quoted(name)}; use {' '.join(sorted(known))}", *place)

@@ -1,4 +1,4 @@
-"""The places at which a mode can be practised: its levels or stages, and its credit rolls."""
+"""Starts a game part of the way through, for practice: at a level, at a stage, or in a credit roll."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from termtetris.catalog.modes import parse_rules
 from termtetris.catalog.patches import merge
 from termtetris.catalog.setup import Setup, make_game
+from termtetris.engine.block import Block
 from termtetris.engine.game import Game
 from termtetris.params import Table
 from termtetris.rules.progress.credit_roll import CreditRoll
@@ -15,81 +16,124 @@ from termtetris.rules.progress.speed import SpeedCurve
 from termtetris.rules.stages.course import Stages
 from termtetris.text import UserError, quoted
 
-_OFFERED = 30  # where there is no last level; any other can be typed
+_MOST_OFFERED = 30  # This keeps the list short in a mode with no last level. Any other level can still be typed.
+_ENDLESS_GOAL = 100_000  # This stands in for the goal of a mode that has none.
+_MOST_DIGITS = 8
 
 
-class _Ladder(NamedTuple):
-    table: str
-    word: str
+class _StartRange(NamedTuple):
+    """The levels or the stages that a mode can start at."""
+
+    table: str  # the table whose `start_at` sets the start
+    noun: str  # "level" or "stage"
     first: int
     last: int
-    step: int = 1
+    step: int = 1  # the distance between those that are offered
 
 
-def _ladder(setup: Setup) -> _Ladder | None:
-    for block in reversed(parse_rules(setup.rules)[1]):  # stages come before the levels within them
+class _Roll(NamedTuple):
+    """A credit roll that can be practised."""
+
+    number: int  # its index among all of the mode's `[[roll]]` tables
+    block: CreditRoll
+
+
+def _blocks_of(setup: Setup) -> list[Block]:
+    _, blocks = parse_rules(setup.rules)
+    return blocks
+
+
+def _start_range(setup: Setup) -> _StartRange | None:
+    """Return the mode's stages if it has any, or else its levels if it has those."""
+    for block in reversed(_blocks_of(setup)):  # In this order, stages are found before the levels within them.
         if isinstance(block, Stages):
-            return _Ladder("stages", "stage", 1, len(block.course))
+            return _StartRange("stages", "stage", first=1, last=len(block.course))
         if isinstance(block, Sections):
-            return _Ladder("levels", "level", 0, (block.goal or 100_000) - 1, SECTION)
+            goal = block.goal or _ENDLESS_GOAL
+            return _StartRange("levels", "level", first=0, last=goal - 1, step=SECTION)
         if isinstance(block, LineLevels):
-            return _Ladder("levels", "level", block.first, block.last)
+            return _StartRange("levels", "level", first=block.first, last=block.last)
     return None
 
 
-def _rolls(setup: Setup) -> dict[str, tuple[int, CreditRoll]]:
-    """Those that follow a cleared game, each with its place among all of the mode's."""
-    every = [block for block in parse_rules(setup.rules)[1] if isinstance(block, CreditRoll)]
-    found = [(index, roll) for index, roll in enumerate(every) if "cleared" in roll.after]
-    return {f"roll{number}" if number > 1 else "roll": entry for number, entry in enumerate(found, 1)}
+def _rolls(setup: Setup) -> dict[str, _Roll]:
+    """Return the credit rolls that can follow a cleared game. Their names are "roll", "roll2" and so on."""
+    blocks = [block for block in _blocks_of(setup) if isinstance(block, CreditRoll)]
+    rolls: dict[str, _Roll] = {}
+    for number, block in enumerate(blocks):
+        if "cleared" in block.after:
+            name = f"roll{len(rolls) + 1}" if rolls else "roll"
+            rolls[name] = _Roll(number, block)
+    return rolls
 
 
 def starts(setup: Setup) -> dict[str, str]:
-    """What `start_from` takes that is worth offering, each with its name on screen."""
-    places = {}
-    if ladder := _ladder(setup):
-        numbers = range(ladder.first, ladder.last + 1, ladder.step)[:_OFFERED]
-        places = {str(number): f"{ladder.word} {number}" for number in numbers}
-    return places | {name: roll.title for name, (_, roll) in _rolls(setup).items()}
+    """Return the starts that are worth offering. Each key is for `start_from`, and its value is its name on screen."""
+    offered = {}
+    allowed = _start_range(setup)
+    if allowed:
+        for number in range(allowed.first, allowed.last + 1, allowed.step)[:_MOST_OFFERED]:
+            offered[str(number)] = f"{allowed.noun} {number}"
+    for name, roll in _rolls(setup).items():
+        offered[name] = roll.block.title
+    return offered
 
 
 def start_from(setup: Setup, where: str) -> Setup:
-    where, ladder, rolls = where.strip().lower(), _ladder(setup), _rolls(setup)
+    """Return the setup changed to start at `where`, which is the number of a level or a stage, or a roll's name."""
+    where = where.strip().lower()
+    allowed = _start_range(setup)
+    rolls = _rolls(setup)
     if where in rolls:
-        return _in_roll(setup, *rolls[where])
-    if ladder and where.isdecimal() and len(where) < 9 and ladder.first <= int(where) <= ladder.last:
-        return patched(setup, {ladder.table: {"start_at": int(where)}})
-    allowed = [*([f"a {ladder.word} from {ladder.first} to {ladder.last}"] if ladder else []), *rolls]
-    if not allowed:
+        return _start_in_roll(setup, rolls[where])
+    is_number = where.isdecimal() and len(where) <= _MOST_DIGITS
+    if allowed and is_number and allowed.first <= int(where) <= allowed.last:
+        return patched(setup, {allowed.table: {"start_at": int(where)}})
+    choices = list(rolls)
+    if allowed:
+        choices.insert(0, f"a {allowed.noun} from {allowed.first} to {allowed.last}")
+    if not choices:
         raise UserError(f"{setup.title} has no levels, stages or roll; start at its beginning, or choose another mode")
-    raise UserError(f"{setup.title} cannot start at {quoted(where)}; use {' or '.join(allowed)}")
+    raise UserError(f"{setup.title} cannot start at {quoted(where)}; use {' or '.join(choices)}")
 
 
 def patched(setup: Setup, patch: Table) -> Setup:
-    """The setup with other rules, if they make a game."""
+    """Return the setup with a patch applied to its rules. Raise `UserError` if they no longer make a game."""
     setup = setup._replace(rules=merge(setup.rules, patch))
     make_game(setup)
     return setup
 
 
-def _in_roll(setup: Setup, index: int, roll: CreditRoll) -> Setup:
+def _start_in_roll(setup: Setup, roll: _Roll) -> Setup:
+    """Return the setup changed so that the game begins with this roll, and has no other."""
     tables = setup.rules["roll"]
-    table = tables[index] if isinstance(tables, list) else tables
+    table = tables[roll.number] if isinstance(tables, list) else tables
     patch: Table = {"roll": [table | {"at_once": True, "after": ["cleared"], "pause": 0, "wipe": False}]}
-    for block in parse_rules(setup.rules)[1]:
+    for block in _blocks_of(setup):
         if isinstance(block, Sections):
             patch["levels"] = {"start_at_goal": True}
-        elif isinstance(block, SpeedCurve):  # a roll that takes nine COOLs is played at the speed that they bring
-            earned = [block.by.get(name, 0) * bounds.start for name, bounds in roll.needs.items() if name != "level"]
-            patch["speed"] = {"offset": max(block.offset + sum(earned), 0)}
+        elif isinstance(block, SpeedCurve):
+            patch["speed"] = {"offset": _speed_offset_in(roll.block, block)}
     return patched(setup, patch)
 
 
+def _speed_offset_in(roll: CreditRoll, curve: SpeedCurve) -> int:
+    """Return the speed's offset for a player who has just earned this roll.
+
+    For example, a roll that needs nine COOLs is played at the speed that nine COOLs bring.
+    """
+    offset = curve.offset
+    for counter, bounds in roll.needs.items():
+        if counter != "level":
+            offset += curve.by.get(counter, 0) * bounds.start
+    return max(offset, 0)
+
+
 def lap_done(first: Game, game: Game) -> bool:
-    """Whether `game` has left the section, stage or level that it was in as `first`."""
-    if game.splits or game.outcome is not None:
-        return bool(game.splits)
-    if "stage" in game.counters:
+    """Say whether `game` has left the section, stage or level that it began in. `first` is the game as it began."""
+    if game.splits:  # A split is the time of a section or a stage that has ended.
+        return True
+    if game.outcome is not None or "stage" in game.counters:
         return False
-    step = SECTION if "goal" in game.counters else 1
-    return game.level // step > first.level // step
+    levels_per_lap = SECTION if "goal" in game.counters else 1
+    return game.level // levels_per_lap > first.level // levels_per_lap

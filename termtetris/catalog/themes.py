@@ -1,4 +1,4 @@
-"""Theme files: glyphs, colours, ghost and border."""
+"""Reads theme files, which give the glyphs and the colours that a game is drawn with."""
 
 from __future__ import annotations
 
@@ -28,10 +28,12 @@ from termtetris.params import (
 FORMAT = 1
 DEFAULT = "native"
 BASIC = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
-RGB = 1 << 24  # marks a colour as 0xRRGGBB rather than a palette index
+RGB = 1 << 24  # This bit, just above those of 0xRRGGBB, marks a colour as such a value and not a palette index.
 
 
 class Color(Kind[int]):
+    """A colour, which is parsed into a palette index or into 0xRRGGBB with the `RGB` bit set."""
+
     allows = 'a palette index from 0 to 255, "#rrggbb", or one of ' + ", ".join(BASIC)
 
     def parse(self, value: object) -> int:
@@ -47,6 +49,8 @@ class Color(Kind[int]):
 
 
 class Glyphs(Kind[str]):
+    """A text of exactly `count` characters. Spaces around it are dropped only if it has the wrong length with them."""
+
     def __init__(self, count: int) -> None:
         self.count = count
         self.allows = f"exactly {count} characters, each one column wide"
@@ -61,76 +65,90 @@ class Glyphs(Kind[str]):
 
 
 def _is_narrow(char: str) -> bool:
+    """Say whether a character takes up exactly one column of a terminal."""
+    # ASCII, box drawing, blocks and the middle dot are known to be narrow, which saves importing unicodedata for them.
     if " " <= char <= "~" or "─" <= char <= "▟" or char == "·":
         return True
     import unicodedata
 
-    return (
-        char.isprintable() and unicodedata.east_asian_width(char) not in "WF" and unicodedata.category(char)[0] != "M"
-    )
+    is_wide = unicodedata.east_asian_width(char) in ("W", "F")
+    is_combining_mark = unicodedata.category(char).startswith("M")
+    return char.isprintable() and not is_wide and not is_combining_mark
 
 
-_CELL = Glyphs(2)
+_CELL = Glyphs(2)  # A cell of the well is two columns wide.
 
 
 class GlyphSet(Record):
-    piece = required(_CELL, "A cell of the piece in play.")
-    stack = required(_CELL, "A locked cell.")
-    ghost = required(_CELL, "Where the piece would land.")
-    empty = required(_CELL, "An empty cell.")
-    lock = required(_CELL, "A cell that has just locked.")
-    clear = required(_CELL, "A cell that is being cleared, or is fading.")
-    bone = required(_CELL, "A bone block.")
-    jewel = required(_CELL, "A jewel.")
-    gold = required(_CELL, "A cell of a gold square.")
-    silver = required(_CELL, "A cell of a silver square.")
-    item = required(_CELL, "A cell of an item piece.")
-    orb = required(_CELL, "An orb.")
-    hard = required(_CELL, "A cell that has to be cleared twice.")
-    bomb = required(_CELL, "A falling bomb.")
-    small_spark = required(_CELL, "A spark that a full row sets off.")
-    big_spark = required(_CELL, "A quarter of a big spark.")
-    blast = required(_CELL, "A place that an explosion covers.")
-    red = required(_CELL, "A red cell, where colours matter.")
-    green = required(_CELL, "A green cell, where colours matter.")
-    blue = required(_CELL, "A blue cell, where colours matter.")
-    wild = required(_CELL, "A cell that counts as every colour.")
-    pebble = required(_CELL, "A small grey cell that line clears leave.")
-    five = required(_CELL, "The power-up that gives 5 pieces.")
-    ten = required(_CELL, "The power-up that gives 10 pieces.")
-    fifteen = required(_CELL, "The power-up that gives 15 pieces.")
-    detonator = required(_CELL, "The power-up that destroys the cells around it.")
-    bomb_piece = required(_CELL, "The power-up that turns the next piece into bombs.")
-    bubble = required(_CELL, "The power-up that empties the pit above it.")
-    lightning = required(_CELL, "The power-up that clears its row.")
-    box = required(_CELL, "The power-up that fills the pit above it.")
-    stick = required(_CELL, "The power-up that brings an I.")
-    pit = required(_CELL, "An empty cell below the centre line.")
-    bedrock = required(_CELL, "The solid floor under a pit.")
-    guide = required(_CELL, "Where the guide would put the piece.")
-    spark = required(_CELL, "Part of a firework.")
-    border = required(Glyphs(6), "The well's side, floor, two bottom corners and two top ends.")
-    meter = required(Glyphs(2), "The full and the empty part of a meter.")
+    """The characters that each thing is drawn with."""
+
+    piece = required(_CELL, "This draws a cell of the piece in play.")
+    stack = required(_CELL, "This draws a cell of the stack.")
+    ghost = required(_CELL, "This draws the ghost, which shows where the piece would land.")
+    empty = required(_CELL, "This draws an empty cell.")
+    lock = required(_CELL, "This draws a cell that has just locked.")
+    clear = required(_CELL, "This draws a cell that is being cleared, or is fading.")
+    bone = required(_CELL, "This draws a bone block, which is a cell without a colour.")
+    jewel = required(_CELL, "This draws a jewel, which is a cell that has to be cleared.")
+    gold = required(_CELL, "This draws a cell of a gold square.")
+    silver = required(_CELL, "This draws a cell of a silver square.")
+    item = required(_CELL, "This draws a cell of an item piece.")
+    orb = required(_CELL, "This draws an orb, which a player collects by clearing it.")
+    hard = required(_CELL, "This draws a cell that has to be cleared twice.")
+    bomb = required(_CELL, "This draws a falling bomb.")
+    small_spark = required(_CELL, "This draws a spark that a full row sets off.")
+    big_spark = required(_CELL, "This draws a quarter of a big spark.")
+    blast = required(_CELL, "This draws a place that an explosion covers.")
+    red = required(_CELL, "This draws a red cell in a mode where colours matter.")
+    green = required(_CELL, "This draws a green cell in a mode where colours matter.")
+    blue = required(_CELL, "This draws a blue cell in a mode where colours matter.")
+    wild = required(_CELL, "This draws a cell that counts as every colour.")
+    pebble = required(_CELL, "This draws a small grey cell, which outlasts ordinary line clears.")
+    five = required(_CELL, "This draws the power-up that gives 5 pieces.")
+    ten = required(_CELL, "This draws the power-up that gives 10 pieces.")
+    fifteen = required(_CELL, "This draws the power-up that gives 15 pieces.")
+    detonator = required(_CELL, "This draws the power-up that destroys the cells around it.")
+    bomb_piece = required(_CELL, "This draws the power-up that turns the next piece into bombs.")
+    bubble = required(_CELL, "This draws the power-up that empties the pit above it.")
+    lightning = required(_CELL, "This draws the power-up that clears its row.")
+    box = required(_CELL, "This draws the power-up that fills the pit above it.")
+    stick = required(_CELL, "This draws the power-up that brings an I.")
+    pit = required(_CELL, "This draws an empty cell below the centre line.")
+    bedrock = required(_CELL, "This draws the solid floor under a pit.")
+    guide = required(_CELL, "This draws the place that the guide suggests for the piece.")
+    spark = required(_CELL, "This draws part of a firework.")
+    border = required(
+        Glyphs(6),
+        "These draw the well's border. In order, they are its side, its floor, its bottom left and right corners, "
+        "and its top left and right ends.",
+    )
+    meter = required(Glyphs(2), "The first character draws the full part of a meter, and the second the empty part.")
 
 
 class PieceColor(Record):
-    piece = required(Color(), "In play.")
-    stack = required(Color(), "Locked.")
-    basic = required(Choice(*BASIC), "On a terminal with 8 or 16 colours.")
-    pattern = optional(_CELL, "Drawn on its cells, so that it can be told without colour.")
+    """How the pieces of one colour look."""
+
+    piece = required(Color(), "A piece has this shade while it is in play.")
+    stack = required(Color(), "A piece has this shade once it has locked.")
+    basic = required(Choice(*BASIC), "This takes the place of both shades on a terminal with only 8 or 16 colours.")
+    pattern = optional(_CELL, "This is drawn on the piece's cells, so that it can be told from others without colour.")
 
 
 class Theme(Record):
-    version = param(Version(FORMAT), FORMAT, "The version of the theme file format.")
-    title = param(NAME, "", "The name on screen.")
-    summary = param(Text(400), "", "Who it suits.")
-    aliases = param(ListOf(NAME), [], "Other names that `--theme` takes.")
-    color = param(FLAG, True, "Use colour at all.")
-    well = optional(Color(), "The well's background; the terminal's own when false.")
-    grid = optional(Color(), "The colour of the empty cells' glyph.")
-    border = optional(Color(), "The colour of the border.")
-    glyphs = required(Nested(GlyphSet), "What each thing is drawn with.")
-    colors = required(TableOf(Nested(PieceColor), COLORS), "The shades of each colour that pieces can have.")
+    """A theme gives the glyphs and the colours of the game. What it leaves out is as in the `native` theme."""
+
+    version = param(Version(FORMAT), FORMAT, "This is the version of the theme format that the file is written in.")
+    title = param(NAME, "", "This is the theme's name on screen.")
+    summary = param(Text(400), "", "This describes the theme, and says whom it suits.")
+    aliases = param(ListOf(NAME), [], "These are other names for the theme, which `--theme` also takes.")
+    color = param(FLAG, True, "The game is drawn in colour. If this is false, it uses no colour at all.")
+    well = optional(Color(), "This is the well's background colour. If it is false, the terminal's own is used.")
+    grid = optional(Color(), "The glyph of an empty cell is drawn in this colour.")
+    border = optional(Color(), "The well's border is drawn in this colour.")
+    glyphs = required(Nested(GlyphSet), "These are the characters that each thing is drawn with.")
+    colors = required(
+        TableOf(Nested(PieceColor), COLORS), "This gives the shades of each colour that a piece can have."
+    )
 
     def check(self) -> None:
         for name in COLORS:
@@ -139,10 +157,12 @@ class Theme(Record):
 
 
 def load_theme(name: str) -> Theme:
-    """What a theme leaves out is as in the default one."""
-    path, default = THEMES.find(name), THEMES.find(DEFAULT)
+    """Read a theme by its name, an alias or a path. What it leaves out is as in the default theme."""
+    path = THEMES.find(name)
+    default_path = THEMES.find(DEFAULT)
     layers = THEMES.layers(path)
-    if path != default:
-        [base] = THEMES.layers(default)
-        layers.insert(0, base._replace(table=base.table | {"title": "", "summary": ""}))
+    if path != default_path:
+        [default] = THEMES.layers(default_path)
+        untitled = default.table | {"title": "", "summary": ""}
+        layers.insert(0, default._replace(table=untitled))
     return parse_layers(layers, Theme.parse)

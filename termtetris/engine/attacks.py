@@ -1,4 +1,8 @@
-"""What one player's blocks send to another's. The engine only carries an attack; blocks give it its effect."""
+"""The attacks that one player's blocks send to another's.
+
+The engine only carries an attack, and blocks give it its effect. A trick is something that a player's item does to a
+well, such as mirroring it. Some tricks need an answer from their receiver, and that travels as an attack too.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +13,7 @@ from termtetris.engine.released import ReleasedAttack
 
 
 class Garbage(NamedTuple):
-    """Rows of garbage. Without `rows`, the receiver chooses their holes."""
+    """The receiver gets `height` rows of garbage. If `rows` is empty, the receiver chooses where the holes are."""
 
     height: int
     rows: tuple[Row, ...] = ()
@@ -22,14 +26,14 @@ class SpeedUp(NamedTuple):
 
 
 class ExtraPieces(NamedTuple):
-    """Pieces for the receiver's queue. Only those that are being sent back have a name."""
+    """Pieces are added to the receiver's queue. They have a `name` only if they are being sent back."""
 
     pieces: int
     name: str = ""
 
 
 class Stun(NamedTuple):
-    """The receiver loses the piece in play, and waits."""
+    """The receiver loses the piece in play, and waits for this many frames."""
 
     frames: int
 
@@ -39,7 +43,7 @@ class RivalBeaten(NamedTuple):
 
 
 class TrickCast(NamedTuple):
-    """A trick is done to the receiver. An exchange brings the sender's stack with it."""
+    """A trick is done to the receiver. One that exchanges stacks brings the sender's `stack` with it."""
 
     trick: str
     stack: tuple[Row, ...] = ()
@@ -52,34 +56,34 @@ class TrickGift(NamedTuple):
 
 
 class ItemActing(NamedTuple):
-    """The receiver's item has begun to act on the sender, or has ceased to."""
+    """The receiver's item has begun to act on the sender, or has stopped acting."""
 
     acting: bool
 
 
 class StackCopy(NamedTuple):
-    """The answer to a trick that exchanges or copies stacks."""
+    """The sender's stack, in answer to a trick that exchanges or copies stacks."""
 
     trick: str
     stack: tuple[Row, ...]
 
 
 class StolenOrbs(NamedTuple):
-    """The answer to a trick that steals."""
+    """The orbs that the sender gives up, in answer to a trick that steals."""
 
     trick: str
     orbs: int
 
 
 class LaserStart(NamedTuple):
-    """The answer to a laser: the column in the sender's well at which the aim starts."""
+    """The column of the sender's well at which the aim starts, in answer to a laser."""
 
     trick: str
     column: int
 
 
 class LaserShot(NamedTuple):
-    """A laser has been fired. `column` is the leftmost that it empties."""
+    """A laser has been fired. `column` is the leftmost column that it empties."""
 
     trick: str
     column: int
@@ -107,8 +111,8 @@ class _AttackFields(NamedTuple):
 class Attack(ReleasedAttack, _AttackFields):
     """A payload on its way between two players.
 
-    One that is being sent has a `target`, or None to let the match choose. One that has arrived has its `sender`
-    instead, and goes back there if it is sent on as it is.
+    An attack that is being sent has a `target`, or None to let the match choose one. An attack that has arrived has
+    a `sender` instead. If it is sent on unchanged, it goes back to that sender.
     """
 
     __slots__ = ()

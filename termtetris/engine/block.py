@@ -1,4 +1,7 @@
-"""The base of every block that a mode is made of."""
+"""The base class of blocks, which are the rules that a mode is made of.
+
+A hook is a method of a block that the game calls when something happens, such as `on_lock`.
+"""
 
 from __future__ import annotations
 
@@ -18,16 +21,19 @@ if TYPE_CHECKING:
 class _ReadoutFields(NamedTuple):
     label: str
     value: str
-    meter: float | None = None
+    meter: float | None = None  # how full a bar beside the value is, from 0 to 1
     order: int = 50
-    aside: bool = False  # one line beside the sections, rather than a main figure
+    aside: bool = False  # If true, it is one line beside the sections, and not a main figure.
 
 
 class Readout(_ReadoutFields):
-    """Something for the screen to show. A lower `order` stands higher.
+    """A labelled value that a block wants shown beside the well. One with a lower `order` stands higher.
 
-    `{action}` in a value names that key, and a mark in braces, as a label, is its glyph. The label is only for players:
-    code finds a readout by its `key`. That is not one of the tuple's items, so a readout still unpacks into five.
+    `{action}` in a value is shown as the name of the action key. A label that is a mark in braces, such as `{jewel}`,
+    is shown as that mark's glyph.
+
+    The label is only for players, so code finds a readout by its `key`. The key is not one of the tuple's items,
+    which means that a readout still unpacks into five values.
     """
 
     key = ""
@@ -40,82 +46,87 @@ class Readout(_ReadoutFields):
         return readout
 
     def _replace(self, **changes: Any) -> Readout:
+        """Return a copy with some fields changed. Unlike that of a plain named tuple, this one keeps the key."""
         fields: dict[str, Any] = {**self._asdict(), "key": self.key, **changes}
         return Readout(**fields)
 
 
 class Block(ReleasedBlock):
-    """One rule, with declared parameters and its own state.
+    """One rule of a mode, with the keys that it declares and its own state.
 
-    Keep state in immutable values (numbers, strings, tuples): a game is copied by sharing them. Blocks speak to each
-    other only through the game's counters and `game.last_clear`. Only the hooks that a block defines are ever called.
+    Keep the state in immutable values, such as numbers, strings and tuples, because copies of a game share them.
+    Blocks speak to each other only through the game's counters and `game.last_clear`. The game calls only the hooks
+    that a block defines.
     """
 
-    # The counters that it looks at and those that it changes, with "last_clear" for `game.last_clear`. Left out of
-    # `reads` are the counters that only it keeps, and those that a mode file names in one of its keys.
+    # These name the counters that it looks at and those that it changes. "last_clear" stands for `game.last_clear`.
+    # `reads` leaves out the counters that only this block keeps, and those that a mode file names in one of its keys.
     reads: ClassVar[tuple[str, ...]] = ()
     writes: ClassVar[tuple[str, ...]] = ()
-    # For an installed block: the counters that it adds, each with its meaning, and the table that it acts before.
+    # An installed block lists here the counters that it adds, each with its meaning.
     own_counters: ClassVar[Mapping[str, str]] = {}
+    # An installed block may name a table of the mode file here. It then acts before that table's block.
     before: ClassVar[str] = ""
 
-    in_roll: ClassVar[bool] = False  # whether its hooks still run once the outcome is decided
-    steady: ClassVar[bool] = False  # what it shows or does changes only with a counter, a piece or a whole second
-    on_frame_paused = False  # see `Game.pause_on_frame`
+    # If true, its hooks still run in a credit roll, which is the play that goes on after the outcome is decided.
+    in_roll: ClassVar[bool] = False
+    # If true, it promises that what it shows or does changes only with a counter, a piece or a whole second.
+    steady: ClassVar[bool] = False
+    on_frame_paused = False  # `Game.pause_on_frame` sets this.
 
     def required_counters(self) -> Iterable[str]:
         """Return the counters without which it does nothing. `termtetris check` warns if no block keeps one."""
         return ()
 
     def start(self, game: Game) -> None:
-        """Before the first frame."""
+        """Set up the block's state. This is called once, before the first frame."""
 
     def on_frame(self, game: Game) -> None:
-        """At the end of every frame, those of the countdown too."""
+        """Act at the end of every frame, including those of the countdown."""
 
     def on_attack(self, game: Game, attack: Attack) -> None:
-        """Another player's attack has arrived, at the start of a frame."""
+        """Act on an attack that has arrived. Those of other players arrive at the start of a frame."""
 
     def on_input(self, game: Game, frame_input: Input) -> Input:
-        """The buttons as the game is to take them."""
+        """Return the frame's input as the game is to take it."""
         return frame_input
 
     def on_deal(self, game: Game, piece: Piece) -> Piece:
-        """The piece as it is to join the queue."""
+        """Return a newly dealt piece as it is to join the queue."""
         return piece
 
     def on_active(self, game: Game) -> None:
-        """First of all on a frame with a piece in play."""
+        """Act on a frame with a piece in play, before the piece moves."""
 
     def on_spawn(self, game: Game) -> None:
-        """A new piece has entered, other than by a hold in mid-fall. It has yet to fall or top out."""
+        """Act on a new piece, before it falls or tops out. This is not called for a hold of the piece in play."""
 
     def on_land(self, game: Game) -> None:
-        """The piece has joined the stack, and full rows have yet to be looked for."""
+        """Act when the piece has joined the stack, before the game looks for full rows."""
 
     def on_full(self, game: Game, rows: tuple[int, ...]) -> tuple[int, ...]:
-        """Full rows have been found. Returns those that count; the others stay where they are."""
+        """Return which of the full rows count as cleared. The others stay where they are."""
         return rows
 
     def on_lock(self, game: Game, lock: Locked) -> None:
-        """The piece is in the field, and so are any full rows. Called again for each step of a chain."""
+        """Act on a lock, while any full rows are still in the field. This is called again for each step of a chain."""
 
     def on_clear(self, game: Game, rows: tuple[int, ...]) -> tuple[int, ...]:
-        """Full rows are about to vanish. Returns those that it has not dealt with itself."""
+        """Act on full rows that are about to vanish. Return those that are left for the game to remove."""
         return rows
 
     def on_split(self, game: Game, split: Split) -> None:
-        """A section has ended."""
+        """Act when a section has ended."""
 
     def on_end(self, game: Game) -> None:
-        """The game is about to be over, unless a block calls `game.play_on`."""
+        """Act when the game is about to be over. Calling `game.play_on` or `game.revive` keeps it going."""
 
     def readouts(self, game: Game) -> Iterable[Readout]:
         """Return what the panels show for it."""
         return ()
 
     def help_terms(self) -> dict[str, str]:
-        """Return the words that the help page explains for it. A mark in braces, as a word, stands for its glyph."""
+        """Return words for the help page, with their meanings. A word that is a mark in braces stands for its glyph."""
         return {}
 
     def mark_tips(self, game: Game) -> dict[str, str]:
@@ -135,22 +146,25 @@ class Block(ReleasedBlock):
         return ""
 
 
+def _defines(block: Block, hook: str) -> bool:
+    """Say whether a block has its own version of a hook."""
+    return getattr(type(block), hook) is not getattr(Block, hook)
+
+
 class Hooks(ReleasedHooks):
-    """For each hook, the positions of the blocks that define it. Copies of a game share this."""
+    """Lists, for each hook, the indexes in `game.blocks` of the blocks to call. Copies of a game share this object.
+
+    With `in_roll`, it leaves out the blocks that do not run in a credit roll.
+    """
 
     def __init__(self, blocks: Sequence[Block], *, in_roll: bool = False) -> None:
-        def defining(hook: str, *, always: bool = False) -> tuple[int, ...]:
-            return tuple(
-                index
-                for index, block in enumerate(blocks)
-                if getattr(type(block), hook) is not getattr(Block, hook) and (always or block.in_roll or not in_roll)
-            )
+        running = [index for index, block in enumerate(blocks) if block.in_roll or not in_roll]
+
+        def defining(hook: str) -> tuple[int, ...]:
+            return tuple([index for index in running if _defines(blocks[index], hook)])
 
         self.frame_with_paused = defining("on_frame")
         self.frame = tuple(index for index in self.frame_with_paused if not blocks[index].on_frame_paused)
-        self.readouts_change_each_frame = any(
-            not block.steady and type(block).readouts is not Block.readouts for block in blocks
-        )
         self.attack = defining("on_attack")
         self.input = defining("on_input")
         self.deal = defining("on_deal")
@@ -158,9 +172,11 @@ class Hooks(ReleasedHooks):
         self.full = defining("on_full")
         self.clear = defining("on_clear")
         self.active = defining("on_active")
-        self.may_move_piece = any(not blocks[index].steady for index in self.active)
         self.spawn = defining("on_spawn")
         self.lock = defining("on_lock")
         self.split = defining("on_split")
         self.end = defining("on_end")
-        self.progress = defining("progress_steps", always=True)
+        self.may_move_piece = any(not blocks[index].steady for index in self.active)
+        # Every block is asked for its progress and its readouts, even in a credit roll.
+        self.progress = tuple(index for index, block in enumerate(blocks) if _defines(block, "progress_steps"))
+        self.readouts_change_each_frame = any(not block.steady and _defines(block, "readouts") for block in blocks)

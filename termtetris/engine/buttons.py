@@ -1,4 +1,7 @@
-"""Buttons, and the one small value that is a frame's input."""
+"""The buttons, and the input of one frame.
+
+Each button is one bit, so any set of buttons is a number, which is called a mask.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,9 @@ from typing import NamedTuple
 
 from termtetris.text import UserError, quoted, suggest
 
-# `charged` makes a held direction repeat at once, as if its DAS had run out. The wall keys send it.
+# A `sonic` drop takes the piece to the floor, and a `hard` drop also locks it. `ccw2` is a second counter-clockwise
+# button, and `flip` is a half turn. `charged` makes a held direction repeat at once, as if its DAS (the delay before
+# a held direction repeats) had run out. The keys that move a piece to the wall send it.
 NAMES = ("left", "right", "soft", "hard", "sonic", "cw", "ccw", "ccw2", "flip", "hold", "action", "charged")
 BITS = {name: 1 << index for index, name in enumerate(NAMES)}
 LEFT, RIGHT, SOFT, HARD, SONIC, CW, CCW, CCW2, FLIP, HOLD, ACTION, CHARGED = BITS.values()
@@ -15,21 +20,26 @@ DIRECTIONS = LEFT | RIGHT
 DROPS = HARD | SONIC
 ROTATIONS = CW | CCW | CCW2 | FLIP
 
+# A turn is counted in clockwise quarter turns.
+TURN_RIGHT = 1
+HALF_TURN = 2
+TURN_LEFT = 3
+
 
 class Input(NamedTuple):
-    """What the player does on one frame. The steps are for terminals that cannot report a held key."""
+    """What the player does on one frame. `shift` and `drop` are for terminals that cannot report a held key."""
 
-    held: int = 0
-    pressed: int = 0
+    held: int = 0  # the buttons that are down
+    pressed: int = 0  # the buttons that went down on this frame
     shift: int = 0  # one step left (-1) or right (1), whatever DAS says
-    drop: int = 0  # rows that a soft drop falls at least
+    drop: int = 0  # the least number of rows that a soft drop falls
 
 
-IDLE = Input()
+IDLE = Input()  # The frame step takes a quicker path when it is given this very object.
 
 
 def buttons(names: str) -> int:
-    """The mask of the buttons named in `names`, such as "left cw"."""
+    """Return the mask of the buttons that are named in a text such as "left cw"."""
     mask = 0
     for name in names.lower().split():
         if name not in BITS:
@@ -39,11 +49,16 @@ def buttons(names: str) -> int:
 
 
 def button_names(mask: int) -> str:
+    """Return the names of the buttons in a mask, as a text such as "left cw"."""
     return " ".join(name for name, bit in BITS.items() if mask & bit)
 
 
 def quarter_turns(mask: int) -> int:
-    """The clockwise quarter turns that the rotation buttons in `mask` ask for."""
+    """Return how many clockwise quarter turns the buttons ask for. Of several buttons, counter-clockwise wins."""
     if mask & (CCW | CCW2):
-        return 3
-    return 1 if mask & CW else 2 if mask & FLIP else 0
+        return TURN_LEFT
+    if mask & CW:
+        return TURN_RIGHT
+    if mask & FLIP:
+        return HALF_TURN
+    return 0

@@ -1,4 +1,7 @@
-"""Copying state. Whatever changes during a game is held in immutable values, so a shallow copy is a whole one."""
+"""Copies objects cheaply.
+
+Whatever changes during a game is held in immutable values, so a shallow copy is as good as a deep one.
+"""
 
 from typing import TypeVar
 
@@ -6,7 +9,7 @@ T = TypeVar("T")
 
 
 def clone(original: T) -> T:
-    """`copy.copy` at a fifth of the cost: a game is copied on every key press."""
+    """Return a shallow copy. It costs a fifth of `copy.copy`, which matters as a game is copied on every key press."""
     twin = object.__new__(type(original))
     twin.__dict__ = {**original.__dict__}
     return twin

@@ -10,33 +10,36 @@ from termtetris.engine.falling import Falling
 from termtetris.engine.pieces import Piece
 from termtetris.engine.ruleset import Speed
 
-REASONS = ("cleared", "topped_out", "torikan", "time_up", "failed")
+REASONS = ("cleared", "topped_out", "torikan", "time_up", "failed")  # A torikan stops a player who was too slow.
+# A twist is a turn that takes a piece into a tight place just before it locks. A T-spin is one.
 NO_TWIST, MINI_TWIST, FULL_TWIST = range(3)
 
 
 class Spawned(NamedTuple):
+    """A piece has entered the well."""
+
     piece: Piece
-    by_hold: bool
+    by_hold: bool  # whether it replaces a piece that was in play and has been put on hold
 
 
 class Locked(NamedTuple):
     """A piece has joined the stack. `counters` and `speed` are as they stood before it was scored."""
 
     falling: Falling
-    rows: tuple[int, ...]
-    lines: int  # as they count: two rows of big pieces are one
-    all_clear: bool
+    rows: tuple[int, ...]  # the rows that are now full
+    lines: int  # This is what those rows count as. Two rows are one line if pieces shift by two columns.
+    all_clear: bool  # whether clearing those rows leaves the well empty
     counters: Mapping[str, int]
     speed: Speed
-    chain: int = 0  # 0 as the piece lands, and one more each time that cells fall onto full rows
+    chain: int = 0  # This is 0 as the piece locks, and one more each time that falling cells fill more rows.
 
 
 class Clear(NamedTuple):
     """What the score block made of a lock, whether or not it cleared lines. It is kept as `game.last_clear`."""
 
     twist: int = NO_TWIST
-    combo: int = 0  # the clears that came before it in an unbroken run
-    is_back_to_back: bool = False  # it is a tetris or a twist with lines, and so was the clear before it
+    combo: int = 0  # how many clears came before it in an unbroken run
+    is_back_to_back: bool = False  # It is a tetris or a twist with lines, and so was the clear before it.
     attack: int = 0  # what it added to the counter `attack`
 
 
@@ -57,12 +60,16 @@ class Cleared(NamedTuple):
 
 
 class Message(NamedTuple):
+    """A few words for the player, such as "COOL"."""
+
     text: str
-    tone: str = "plain"  # or "good", "bad"
-    cue: str = ""  # what it sounds like, if not like its tone
+    tone: str = "plain"  # This is "plain", "good" or "bad".
+    cue: str = ""  # This names its sound. If it is empty, the sound is that of its tone.
 
 
 class Ended(NamedTuple):
+    """The game is over, for one of `REASONS`."""
+
     reason: str
 
 

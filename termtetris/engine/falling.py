@@ -1,145 +1,221 @@
-"""The piece in play, and what one frame does to it."""
+"""The piece in play: how it turns, shifts and falls, and how its lock delay runs.
+
+The lock delay is the time for which a piece may rest on the stack before it locks.
+"""
 
 from __future__ import annotations
 
-from termtetris.engine.buttons import CCW, CW, ROTATIONS
+from termtetris.engine.buttons import CCW, CW, HALF_TURN, ROTATIONS, TURN_LEFT, TURN_RIGHT
 from termtetris.engine.field import Field
 from termtetris.engine.pieces import Piece, Point
 from termtetris.engine.released import ReleasedFalling
-from termtetris.engine.rotation import RotationSystem, Turn, pushes, rotate
+from termtetris.engine.rotation import RotationSystem, Turn, rotate, wall_pushes
 
-_PLAIN_TURNS = {CW: 1, CCW: 3}
+_COMMON_TURNS = {CW: TURN_RIGHT, CCW: TURN_LEFT}  # Looking these up is quicker than asking the rotation system.
+_OPPOSITE_TURN = {TURN_RIGHT: TURN_LEFT, TURN_LEFT: TURN_RIGHT}
 
 
 class Falling(ReleasedFalling):
-    """A piece at (x, y). `landing` is the y at which it would rest, so it rests when the two are equal."""
+    """The piece in play. The bottom left corner of its box is at (x, y)."""
 
     def __init__(self, piece: Piece, x: int, y: int, frame: int, state: int = 0) -> None:
-        self.piece, self.state, self.shape = piece, state, piece.shapes[state]
-        self.x, self.y, self.landing = x, y, y
-        self.entered = frame
-        self.gravity_progress = 0  # gravity gathered towards the next row
-        self.lock_timer = 0
-        self.shifts = self.rotations = self.floor_kicks = 0
-        self.resets: int | None = None  # since touching down on its lowest row so far
-        self.lowest = y + self.shape.bottom
-        self.sank = False  # whether its latest fall was to a new lowest row
-        self.turns = 0  # every one, IRS included
-        self.dropping = 0  # the drop buttons that acted on the last frame
+        self.piece = piece
+        self.state = state  # its orientation, in clockwise quarter turns from the one in which it usually enters
+        self.shape = piece.shapes[state]
+        self.x, self.y = x, y
+        self.landing = y  # This is the y at which it would come to rest, so it is resting when the two are equal.
+        self.entered = frame  # the frame on which it came into play
+        self.gravity_progress = 0  # the gravity that it has gathered towards the next row
         self.deep: Field | None = None  # under deep drop, the field that it falls through
-        self.soft_frames = self.soft_rows = self.soft_run = self.drop_rows = self.longest_drop = 0
-        self.retry = 0  # the button of a rotation that failed
-        self.last_turn: Turn | None = None  # while the latest thing it did was to rotate
+
+        # What the lock delay and the limits on moves depend on.
+        self.lock_timer = 0  # how many frames of the lock delay have passed
+        self.shifts = 0  # the shifts that count towards `shift_limit`
+        self.rotations = 0  # the turns that count towards `rotation_limit`
+        self.floor_kicks = 0
+        # This counts the restarts of the lock delay since it touched down on its lowest row. It is None until then.
+        self.resets: int | None = None
+        self.lowest = y + self.shape.bottom  # the lowest row that it has reached
+        self.sank = False  # whether its latest fall was to a new lowest row
+        self.dropping = 0  # the drop buttons that acted on the last frame
+
+        self.turns = 0  # all the turns that it has made, including one as it entered
+        self.retry = 0  # the button of a turn that failed and is to be tried again
+        self.last_turn: Turn | None = None  # This is None unless the latest thing that it did was to turn.
+
+        # What score blocks give points for.
+        self.soft_frames = 0  # the frames on which soft drop was held
+        self.soft_rows = 0  # the rows that it fell by soft drop
+        self.soft_run = 0  # the same, but only since it was last in the air without soft drop
+        self.drop_rows = 0  # the rows that it fell by hard or sonic drop
+        self.longest_drop = 0  # the most rows in one such drop
 
     @property
     def cells(self) -> tuple[Point, ...]:
+        """The places in the field that it covers."""
         return self.shape.at(self.x, self.y)
 
     def find_landing(self, field: Field) -> None:
+        """Work out `landing` again. Call this after the piece has shifted or turned, or the field has changed."""
         self.landing = field.landing(self.shape, self.x, self.y)
-        if self.deep:
+        if self.deep:  # It lands at the lowest place where it fits, whatever is in between.
             self.deep = field
-            below = range(-self.shape.bottom, self.landing)
-            self.landing = next((y for y in below if field.fits(self.shape, self.x, y)), self.landing)
+            for y in range(-self.shape.bottom, self.landing):
+                if field.fits(self.shape, self.x, y):
+                    self.landing = y
+                    break
 
     def turn_on_entry(self, field: Field, system: RotationSystem, quarters: int) -> None:
-        """Initial rotation. Only the result has to fit, and it counts towards no limit."""
-        if quarters == 2 and system.flip_is_two_turns:
-            self.turn_on_entry(field, system, 3)
-            quarters = 3
-        turn = rotate(field, self.piece, self.state, self.x, self.y, quarters, floor=system.floor_kicks != 0)
-        if turn and (system.irs_kicks or not (turn.dx or turn.dy)):
-            self._take(turn)
+        """Turn the piece as it enters (IRS). Only the result has to fit, and the turn counts towards no limit."""
+        if quarters == HALF_TURN and system.flip_is_two_turns:
+            self.turn_on_entry(field, system, TURN_LEFT)
+            quarters = TURN_LEFT
+        turn = rotate(field, self.piece, self.state, self.x, self.y, quarters, may_kick_floor=system.floor_kicks != 0)
+        if turn is None:
+            return
+        kicked = turn.dx or turn.dy
+        if system.irs_kicks or not kicked:
+            self._apply_turn(turn)
             self.lowest = self.y + self.shape.bottom
 
     def turn(self, field: Field, system: RotationSystem, quarters: int, kicks_of: int = 0, held: int = 0) -> bool:
-        """Rotate if possible, and say whether that restarts the lock delay."""
+        """Turn the piece if that is possible, and say whether the turn restarts the lock delay.
+
+        `kicks_of` is as for `rotate`. The buttons that are `held` matter only where a wall pushes the piece.
+        """
         if self.rotations == system.rotation_limit:
             return False
-        floor = self.floor_kicks != system.floor_kicks
+        may_kick_floor = self.floor_kicks != system.floor_kicks
         if system.wall_push:
-            turn = self._pushed_turn(field, quarters, floor, kicks_of, held)
+            turn = self._find_pushed_turn(field, quarters, may_kick_floor, kicks_of, held)
         else:
-            turn = rotate(field, self.piece, self.state, self.x, self.y, quarters, floor=floor, kicks_of=kicks_of)
+            turn = rotate(field, self.piece, self.state, self.x, self.y, quarters, may_kick_floor, kicks_of)
         if turn is None:
             return False
-        self._take(turn)
+        self._apply_turn(turn)
         self.last_turn = turn
         self.find_landing(field)
-        self.floor_kicks += turn.floor_kick
-        self.rotations += self.y == self.landing or (system.climbs_count and turn.dy > 0)
+        if turn.floor_kick:
+            self.floor_kicks += 1
+        if self.y == self.landing or (system.climbs_count and turn.dy > 0):
+            self.rotations += 1
         return system.move_reset or system.rotation_reset or (turn.floor_kick and system.floor_kick_resets)
 
-    def _pushed_turn(self, field: Field, quarters: int, floor: bool, kicks_of: int, held: int) -> Turn | None:
-        for push in pushes(field, self.shape, self.x, self.y, held):
-            x = self.x + push
-            if turn := rotate(field, self.piece, self.state, x, self.y, quarters, floor=floor, kicks_of=kicks_of):
+    def _find_pushed_turn(
+        self, field: Field, quarters: int, may_kick_floor: bool, kicks_of: int, held: int
+    ) -> Turn | None:
+        """Try the turn from each column to which a wall may push the piece, and return the first that works."""
+        for push in wall_pushes(field, self.shape, self.x, self.y, held):
+            turn = rotate(field, self.piece, self.state, self.x + push, self.y, quarters, may_kick_floor, kicks_of)
+            if turn:
                 turn.dx += push
                 return turn
         return None
 
     def press_turn(self, field: Field, system: RotationSystem, held: int, pressed: int) -> bool:
-        """Rotate as the buttons ask, and say whether that restarts the lock delay."""
-        button = pressed & ROTATIONS or self.retry & held
-        quarters, kicks_of, turns = _PLAIN_TURNS.get(button) or system.quarters(button), 0, self.turns
-        if system.double_rotation and quarters in (1, 3) and system.quarters(held & ~button) == 4 - quarters:
-            quarters, kicks_of = 4 - quarters, quarters
-        if quarters == 2 and system.flip_is_two_turns:
-            reset = self.turn(field, system, 3, 0, held) | self.turn(field, system, 3, 0, held)
+        """Turn the piece as the buttons ask, and say whether that restarts the lock delay."""
+        button = pressed & ROTATIONS
+        if not button:
+            button = self.retry & held
+        quarters = _COMMON_TURNS.get(button) or system.quarters(button)
+        kicks_of = 0
+        if system.double_rotation:
+            held_turn = system.quarters(held & ~button)
+            if held_turn == _OPPOSITE_TURN.get(quarters):
+                # The piece turns the way of the held button, but with the kicks of the pressed one.
+                kicks_of = quarters
+                quarters = held_turn
+        turns_before = self.turns
+        restarts_delay = False
+        if quarters == HALF_TURN and system.flip_is_two_turns:
+            restarts_delay = self.turn(field, system, TURN_LEFT, held=held)
+            restarts_delay |= self.turn(field, system, TURN_LEFT, held=held)
+        elif quarters:
+            restarts_delay = self.turn(field, system, quarters, kicks_of, held)
+        if system.retry_rotation and self.turns == turns_before:
+            self.retry = button
         else:
-            reset = quarters > 0 and self.turn(field, system, quarters, kicks_of, held)
-        self.retry = button if system.retry_rotation and self.turns == turns else 0
-        return reset
+            self.retry = 0
+        return restarts_delay
 
-    def _take(self, turn: Turn) -> None:
-        self.state, self.shape = turn.state, self.piece.shapes[turn.state]
+    def _apply_turn(self, turn: Turn) -> None:
+        self.state = turn.state
+        self.shape = self.piece.shapes[turn.state]
         self.turns += 1
         self.x += turn.dx
         self.y += turn.dy
 
     def shift(self, field: Field, system: RotationSystem, steps: int) -> bool:
-        """Move as many of `steps` (negative is left) as fit, and say whether that restarts the lock delay."""
-        x, dx = self.x, self.piece.step
+        """Move sideways by as many of `steps` as fit, and say whether that restarts the lock delay.
+
+        Negative steps go left.
+        """
+        x = self.x
+        dx = self.piece.step
         if steps < 0:
-            dx, steps = -dx, -steps
+            dx = -dx
+            steps = -steps
         while steps and field.fits(self.shape, x + dx, self.y):
-            x, steps = x + dx, steps - 1
+            x += dx
+            steps -= 1
         if self.x == x:
             return False
-        self.x, self.last_turn = x, None
+        self.x = x
+        self.last_turn = None
         self.find_landing(field)
-        self.shifts += self.y == self.landing
+        if self.y == self.landing:
+            self.shifts += 1
         return system.move_reset
 
     def descend(self, rows: int) -> int:
-        """Fall up to `rows`, and return how many it fell."""
+        """Fall by `rows`, or less if the piece lands first, and return how many rows it fell."""
         if rows > self.y - self.landing:
             rows = self.y - self.landing
         if rows:
+            # Under deep drop, it goes on through any cells that are in its way.
             while self.deep and not self.deep.fits(self.shape, self.x, self.y - rows):
                 rows += 1
             self.y -= rows
             bottom = self.y + self.shape.bottom
             self.sank = bottom < self.lowest
-            self.lowest = bottom if self.sank else self.lowest
+            if self.sank:
+                self.lowest = bottom
             self.last_turn = None
         return rows
 
     def run_lock_timer(self, system: RotationSystem, rested: bool, reset: bool, fell: bool) -> None:
-        """`rested` is whether it rested before this frame's moves."""
-        rests, limit = self.y == self.landing, system.reset_limit
+        """Count one frame of the lock delay, or restart it.
+
+        `rested` is whether the piece was resting before this frame's moves, `reset` is whether one of those moves
+        restarts the delay, and `fell` is whether it then fell.
+        """
+        rested_throughout = rested and self.y == self.landing
+        limit = system.reset_limit
         if limit is None:
-            self.lock_timer = 0 if reset or (fell and system.step_reset) else self.lock_timer + (rested and rests)
-            return
-        if (fell and self.sank) or self.y + self.shape.bottom < self.lowest:
-            self.lowest, self.resets, self.lock_timer = self.y + self.shape.bottom, None, 0
-        elif self.resets is not None or rested:
-            self.resets = self.resets or 0
-            if reset and self.resets < limit:
-                self.resets, self.lock_timer = self.resets + 1, 0
-            elif (rested and rests) or self.resets == limit:  # the last delay runs out in the air too
+            if reset or (fell and system.step_reset):
+                self.lock_timer = 0
+            elif rested_throughout:
                 self.lock_timer += 1
+            return
+        bottom = self.y + self.shape.bottom
+        if (fell and self.sank) or bottom < self.lowest:
+            # It has fallen or turned to a new lowest row, which gives it back all its restarts.
+            self.lowest = bottom
+            self.resets = None
+            self.lock_timer = 0
+            return
+        if self.resets is None:
+            if not rested:
+                return
+            self.resets = 0  # It has touched down.
+        if reset and self.resets < limit:
+            self.resets += 1
+            self.lock_timer = 0
+        elif rested_throughout or self.resets == limit:  # The last delay runs out in the air too.
+            self.lock_timer += 1
 
     def out_of_moves(self, system: RotationSystem) -> bool:
-        shifts = system.shift_limit
-        return self.rotations == system.rotation_limit or (shifts is not None and self.shifts >= shifts)
+        """Say whether the piece has used up the turns or the shifts that it may make on the ground."""
+        if self.rotations == system.rotation_limit:
+            return True
+        return system.shift_limit is not None and self.shifts >= system.shift_limit

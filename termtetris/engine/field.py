@@ -1,4 +1,4 @@
-"""The stack in the well, as an immutable value."""
+"""The stack of cells in the well. A field never changes: every edit returns a new one."""
 
 from __future__ import annotations
 
@@ -10,90 +10,114 @@ from termtetris.params import Invalid
 
 
 class Cell(NamedTuple):
-    name: str
+    """One filled place of the field."""
+
+    name: str  # the name of the piece that it came from
     color: str
-    frame: int = -60  # when it locked; by default before the game
-    mark: str = ""  # such as "bone" or "jewel": the name of its glyph, and after a colon whatever a block adds
-    group: int = 0  # touching cells of one group are linked
+    frame: int = -60  # This is the frame on which it locked. The default lies before the start of the game.
+    # A mark, such as "bone" or "jewel", is the name of the cell's glyph. A block may add a colon and its own text.
+    mark: str = ""
+    group: int = 0  # Cells that touch and have the same group are linked.
 
 
 Row = tuple[Cell | None, ...]
 
 GARBAGE = Cell("G", "gray")
 JEWEL = Cell("*", "white", mark="jewel")
-# The characters of a text board that stand for marked cells.
-SPECIAL = {JEWEL.name: JEWEL} | {
-    char: Cell(char, color, mark=mark)
-    for char, color, mark in (
-        ("@", "white", "small_spark"),
-        ("&", "red", "big_spark"),
-        ("?", "white", "wild"),
-        ("-", "gray", "pebble"),
-        ("1", "white", "five"),
-        ("2", "white", "ten"),
-        ("3", "white", "fifteen"),
-        ("!", "white", "detonator"),
-        ("%", "white", "bomb_piece"),
-        ("^", "white", "bubble"),
-        ("~", "white", "lightning"),
-        ("+", "white", "box"),
-        ("|", "white", "stick"),
-    )
-}
+_MARKED_CELLS = (
+    JEWEL,
+    Cell("@", "white", mark="small_spark"),
+    Cell("&", "red", mark="big_spark"),
+    Cell("?", "white", mark="wild"),
+    Cell("-", "gray", mark="pebble"),
+    Cell("1", "white", mark="five"),
+    Cell("2", "white", mark="ten"),
+    Cell("3", "white", mark="fifteen"),
+    Cell("!", "white", mark="detonator"),
+    Cell("%", "white", mark="bomb_piece"),
+    Cell("^", "white", mark="bubble"),
+    Cell("~", "white", mark="lightning"),
+    Cell("+", "white", mark="box"),
+    Cell("|", "white", mark="stick"),
+)
+SPECIAL = {cell.name: cell for cell in _MARKED_CELLS}  # These characters stand for marked cells in a text board.
 
 
 class Field:
-    """`rows` are bit masks for collision and `grid` says what each cell is. Both start at the floor.
+    """The cells of a well, held in three forms. Each form starts at the floor.
 
-    The walls and the floor count as filled. Above the last row is open space, where locked cells are lost.
+    `grid[y][x]` is the cell at a place, or None. `rows[y]` has bit x set if that place is filled. `bits` has all the
+    rows in one integer, `STRIDE` bits apart, for collision tests.
+
+    The walls and the floor count as filled. Above the last row is open space, and cells that lock there are lost.
     """
 
     __slots__ = ("bits", "grid", "rows", "width")
 
     def __init__(self, grid: Sequence[Row], rows: Sequence[int] | None = None, bits: int = 0) -> None:
+        """Make a field from its grid. A caller that already knows `rows` and `bits` can save time by giving them."""
         self.grid = tuple(grid)
         self.width = len(grid[0])
-        self.rows = tuple(rows or (sum(1 << x for x, cell in enumerate(row) if cell) for row in grid))
-        self.bits = bits or sum([row << y * STRIDE for y, row in enumerate(self.rows) if row])
+        if not rows:
+            rows = [_row_mask(row) for row in grid]
+        self.rows = tuple(rows)
+        if not bits:
+            bits = sum([row << (y * STRIDE) for y, row in enumerate(rows) if row])
+        self.bits = bits
 
     @classmethod
     def empty(cls, width: int, height: int) -> Field:
+        """Return a field with no cells."""
         return cls([(None,) * width] * height)
 
     def wiped(self) -> Field:
+        """Return an empty field of the same size."""
         return Field.empty(self.width, len(self.rows))
 
     def filled(self, x: int, y: int) -> bool:
-        return not (0 <= x < self.width and y >= 0) or bool(self.bits >> y * STRIDE + x & 1)
+        """Say whether a place holds a cell, or is inside a wall or the floor."""
+        if x < 0 or x >= self.width or y < 0:
+            return True
+        return (self.bits >> (y * STRIDE + x)) & 1 == 1
 
     def fits(self, shape: Shape, x: int, y: int) -> bool:
-        x += shape.left
-        y += shape.bottom
-        return y >= 0 and 0 <= x <= self.width - shape.width and not self.bits >> y * STRIDE + x & shape.mask
+        """Say whether a shape is clear of the stack, the walls and the floor when its box is at (x, y)."""
+        left = x + shape.left
+        bottom = y + shape.bottom
+        if bottom < 0 or left < 0 or left > self.width - shape.width:
+            return False
+        return not (self.bits >> (bottom * STRIDE + left)) & shape.mask
 
     def landing(self, shape: Shape, x: int, y: int) -> int:
-        """The y at which a shape that fits at (x, y) comes to rest."""
-        bits, mask = self.bits >> x + shape.left, shape.mask
-        # In bits, the row under the piece: from the top of the stack, or from where the piece is if that is lower.
-        under, start = bits.bit_length() // STRIDE * STRIDE, (y + shape.bottom - 1) * STRIDE
-        if start < under:
-            under = start
-        while under >= 0 and not bits >> under & mask:
-            under -= STRIDE
-        return under // STRIDE + 1 - shape.bottom
+        """Return the y at which a shape comes to rest if it falls from (x, y). It has to fit there."""
+        bits = self.bits >> (x + shape.left)
+        mask = shape.mask
+        # `offset` is the row to try next, counted in bits. Nothing above the stack can stop the shape, so the search
+        # starts at the top of the stack, or just under the shape if that is lower.
+        offset = bits.bit_length() // STRIDE * STRIDE
+        under_shape = (y + shape.bottom - 1) * STRIDE
+        if under_shape < offset:
+            offset = under_shape
+        while offset >= 0 and not (bits >> offset) & mask:
+            offset -= STRIDE
+        return offset // STRIDE + 1 - shape.bottom
 
     def with_cells(self, points: Iterable[Point], cell: Cell) -> Field:
-        grid, rows, bits = list(self.grid), list(self.rows), self.bits
+        """Return the field with this cell at each of the places. Any place above the last row is left out."""
+        grid = list(self.grid)
+        rows = list(self.rows)
+        bits = self.bits
         for x, y in points:
             if y < len(rows):
                 row = list(grid[y])
                 row[x] = cell
                 grid[y] = tuple(row)
                 rows[y] |= 1 << x
-                bits |= 1 << y * STRIDE + x
+                bits |= 1 << (y * STRIDE + x)
         return Field(grid, rows, bits)
 
     def edited(self, changes: Mapping[Point, Cell | None]) -> Field:
+        """Return the field with some places changed. None empties a place."""
         if not changes:
             return self
         grid = [list(row) for row in self.grid]
@@ -102,58 +126,97 @@ class Field:
         return Field([tuple(row) for row in grid])
 
     def full_rows(self) -> tuple[int, ...]:
+        """Return the y of each full row, from the floor up."""
         full = (1 << self.width) - 1
-        return tuple([y for y, row in enumerate(self.rows) if row == full]) if full in self.rows else ()
+        if full not in self.rows:
+            return ()
+        return tuple([y for y, row in enumerate(self.rows) if row == full])
 
     def without_rows(self, gone: Sequence[int]) -> Field:
-        """The field after these rows have vanished and those above have moved down."""
-        grid, rows = list(self.grid), list(self.rows)
+        """Return the field after these rows have vanished and those above them have moved down."""
+        grid = list(self.grid)
+        rows = list(self.rows)
         for y in sorted(gone, reverse=True):
-            del grid[y], rows[y]
-        return Field(grid + [(None,) * self.width] * len(gone), rows + [0] * len(gone))
+            del grid[y]
+            del rows[y]
+        empty_row = (None,) * self.width
+        return Field(grid + [empty_row] * len(gone), rows + [0] * len(gone))
 
     def cells(self) -> dict[Point, Cell]:
-        return {(x, y): cell for y, row in enumerate(self.grid) if self.rows[y] for x, cell in enumerate(row) if cell}
+        """Return every cell by its place, from the floor up and from left to right."""
+        cells = {}
+        for y, row in enumerate(self.grid):
+            if self.rows[y]:
+                for x, cell in enumerate(row):
+                    if cell:
+                        cells[x, y] = cell
+        return cells
 
     @property
     def top(self) -> int:
-        """The height of the stack."""
-        return -(-self.bits.bit_length() // STRIDE)
+        """The height of the stack, in rows."""
+        return (self.bits.bit_length() + STRIDE - 1) // STRIDE  # This rounds up.
 
     def raised(self, row: Row) -> Field:
-        """The stack moved up by one, with `row` underneath."""
+        """Return the field with `row` pushed in under the stack. The last row is lost over the top."""
         return Field((row, *self.grid[:-1]))
 
     def mirrored(self) -> Field:
+        """Return the field with left and right swapped."""
         return Field([row[::-1] for row in self.grid])
 
     def marked(self, mark: str, rows: Iterable[int] | None = None) -> int:
-        """How many cells have this mark."""
-        grid = self.grid if rows is None else (self.grid[y] for y in rows)
-        return sum(cell.mark == mark for row in grid for cell in row if cell)
+        """Count the cells that have this mark, in the given rows or in the whole field."""
+        grid = self.grid if rows is None else [self.grid[y] for y in rows]
+        count = 0
+        for row in grid:
+            for cell in row:
+                if cell and cell.mark == mark:
+                    count += 1
+        return count
 
     def drawn(self, lines: Sequence[str], colors: Mapping[str, str]) -> Field:
-        """A field of this size holding a text board: top row first, `.` empty, a letter its piece, or `SPECIAL`."""
+        """Return a field of this size that holds a text board, whose top row comes first.
+
+        A `.` is empty, a name in `colors` is a cell of that piece, and a character in `SPECIAL` is a marked cell.
+        Anything else is garbage.
+        """
         height = len(self.rows)
         if len(lines) > height:
             raise Invalid(f"{len(lines)} rows do not fit; give at most {height}")
         for index, line in enumerate(lines):
             if len(line) != self.width:
                 raise Invalid(f"this row has {len(line)} cells; give {self.width}", index)
-        cells = {".": None, **SPECIAL} | {name: Cell(name, color) for name, color in colors.items()}
-        grid = [tuple(cells.get(char, GARBAGE) for char in line) for line in reversed(lines)]
-        return Field(grid + [(None,) * self.width] * (height - len(grid)))
+        cell_for: dict[str, Cell | None] = {".": None, **SPECIAL}
+        for name, color in colors.items():
+            cell_for[name] = Cell(name, color)
+        grid = [tuple(cell_for.get(char, GARBAGE) for char in line) for line in reversed(lines)]
+        empty_row = (None,) * self.width
+        return Field(grid + [empty_row] * (height - len(grid)))
 
     def text(self) -> list[str]:
-        """The stack as rows of piece letters, top row first, without the empty rows above it."""
-        return ["".join(cell.name[0] if cell else "." for cell in row) for row in reversed(self.grid[: self.top])]
+        """Return the stack as rows of piece letters, with the top row first. The empty rows above it are left out."""
+        lines = []
+        for row in reversed(self.grid[: self.top]):
+            lines.append("".join([cell.name[0] if cell else "." for cell in row]))
+        return lines
+
+
+def _row_mask(row: Row) -> int:
+    """Return a number that has bit x set for each filled place x of a row."""
+    mask = 0
+    for x, cell in enumerate(row):
+        if cell:
+            mask |= 1 << x
+    return mask
 
 
 def cover(bits: int) -> int:
-    """The filled cells and every cell under one."""
+    """Given a field's `bits`, return those of the filled places and of every place that lies under one."""
+    # Each line doubles how far down the cells have been spread. Six lines reach further than the tallest well.
     bits |= bits >> STRIDE
-    bits |= bits >> 2 * STRIDE
-    bits |= bits >> 4 * STRIDE
-    bits |= bits >> 8 * STRIDE
-    bits |= bits >> 16 * STRIDE
-    return bits | bits >> 32 * STRIDE
+    bits |= bits >> (2 * STRIDE)
+    bits |= bits >> (4 * STRIDE)
+    bits |= bits >> (8 * STRIDE)
+    bits |= bits >> (16 * STRIDE)
+    return bits | (bits >> (32 * STRIDE))

@@ -1,4 +1,7 @@
-"""The frame step. docs/rules.md gives the order of a frame in words."""
+"""A game: its state, the step that plays one frame, and the commands that blocks give it.
+
+docs/rules.md gives the order of a frame in words.
+"""
 
 from __future__ import annotations
 
@@ -17,30 +20,30 @@ from termtetris.engine.field import Field, Row
 from termtetris.engine.locking import lock_piece
 from termtetris.engine.overlays import Blast, Overlays
 from termtetris.engine.physics import Physics
-from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.pieces import Piece, Point
 from termtetris.engine.profile import Profile
 from termtetris.engine.released import ReleasedGame, key_for
 from termtetris.engine.rng import Rng
 from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset, Speed
-from termtetris.engine.seat import ACTIVE, SETTLING, Phase, Seat
-from termtetris.engine.spawning import fill_queue, play_with_hold, wait
+from termtetris.engine.seat import ACTIVE, COUNTDOWN, ENTRY, SETTLING, Seat
+from termtetris.engine.spawning import fill_hold_box, fill_queue, play_with_hold, restyle_waiting_pieces, wait
 from termtetris.params import Table
 
 __all__ = ["Blast", "Game"]
 
-_STICK = DIRECTIONS | SOFT | DROPS
+_JOYSTICK = DIRECTIONS | SOFT | DROPS  # These buttons are the four directions of an arcade joystick.
+_KEYS_THAT_RESTYLE_PIECES = frozenset({"big", "big_step", "mono"})
 
 
 class Game(ReleasedGame):
-    """One game. The first piece appears on frame 0; the frames of the countdown are negative."""
+    """One player's game. The first piece appears on frame 0, and the frames of the countdown before it are negative."""
 
-    # What few modes set. Most games are quicker to step and to copy without them.
-    wiring: Mapping[int, int] = {}  # what a button does, where that is not what its name says
+    # Few modes set these. As class attributes they cost the other games nothing when those are stepped or copied.
+    wiring: Mapping[int, int] = {}  # what each button does, where that is not what its name says
     early_das = True  # whether DAS charges between pieces
-    keeps: Mapping[str, object] = {}  # for the next game's profile; replaced, never changed
-    overlays = Overlays()
+    keeps: Mapping[str, object] = {}  # This goes into the next game's profile. Replace it; never change it in place.
+    overlays = Overlays()  # what blocks show over the well
     last_clear = PLAIN_LOCK  # what the score block made of the latest lock
 
     def __init__(
@@ -56,27 +59,30 @@ class Game(ReleasedGame):
         profile: Profile | None = None,
         place: int = 0,
     ) -> None:
-        self.rules, self.system, self.field, self.seed = rules, system.under(rules), field, seed
+        self.rules = rules
+        self.system = system.under(rules)
+        self.field = field
+        self.seed = seed
         self.blocks = tuple(blocks)
         self.profile = profile or Profile.parse({})
-        self.player = place  # which player of a match this is, from 0
+        self.player = place  # which player of a match this is, counting from 0
         self.seat = Seat()
         self.dealer = Dealer(self.system, randomizer, seed)
-        self.frame = -countdown - 1  # the last frame run
-        self.input = IDLE  # of that frame
-        self.clock = 0  # stops when the outcome is decided
+        self.frame = -countdown - 1  # the number of the latest frame that was played
+        self.input = IDLE  # the input of that frame
+        self.clock = 0  # This is the player's time, in frames. It stops when the outcome is decided.
         self.counters = {"lines": 0, "pieces": 0, "tetrises": 0}
-        self.labels: dict[str, str] = {}  # results that are words, such as the grade
-        self.splits: tuple[Split, ...] = ()
-        self.section = ""  # the name of the one being played
-        self.section_start = 0
-        self.outcome: str | None = None
+        self.labels: dict[str, str] = {}  # the results that are words, such as the grade
+        self.splits: tuple[Split, ...] = ()  # the sections that are finished
+        self.section = ""  # the name of the section that is being played
+        self.section_start = 0  # what the clock said when it began
+        self.outcome: str | None = None  # This is why the game ends. A credit roll may still follow once it is set.
         self.over = False
-        self.blocked_out: Falling | None = None  # the piece that had no room
+        self.blocked_out: Falling | None = None  # the piece that ended the game by having no room
         self.hooks = Hooks(self.blocks)
-        self.events: tuple[Event, ...] = ()  # of the latest frame
-        self.clock_held = True  # until the next piece appears
-        self._streams: dict[str, Rng] = {}  # replaced, never changed
+        self.events: tuple[Event, ...] = ()  # what happened on the latest frame
+        self.clock_held = True  # While this is true, the clock waits for the next piece to appear.
+        self._streams: dict[str, Rng] = {}  # Copies of the game share this, so it is replaced and never changed.
         self.speed = Speed()
         self.physics = Physics(rules, self.system, self.speed, self.speed.rates())
         for block in self.blocks:
@@ -84,24 +90,28 @@ class Game(ReleasedGame):
                 self.counters.setdefault(name, 0)
             block.start(self)
         fill_queue(self)
-        if rules.hold and rules.starts_holding:
-            self.seat.held = self.dealer.piece(rules.starts_holding.upper(), self.rules)
-        elif rules.hold and rules.hold_style == "random":
-            names = PIECE_SETS[rules.piece_set].names
-            self.seat.held = self.dealer.piece(names[self.random("items", len(names))], self.rules)
+        if rules.hold:
+            fill_hold_box(self, rules)
 
     def copy(self) -> Game:
+        """Return a copy that can be played on without affecting this game."""
         twin = clone(self)
-        twin.seat, twin.dealer = self.seat.copy(), self.dealer.copy()
+        twin.seat = self.seat.copy()
+        twin.dealer = self.dealer.copy()
         twin.blocks = tuple([clone(block) for block in self.blocks])
-        twin.counters, twin.labels = self.counters.copy(), self.labels.copy()
+        twin.counters = self.counters.copy()
+        twin.labels = self.labels.copy()
         return twin
 
     @property
     def drop_button(self) -> int:
-        """What the player's drop key does here, if anything."""
-        drop = self.system.drop if self.rules.drop == "rotation" else self.rules.drop
-        return HARD if drop == "on-release" else BITS.get(drop, 0)
+        """The button that the player's drop key stands for in this game: HARD, SONIC, or 0 for none."""
+        drop = self.rules.drop
+        if drop == "rotation":
+            drop = self.system.drop
+        if drop == "on-release":
+            return HARD
+        return BITS.get(drop, 0)
 
     @property
     def soft_locks(self) -> bool:
@@ -110,22 +120,27 @@ class Game(ReleasedGame):
 
     @property
     def has_initial_actions(self) -> bool:
-        """Whether buttons that are held as a piece enters act on it."""
-        return (self.speed.are > 0 and not self.rules.buffered) or self.seat.phase is Phase.COUNTDOWN
+        """Whether a rotation or hold button that is down as a piece enters acts on it at once (IRS and IHS)."""
+        return (self.speed.are > 0 and not self.rules.buffered) or self.seat.phase is COUNTDOWN
 
     @property
     def level(self) -> int:
+        """The counter `level`, or 0 in a mode that has none."""
         return self.counters.get("level", 0)
 
     @property
     def readouts_change_each_frame(self) -> bool:
-        """Whether a readout may change on any frame. In a credit roll, one does."""
+        """Whether a readout may change on any frame. That is always so in a credit roll."""
         return self.hooks.readouts_change_each_frame or self.outcome is not None
 
-    # What the blocks have to say to the screen.
+    # These methods gather what the blocks have to tell the screen.
 
     def readouts(self) -> list[Readout]:
-        """Return the readouts in order. Of several with one key and place, such as torikans, the first counts."""
+        """Return the readouts of all the blocks, from top to bottom.
+
+        Several blocks may give a readout with the same key and the same `aside`, as torikans do. The first block's
+        is the one that is shown.
+        """
         found = {}
         for block in reversed(self.blocks):
             for readout in block.readouts(self):
@@ -135,11 +150,17 @@ class Game(ReleasedGame):
 
     def help_terms(self) -> dict[str, str]:
         """Return the words that this mode's blocks want explained, with their meanings."""
-        return {term: meaning for block in self.blocks for term, meaning in block.help_terms().items()}
+        terms: dict[str, str] = {}
+        for block in self.blocks:
+            terms.update(block.help_terms())
+        return terms
 
     def mark_tips(self) -> dict[str, str]:
         """Return advice on the cell marks that the player has yet to make use of, by mark."""
-        return {mark: tip for block in self.blocks for mark, tip in block.mark_tips(self).items()}
+        tips: dict[str, str] = {}
+        for block in self.blocks:
+            tips.update(block.mark_tips(self))
+        return tips
 
     def uses_action_key(self) -> bool:
         """Say whether the action key does anything. An installed block may show that only by naming it in a readout."""
@@ -157,7 +178,8 @@ class Game(ReleasedGame):
     def ending_word(self) -> str:
         """Return a block's word for how the game ended, such as "survived". It is empty if none has one."""
         for block in self.blocks:
-            if word := block.ending_word(self):
+            word = block.ending_word(self)
+            if word:
                 return word
         return ""
 
@@ -165,26 +187,35 @@ class Game(ReleasedGame):
         """Advance exactly one frame, and return what happened on it."""
         if self.over:
             return ()
-        self.events, self.input = (), frame_input
+        self.events = ()
+        self.input = frame_input
         self.frame += 1
         if self.outcome is None and not self.clock_held:
             self.clock += 1
-        hooks, seat = self.hooks, self.seat
+        hooks = self.hooks
+        seat = self.seat
         if attacks or hooks.input or not self.rules.diagonals:
             frame_input = self._prepare_input(frame_input, attacks)
+        # `steps` is how far the directions ask the piece to shift on this frame.
         if frame_input is IDLE:
-            steps = seat.direction = 0
+            seat.direction = 0
+            steps = 0
         else:
             steps = seat.charge(frame_input, self.speed, self.rules.last_direction_wins)
-        if falling := seat.falling:
+        falling = seat.falling
+        if falling:
             for index in hooks.active:
                 self.blocks[index].on_active(self)
             if seat.saved or (frame_input is not IDLE and frame_input.pressed & HOLD):
                 play_with_hold(self, falling, frame_input, steps)
             elif moves.play(self, falling, frame_input, steps):
                 lock_piece(self, falling)
-        elif self.rules.buffered and self.frame >= 0:  # a countdown has IRS and IHS instead
-            seat.save(frame_input.pressed & (_STICK if seat.phase is Phase.COUNTDOWN else _STICK | ROTATIONS | HOLD))
+        elif self.rules.buffered and self.frame >= 0:  # Presses wait for the next piece, but not for the first.
+            if seat.phase is COUNTDOWN:  # After a countdown, rotation and hold act by being held (IRS and IHS).
+                seat.save(frame_input.pressed & _JOYSTICK)
+            else:
+                seat.save(frame_input.pressed & (_JOYSTICK | ROTATIONS | HOLD))
+        # This also runs on the frame of a lock, because with no entry delay the next piece enters at once.
         if not seat.falling and not self.over:
             wait(self, frame_input, steps)
         if self.hooks.frame and not self.over:
@@ -194,14 +225,15 @@ class Game(ReleasedGame):
             self._finish()
         return self.events
 
-    # Commands, for blocks.
+    # These are the commands that blocks give.
 
     def set_speed(self, speed: Speed) -> None:
         """Change gravity and the delays. The piece in play keeps the part of a row that it has fallen."""
         old_row = self.physics.row
         self.speed = speed
         self.physics = Physics(self.rules, self.system, speed, speed.rates())
-        if falling := self.seat.falling:
+        falling = self.seat.falling
+        if falling:
             falling.gravity_progress = falling.gravity_progress * self.physics.row // old_row
 
     def update_physics(self) -> None:
@@ -210,15 +242,16 @@ class Game(ReleasedGame):
         self.physics = Physics(self.rules, self.system, self.speed, (old.row, old.fall, old.soft_fall))
 
     def set_field(self, field: Field) -> None:
-        """The piece in play climbs out of any cells that have come in its way."""
+        """Replace the field. The piece in play moves up until it is clear of any cells that are now in its way."""
         self.field = field
-        if falling := self.seat.falling:
+        falling = self.seat.falling
+        if falling:
             while not field.fits(falling.shape, falling.x, falling.y):
                 falling.y += 1
             falling.find_landing(field)
 
     def set_queue(self, pieces: Sequence[Piece]) -> None:
-        """It may be longer than the previews. A shorter one is filled up."""
+        """Replace the queue. It may be longer than the previews, and if it is shorter then more pieces are dealt."""
         self.seat.queue = tuple(pieces)
         fill_queue(self)
 
@@ -240,46 +273,50 @@ class Game(ReleasedGame):
         self.seat.hold_used = True
 
     def put_in_play(self, falling: Falling) -> None:
+        """Make this the piece in play, and start the clock if it is being held."""
         falling.deep = self.field if self.rules.deep_drop else None
         falling.find_landing(self.field)
-        self.seat.falling, self.seat.phase = falling, ACTIVE
+        self.seat.falling = falling
+        self.seat.phase = ACTIVE
         self.clock_held = False
 
     def patch(self, changes: Table, base: Ruleset | None = None) -> None:
-        """Change keys of the [game] table: of the present one, or of an earlier `base`."""
-        self.rules = rules = clone(base or self.rules)
-        vars(rules).update(changes)
+        """Change keys of the [game] table. The other keys stay as they are, or go back to `base` if that is given."""
+        self.rules = clone(base or self.rules)
+        vars(self.rules).update(changes)
         self.update_physics()
-        if base or changes.keys() & {"big", "big_step", "mono"}:
-            seat = self.seat
-            seat.held, seat.queue = seat.held and self._remade(seat.held), tuple(map(self._remade, seat.queue))
+        if base or changes.keys() & _KEYS_THAT_RESTYLE_PIECES:
+            restyle_waiting_pieces(self)
         fill_queue(self)
 
-    def _remade(self, piece: Piece) -> Piece:
-        if piece.name not in self.system.pieces:  # a block made it
-            return piece
-        fresh = self.dealer.piece(piece.name, self.rules, bone=piece.mark == "bone")
-        return fresh._replace(mark=piece.mark, faces=piece.faces)
-
     def stop(self, frames: int) -> None:
-        """The piece in play is lost, and the next is at least this many frames away."""
+        """Take away the piece in play, and keep the next piece back for at least this many frames."""
         seat = self.seat
         if seat.falling:
-            seat.falling, seat.hold_used, seat.phase = None, False, Phase.ENTRY
+            seat.falling = None
+            seat.hold_used = False
+            seat.phase = ENTRY
         seat.stopped_until = max(seat.stopped_until, self.frame + frames)
         seat.spawn_at = max(seat.spawn_at, seat.stopped_until)
 
     def revive(self, field: Field, pause: int) -> None:
-        """From `on_end`: the game goes on after all, on this field."""
+        """Undo the end of the game, and go on with this field after `pause` frames. Call this from `on_end`."""
         self.stop(pause)
         seat = self.seat
-        seat.clearing, seat.loose, seat.rising, seat.phase = (), (), (), Phase.ENTRY
-        self.field, self.over, self.outcome, self.blocked_out = field, False, None, None
+        seat.clearing = ()
+        seat.loose = ()
+        seat.rising = ()
+        seat.phase = ENTRY
+        self.field = field
+        self.over = False
+        self.outcome = None
+        self.blocked_out = None
 
     def send(self, attack: Attack) -> None:
         """Send an attack to its target.
 
-        One for this player arrives at once, because over a network its order among the others would depend on the lag.
+        An attack on this very player arrives at once. If it went through the match, then over a network its order
+        among the other attacks would depend on the lag.
         """
         target = attack.sender if attack.target is None else attack.target
         if target == self.player:
@@ -297,23 +334,32 @@ class Game(ReleasedGame):
             self.seat.rising = self.seat.rising[:-count]
 
     def raise_row(self, row: Row) -> None:
+        """Push a row in under the stack at once. Under `push_out`, the game ends if cells are pushed off the top."""
         overflows = self.field.rows[-1] and self.rules.push_out
         self.set_field(self.field.raised(row))
         if overflows:
             self.top_out(None)
 
     def blow_up(self, delays: Mapping[Point, int], frames: int) -> None:
-        """Empty these places at once. The blast is seen to reach each after its delay, and to last `frames` more."""
+        """Empty some places at once, and show an explosion there.
+
+        `delays` gives each place, with the frames until the explosion is seen to reach it. The explosion is shown for
+        `frames` more after it has reached the last.
+        """
         reaches = {point: self.frame + delay for point, delay in delays.items()}
         until = max(reaches.values(), default=self.frame) + frames
         self.overlays = self.overlays._replace(blast=Blast(reaches, self.field, until))
-        self.field = self.field.edited(dict.fromkeys(delays))
+        self.field = self.field.edited(dict.fromkeys(delays, None))
 
     def loosen(self, gravity: str) -> None:
-        """From `on_lock`, in place of the clear: once the blast is over, cells fall under this clear gravity."""
+        """Cancel the clear, and let cells fall under this kind of clear gravity once any explosion is over.
+
+        Call this from `on_lock`.
+        """
         self.seat.clearing = ()
         self.start_settling(clearing.groups(self.field, gravity))
-        if blast := self.overlays.blast:
+        blast = self.overlays.blast
+        if blast:
             self.schedule_clear(blast.until)
 
     def start_settling(self, groups: Sequence[clearing.Group]) -> None:
@@ -335,14 +381,15 @@ class Game(ReleasedGame):
         self.seat.spawn_at = frame
 
     def skip_das_charge(self) -> None:
-        """From `on_input`: keep this frame from counting towards DAS."""
-        self.seat.das_frames -= 1  # the frame's charge puts it back
+        """Keep this frame from counting towards DAS. Call this from `on_input`."""
+        self.seat.das_frames -= 1  # Later in the frame, `Seat.charge` adds one again.
 
     def pause_on_frame(self, block: Block, paused: bool = True) -> None:
-        """Leave out the block's `on_frame`, or with `paused` false call it again. Its other hooks still run."""
+        """Stop calling a block's `on_frame`, or start again if `paused` is false. Its other hooks still run."""
         block.on_frame_paused = paused
-        hooks = self.hooks = clone(self.hooks)
+        hooks = clone(self.hooks)  # Copies of the game share the old object.
         hooks.frame = tuple(index for index in hooks.frame_with_paused if not self.blocks[index].on_frame_paused)
+        self.hooks = hooks
 
     def hold_clock(self) -> None:
         """Stop the clock until the next piece appears."""
@@ -353,12 +400,15 @@ class Game(ReleasedGame):
         seat = self.seat
         seat.falling = None
         seat.hold_used = False
-        seat.phase = Phase.COUNTDOWN
+        seat.phase = COUNTDOWN
         seat.spawn_at = self.frame + frames
         self.hold_clock()
 
     def start_afresh(self, field: Field, countdown: int, pieces: Sequence[str] = ()) -> None:
-        """Start again after a countdown, with a new field, an empty hold box and the pieces from their start."""
+        """Start again after a countdown, with a new field, an empty hold box and a new queue.
+
+        If `pieces` are named, they are dealt in place of the randomizer's.
+        """
         self.start_countdown(countdown)
         self.field = field
         self.seat.held = None
@@ -368,20 +418,24 @@ class Game(ReleasedGame):
         fill_queue(self)
 
     def say(self, text: str, tone: str = "plain", cue: str = "") -> None:
+        """Show the player a message. `Message` describes the arguments."""
         self.events += (Message(text, tone, cue),)
 
     def random(self, stream: str, limit: int) -> int:
-        """A number below `limit`, from one of the seed's streams."""
+        """Draw a number from 0 up to, but not including, `limit` from one of the seed's named streams."""
         rng = clone(self._streams.get(stream) or Rng(self.seed, stream))
         self._streams = self._streams | {stream: rng}
         return rng.below(limit)
 
     def drop_and_lock(self) -> None:
-        if falling := self.seat.falling:
+        """Drop the piece in play to the floor and lock it. It does nothing if there is no piece in play."""
+        falling = self.seat.falling
+        if falling:
             falling.descend(falling.y - falling.landing)
             lock_piece(self, falling)
 
     def end_section(self) -> None:
+        """Record the time of the present section, tell the blocks, and start timing the next."""
         split = Split(self.section, self.clock - self.section_start)
         self.splits += (split,)
         self.section_start = self.clock
@@ -389,33 +443,39 @@ class Game(ReleasedGame):
             self.blocks[index].on_split(self, split)
 
     def judge_section(self, verdict: str) -> None:
-        self.splits = (*self.splits[:-1], self.splits[-1]._replace(verdict=verdict))
+        """Give a verdict, such as COOL, to the section that ended last."""
+        judged = self.splits[-1]._replace(verdict=verdict)
+        self.splits = (*self.splits[:-1], judged)
 
     def end(self, reason: str) -> None:
-        """End the game with this frame. The first reason given stands, through a credit roll too."""
+        """End the game with this frame. The first reason that is given stands, even after a credit roll."""
         self.outcome = self.outcome or reason
         self.over = True
 
     def top_out(self, falling: Falling | None) -> None:
-        """`falling` is the piece that had no room, if it was one."""
+        """End the game because the well is full. `falling` is the piece that had no room, if a piece was the cause."""
         self.blocked_out = falling
         self.end("topped_out")
 
     def play_on(self, pause: int) -> None:
-        """From `on_end`: go on into a credit roll, whose first piece is at least `pause` frames away."""
+        """Go on into a credit roll, whose first piece is at least `pause` frames away. Call this from `on_end`."""
         self.over = False
         self.seat.spawn_at = max(self.seat.spawn_at, self.frame + pause)
         self.hooks = Hooks(self.blocks, in_roll=True)
 
-    # Parts of a frame. The others are in `spawning`, `moves` and `locking`.
+    # These are parts of a frame. The other parts are in `spawning`, `moves` and `locking`.
 
     def _prepare_input(self, frame_input: Input, attacks: Sequence[Attack]) -> Input:
+        """Hand the attacks to the blocks, and return the input as the blocks and the rules leave it."""
         for attack in attacks:
             self._receive(attack)
         for index in self.hooks.input:
             frame_input = self.blocks[index].on_input(self, frame_input)
-        if not self.rules.diagonals and frame_input.held & DIRECTIONS and frame_input.held & (SOFT | DROPS):
-            return Input(frame_input.held & ~_STICK, frame_input.pressed & ~_STICK)
+        if not self.rules.diagonals:
+            held = frame_input.held
+            is_diagonal = held & DIRECTIONS and held & (SOFT | DROPS)
+            if is_diagonal:
+                return Input(held & ~_JOYSTICK, frame_input.pressed & ~_JOYSTICK)
         return frame_input
 
     def _receive(self, attack: Attack) -> None:
@@ -423,6 +483,7 @@ class Game(ReleasedGame):
             self.blocks[index].on_attack(self, attack)
 
     def _finish(self) -> None:
+        """Tell the blocks that the game is ending, and report its end unless one of them keeps it going."""
         for index in self.hooks.end:
             self.blocks[index].on_end(self)
             if not self.over:

@@ -1,4 +1,8 @@
-"""A lock and what follows it. Clearing is a loop of find, remove and settle."""
+"""What happens when a piece locks, and until the stack is still again.
+
+Clearing is a loop of three steps: full rows are found, they are removed, and the cells that they held up settle.
+Settling may fill more rows. Each further time round the loop is one step of a chain.
+"""
 
 from __future__ import annotations
 
@@ -8,78 +12,119 @@ from termtetris.engine import clearing
 from termtetris.engine.events import PLAIN_LOCK, Chained, Cleared, Locked
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import Cell
-from termtetris.engine.seat import ENTRY, Phase
+from termtetris.engine.seat import ENTRY, LINE_CLEAR, SETTLING
 
 if TYPE_CHECKING:
     from termtetris.engine.game import Game
 
-_LOOSENING_FRAMES = 5  # the further wait before cells fall in groups
+_LOOSENING_FRAMES = 5  # A clear takes this much longer where cells fall in groups.
+_TETRIS_LINES = 4
 
 
 def lock_piece(game: Game, falling: Falling) -> None:
-    seat, piece, counters = game.seat, falling.piece, game.counters
-    before = counters.copy()
+    """Add the piece to the stack, look for full rows and tell the blocks."""
+    seat = game.seat
+    piece = falling.piece
+    counters = game.counters
+    counters_before = counters.copy()
     counters["pieces"] += 1
-    cell = Cell(piece.name, piece.color, game.frame, piece.mark, counters["pieces"])
+    group = counters["pieces"]  # No other piece has this number, so it links only this piece's cells.
+    cell = Cell(piece.name, piece.color, game.frame, piece.mark, group)
     game.field = game.field.with_cells(falling.cells, cell)
     if piece.faces:
-        for point, (color, mark) in zip(falling.cells, piece.faces_at(falling.state), strict=True):
-            game.field = game.field.with_cells([point], cell._replace(color=color, mark=mark))
+        for point, face in zip(falling.cells, piece.faces_at(falling.state), strict=True):
+            game.field = game.field.with_cells([point], cell._replace(color=face.color, mark=face.mark))
     if game.rules.gluing in clearing.BONDS:
         game.field = clearing.glued(game.field, falling.cells, game.rules.gluing)
-    seat.falling, seat.hold_used, seat.spawn_at = None, False, game.frame + game.speed.are
+    seat.falling = None
+    seat.hold_used = False
+    seat.spawn_at = game.frame + game.speed.are
     for index in game.hooks.land:
         game.blocks[index].on_land(game)
-    _find_rows(game, falling, before, 0)
-    if game.rules.lock_out and not game.over and falling.y + falling.shape.bottom >= game.rules.height:
-        game.top_out(falling)
+    _find_full_rows(game, falling, counters_before, 0)
+    if game.rules.lock_out and not game.over:
+        lowest_row = falling.y + falling.shape.bottom
+        if lowest_row >= game.rules.height:
+            game.top_out(falling)
 
 
-def _find_rows(game: Game, falling: Falling, before: dict[str, int], chain: int) -> None:
-    seat, speed, counters = game.seat, game.speed, game.counters
+def _find_full_rows(game: Game, falling: Falling, counters_before: dict[str, int], chain: int) -> None:
+    """Find the full rows, start the delays that follow, and report a `Locked` to the blocks.
+
+    `chain` is 0 when the piece has just locked, and counts up each time that cells have settled after that.
+    """
+    seat = game.seat
+    speed = game.speed
+    counters = game.counters
     if game.rules.gluing == "square" and (game.rules.squares_in_clears or not game.field.full_rows()):
         game.field, squares = clearing.with_squares(game.field)
         counters["squares"] = counters.get("squares", 0) + squares
-    if rows := game.field.full_rows():
+    rows = game.field.full_rows()
+    if rows:
         for index in game.hooks.full:
             rows = game.blocks[index].on_full(game, rows)
-    field, seat.clearing = game.field, rows
-    seat.phase = Phase.LINE_CLEAR if rows else ENTRY
-    if chain and not rows:
+    seat.clearing = rows
+    seat.phase = LINE_CLEAR if rows else ENTRY
+    if chain and not rows:  # The chain is over, and there is nothing to report.
         seat.spawn_at = max(seat.spawn_at, game.frame + speed.line_are)
         return
     seat.locked_at = game.frame
-    seat.clear_at = game.frame + speed.line_clear + speed.line_clear_per_row * len(rows)
+    seat.clear_at = game.frame + speed.line_clear
+    lines = 0
+    all_clear = False
     if rows:
-        seat.clear_at += 0 if game.rules.clear_gravity == "naive" else _LOOSENING_FRAMES
+        seat.clear_at += speed.line_clear_per_row * len(rows)
+        if game.rules.clear_gravity != "naive":
+            seat.clear_at += _LOOSENING_FRAMES
         seat.spawn_at = max(seat.clear_at + speed.line_are, seat.stopped_until)
-    all_clear = bool(rows) and len(rows) + field.rows.count(0) == len(field.rows)
-    all_clear = all_clear and not (field.marked("hard") or field.marked("pebble") or game.hooks.full)
-    seat.last_lock = lock = Locked(falling, rows, -(-len(rows) // falling.piece.step), all_clear, before, speed, chain)
-    game.last_clear = PLAIN_LOCK  # until a score block says more
-    game.events += (Chained(lock.lines, chain) if chain else lock,)
-    counters["lines"] += lock.lines
-    counters["tetrises"] += lock.lines >= 4
+        rows_per_line = falling.piece.step
+        lines = (len(rows) + rows_per_line - 1) // rows_per_line  # This rounds up.
+        all_clear = _is_all_clear(game, rows)
+    lock = Locked(falling, rows, lines, all_clear, counters_before, speed, chain)
+    seat.last_lock = lock
+    game.last_clear = PLAIN_LOCK  # A score block may replace this in its `on_lock`.
+    event = Chained(lines, chain) if chain else lock
+    game.events += (event,)
+    counters["lines"] += lines
+    if lines >= _TETRIS_LINES:
+        counters["tetrises"] += 1
     for index in game.hooks.lock:
         game.blocks[index].on_lock(game, lock)
 
 
+def _is_all_clear(game: Game, full_rows: tuple[int, ...]) -> bool:
+    """Say whether the well is sure to be empty once these rows are cleared."""
+    field = game.field
+    empty_rows = field.rows.count(0)
+    if len(full_rows) + empty_rows != len(field.rows):
+        return False
+    # Hard cells and pebbles outlast a clear, and a block with `on_full` has its own rules for what is cleared.
+    return not (field.marked("hard") or field.marked("pebble") or game.hooks.full)
+
+
 def remove_rows(game: Game) -> None:
-    seat, rules = game.seat, game.rules
-    rows, seat.clearing = seat.clearing, ()
+    """Take the full rows away. The rows above move down at once, or else their cells start to settle."""
+    seat = game.seat
+    rules = game.rules
+    rows = seat.clearing
+    seat.clearing = ()
     game.events += (Cleared(rows),)
     for index in game.hooks.clear:
         rows = game.blocks[index].on_clear(game, rows)
     if rules.clear_gravity != "naive" or rules.gluing != "none":
         game.field = clearing.cut(game.field, rows, gray=rules.gluing == "square")
     if rules.clear_gravity == "naive":
-        game.field, seat.phase = game.field.without_rows(rows), Phase.ENTRY
+        game.field = game.field.without_rows(rows)
+        seat.phase = ENTRY
     else:
-        seat.loose, seat.phase = clearing.groups(game.field, rules.clear_gravity), Phase.SETTLING
+        seat.loose = clearing.groups(game.field, rules.clear_gravity)
+        seat.phase = SETTLING
 
 
 def settle(game: Game) -> None:
+    """Let the loose groups of cells fall by one row. Once none can fall, look for full rows again."""
     seat = game.seat
     game.field, seat.loose = clearing.fall(game.field, seat.loose)
-    if not seat.loose and seat.last_lock:
-        _find_rows(game, seat.last_lock.falling, game.counters.copy(), seat.last_lock.chain + 1)
+    last_lock = seat.last_lock
+    if not seat.loose and last_lock:
+        _find_full_rows(game, last_lock.falling, game.counters.copy(), last_lock.chain + 1)

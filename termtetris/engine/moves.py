@@ -1,4 +1,8 @@
-"""An active frame: what the buttons and gravity do to the piece in play, and whether it locks."""
+"""A frame with a piece in play: what the buttons and gravity do to the piece, and whether it locks.
+
+A drop button that is already held when a piece enters may be put under guard. It then does nothing until it has been
+let go, so that one long press does not drop two pieces.
+"""
 
 from __future__ import annotations
 
@@ -11,41 +15,51 @@ from termtetris.engine.physics import fall_and_lock
 if TYPE_CHECKING:
     from termtetris.engine.game import Game
 
-_GUARDABLE = {"both": SOFT | DROPS, "soft": SOFT, "drop": DROPS, "none": 0}
+_GUARDABLE = {"both": SOFT | DROPS, "soft": SOFT, "drop": DROPS, "none": 0}  # by the value of the key `guards`
 _DOWNWARD = SOFT | DROPS
-_NO_ENTRY_DELAY = 2  # the frames that are left when LOCKJAW's is set to nothing
+_LOCKJAW_SHORTEST_ARE = 2  # An entry delay that LOCKJAW calls 0 is this many frames here.
 
 
 def guards(held: int) -> int:
-    """The buttons that `held` keeps under guard. The two drop buttons share one guard."""
-    return held & SOFT | (DROPS if held & DROPS else 0)
+    """Return the buttons whose guard stays up while these are held. Hard drop and sonic drop share one guard."""
+    if held & DROPS:
+        return (held & SOFT) | DROPS
+    return held & SOFT
 
 
 def guardable(game: Game) -> int:
-    """The buttons that are put under guard if they are held while a piece enters."""
-    which, speed = game.rules.guards.at(game.level), game.speed
-    if which == "by-delay":
-        return SOFT * (speed.are < speed.das) | DROPS * (speed.are <= _NO_ENTRY_DELAY)
-    return _GUARDABLE[which if speed.are or which == "drop" else "both"]
+    """Return the buttons that are put under guard if they are held while a piece enters."""
+    setting = game.rules.guards.at(game.level)
+    speed = game.speed
+    if setting == "by-delay":
+        guarded = 0
+        if speed.are < speed.das:
+            guarded |= SOFT
+        if speed.are <= _LOCKJAW_SHORTEST_ARE:
+            guarded |= DROPS
+        return guarded
+    if not speed.are and setting != "drop":  # With no entry delay, the player has no time to let go.
+        return _GUARDABLE["both"]
+    return _GUARDABLE[setting]
 
 
 def play(game: Game, falling: Falling, frame_input: Input, steps: int) -> bool:
-    """Play one frame of the piece, with the `steps` that DAS offers, and say whether it locks."""
+    """Play one frame of the piece, and say whether it locks. `steps` is the shift that `Seat.charge` asks for."""
     seat = game.seat
     rules = game.rules
     system = game.system
     physics = game.physics
-    if physics.speed is not game.speed or physics.rules is not rules:  # a block has assigned one of them
+    if physics.speed is not game.speed or physics.rules is not rules:  # A block has assigned one of them directly.
         game.update_physics()
         physics = game.physics
     if frame_input is IDLE and not (seat.guarded or falling.dropping or falling.retry or rules.total_delay):
-        # On half of all frames nothing happens but that a count goes up. A test holds these two cases to the rest.
-        if falling.y != falling.landing:
+        # On half of all frames only a count goes up. A test checks that these two short cuts agree with the long way.
+        if falling.y != falling.landing:  # It is in the air, and may not have gathered enough gravity to fall a row.
             if falling.gravity_progress + physics.fall < physics.row and falling.resets is None and not physics.hover:
                 falling.gravity_progress += physics.fall
                 falling.soft_run = 0
                 return False
-        elif not (system.reset_limit or physics.limits_moves):
+        elif not (system.reset_limit or physics.limits_moves):  # It is resting, and only the lock delay can lock it.
             falling.gravity_progress = 0
             falling.lock_timer += 1
             return falling.lock_timer >= physics.lock_delay
@@ -55,22 +69,25 @@ def play(game: Game, falling: Falling, frame_input: Input, steps: int) -> bool:
         if held & SOFT:
             falling.soft_frames += 1
         if seat.guarded:
-            seat.guarded &= guards(held) & ~(guards(pressed) if rules.buffered else 0)
+            seat.guarded &= guards(held)  # Letting a button go lifts its guard.
+            if rules.buffered:  # So does a fresh press, under these rules.
+                seat.guarded &= ~guards(pressed)
             held &= ~seat.guarded
         if rules.drop == "none":
             held &= ~DROPS
-        if held & HARD & physics.locks_if_held and not rules.buffered:
+        if held & HARD & physics.locks_if_held and not rules.buffered:  # A hard drop cancels the frame's shift.
             steps = 0
     rested = falling.y == falling.landing
-    reset = False
-    if steps and system.shift_first:  # nothing falls between a turn and a shift, which is what allows synchro moves
-        reset = falling.shift(game.field, system, steps)
+    restarts_delay = False
+    # The piece does not fall between its turn and its shift. That is what allows synchro moves, which do both at once.
+    if steps and system.shift_first:
+        restarts_delay = falling.shift(game.field, system, steps)
         steps = 0
     if (pressed & ROTATIONS or falling.retry) and rules.rotates:
-        reset |= falling.press_turn(game.field, system, held, pressed)
+        restarts_delay |= falling.press_turn(game.field, system, held, pressed)
     if steps:
-        reset |= falling.shift(game.field, system, steps)
-    locks = fall_and_lock(falling, physics, held, pressed, game.frame, rested, reset, frame_input.drop)
+        restarts_delay |= falling.shift(game.field, system, steps)
+    locks = fall_and_lock(falling, physics, held, pressed, game.frame, rested, restarts_delay, frame_input.drop)
     if rules.total_delay and game.frame >= physics.forced_at(seat.spawned_at, game.level):
         falling.descend(falling.y - falling.landing)
         return True

@@ -22,7 +22,7 @@ class Aim(ReleasedAim, _AimFields):
 
 
 class Blast(NamedTuple):
-    """An explosion, as it is seen. Its cells have left the real field already."""
+    """An explosion that is being shown. Its cells have already left the real field."""
 
     reaches: Mapping[Point, int]  # the frame on which it is seen to reach each place
     before: Field  # the field as it was
@@ -30,15 +30,15 @@ class Blast(NamedTuple):
 
 
 class Overlays(NamedTuple):
-    """All that is shown over a well. A block changes one with `game.overlays = game.overlays._replace(...)`."""
+    """Everything that is shown over a well. A block changes it with `game.overlays = game.overlays._replace(...)`."""
 
-    veil: str = ""  # a trick on the eye: "x-ray", "wave", "dark", "spin" or "press"
+    veil: str = ""  # a way of making the well hard to see: "x-ray", "wave", "dark", "spin" or "press"
     curtain_rows: int = 0  # how many rows a curtain covers, from the floor
-    pit_rows: int | None = None  # how many rows lie below the centre line; None in a well without a pit
+    pit_rows: int | None = None  # how many rows lie below the centre line, or None in a well without a pit
     incoming: int = 0  # the height of the bar that shows what an opponent has sent
     aim: Aim | None = None
     target: tuple[Point, ...] = ()  # the cells that the piece in play is meant for
-    marked_rows: tuple[int, ...] = ()  # where lines are wanted
+    marked_rows: tuple[int, ...] = ()  # the rows that the player is asked to clear
     prompt: tuple[str, ...] = ()  # a question to the player, written across the well
-    fireworks: tuple[int, ...] = ()  # the frames on which the latest ones rose
-    blast: Blast | None = None  # the latest
+    fireworks: tuple[int, ...] = ()  # the frames on which the latest fireworks rose
+    blast: Blast | None = None  # the latest explosion

@@ -8,39 +8,45 @@ from termtetris.engine.rotation import RotationSystem
 from termtetris.engine.ruleset import Ruleset, Speed
 
 NEVER = 1 << 29  # a frame that no game reaches
-_SECOND_PRESS = {"none": 0, "soft": SOFT, "both": SOFT | DROPS}
-_LOCKING = SOFT | HARD
+_LOCKS_IF_PRESSED = {"none": 0, "soft": SOFT, "both": SOFT | DROPS}  # by the value of the key `second_press_locks`
+_LOCKING_BUTTONS = SOFT | HARD
 
 
 class Physics:
-    """What the rules, the rotation system and the speed say about falling and locking.
+    """What the rules, the rotation system and the speed together say about falling and locking.
 
-    It never changes: a game builds another when its speed or its rules change. Gravity is counted in whole units,
-    of which `row` make one row.
+    It never changes. A game builds a new one when its speed or its rules change.
     """
 
     def __init__(self, rules: Ruleset, system: RotationSystem, speed: Speed, rates: tuple[int, int, int]) -> None:
         self.rules = rules
         self.system = system
         self.speed = speed
+        # Gravity is counted in whole units. `row` of them make one row, and a piece gathers `fall` of them on each
+        # frame, or `soft_fall` during a soft drop.
         self.row, self.fall, self.soft_fall = rates
         self.hover = rules.hover
         self.lock_delay = speed.lock
         self.limits_moves = bool(system.rotation_limit or system.shift_limit)
-        self.soft_locks = system.soft_locks if rules.soft_drop == "rotation" else rules.soft_drop == "locks"
-        # The buttons that lock a resting piece: while they are held, as they are let go, and as they are pressed.
+        if rules.soft_drop == "rotation":
+            self.soft_locks = system.soft_locks
+        else:
+            self.soft_locks = rules.soft_drop == "locks"
+        # Three masks name the buttons that lock a resting piece: while held, when let go, and when pressed.
         self.locks_if_held = SOFT if self.soft_locks else 0
         if rules.drop not in ("none", "on-release"):
             self.locks_if_held |= HARD
         self.locks_if_released = SOFT if rules.soft_drop == "on-release" else 0
         if rules.drop == "on-release":
             self.locks_if_released |= HARD
-        self.locks_if_pressed = _SECOND_PRESS[rules.second_press_locks]
+        self.locks_if_pressed = _LOCKS_IF_PRESSED[rules.second_press_locks]
 
     def forced_at(self, spawned_at: int, level: int) -> int:
-        """Return the frame on which a total delay drops and locks a piece. It is far off if there is no such delay."""
+        """Return the frame on which `total_delay` drops and locks a piece. It is far off if that key is not set."""
         total_delay = self.rules.total_delay
-        return spawned_at + (total_delay.at(level) if total_delay else NEVER)
+        if not total_delay:
+            return spawned_at + NEVER
+        return spawned_at + total_delay.at(level)
 
 
 def fall(falling: Falling, physics: Physics, held: int, frame: int, least_rows: int = 0) -> int:
@@ -61,7 +67,7 @@ def fall(falling: Falling, physics: Physics, held: int, frame: int, least_rows: 
         falling.gravity_progress += max(physics.soft_fall, least_rows * physics.row)
     else:
         falling.soft_run = 0
-        if not physics.hover or frame - falling.entered >= physics.hover:
+        if not physics.hover or frame - falling.entered >= physics.hover:  # Gravity waits while a new piece hovers.
             falling.gravity_progress += physics.fall
     if falling.gravity_progress < physics.row:
         return 0
@@ -92,11 +98,13 @@ def fall_and_lock(
     if rested or reset or fell or system.reset_limit:
         falling.run_lock_timer(system, rested, reset, fell)
     released = falling.dropping & ~held
-    falling.dropping = held & _LOCKING
+    falling.dropping = held & _LOCKING_BUTTONS
     if falling.y != falling.landing:
         return False
     if falling.lock_timer >= physics.lock_delay or held & physics.locks_if_held:
         return True
-    if released & physics.locks_if_released or (physics.limits_moves and falling.out_of_moves(system)):
+    if released & physics.locks_if_released:
         return True
-    return rested and pressed & held & physics.locks_if_pressed != 0
+    if physics.limits_moves and falling.out_of_moves(system):
+        return True
+    return rested and (pressed & held & physics.locks_if_pressed) != 0

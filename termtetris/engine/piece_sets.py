@@ -1,4 +1,4 @@
-"""Which pieces a game deals, and the small ones that are cut from a rotation system's own."""
+"""The sets of pieces that a game can deal, and the small pieces that are cut from a rotation system's tetrominoes."""
 
 from __future__ import annotations
 
@@ -9,47 +9,72 @@ from typing import NamedTuple
 
 from termtetris.engine.pieces import Piece, Shape
 
+_CORNERS_CLOCKWISE = ((1, 1), (1, 0), (0, 0), (0, 1))  # These start at the top right of an O.
+
 
 class PieceSet(NamedTuple):
-    names: tuple[str, ...]  # in the order that breaks the pool's ties
-    openers: tuple[str, ...]  # a history randomizer starts with one of these, which force no overhang
+    """The pieces that a randomizer chooses from."""
+
+    names: tuple[str, ...]  # Their order breaks ties in the pool randomizer.
+    openers: tuple[str, ...]  # A history randomizer starts with one of these, because they force no overhang.
 
 
 def piece_names(text: str) -> tuple[str, ...]:
-    """The pieces in a sequence such as "TIL3O"."""
+    """Split a sequence such as "TIL3O" into names. A digit belongs to the letter before it."""
     return tuple(re.findall(r"\S\d?", text.upper()))
 
 
+def _piece_set(names: str, openers: str) -> PieceSet:
+    return PieceSet(piece_names(names), piece_names(openers))
+
+
 PIECE_SETS = {
-    name: PieceSet(piece_names(names), piece_names(openers))
-    for name, names, openers in (
-        ("tetrominoes", "IZSJLOT", "IJLT"),
-        ("all", "IZSJLOT I2 I3 L3", "IJLT L3"),
-        ("no-sticks", "ZSJLOT", "JLT"),
-        ("szsz", "SZ", "S"),
-        ("only-i", "I", "I"),
-        ("only-t", "T", "T"),
-    )
+    "tetrominoes": _piece_set("IZSJLOT", openers="IJLT"),
+    "all": _piece_set("IZSJLOT I2 I3 L3", openers="IJLT L3"),
+    "no-sticks": _piece_set("ZSJLOT", openers="JLT"),
+    "szsz": _piece_set("SZ", openers="S"),
+    "only-i": _piece_set("I", openers="I"),
+    "only-t": _piece_set("T", openers="T"),
 }
 TETROMINOES = PIECE_SETS["tetrominoes"].names
 
 
 def small_pieces(pieces: Mapping[str, Piece]) -> dict[str, Piece]:
-    """The domino is the middle of I, I3 the long side of J, and L3 an O without a corner."""
-    i, j, o = pieces["I"], pieces["J"], pieces["O"]
-    sides = tuple(map(_long_side, j.shapes))
-    corners = [(1, 1), (1, 0), (0, 0), (0, 1)]  # the missing one, turning clockwise
-    turned = 0 if sides[0].bottom == j.shapes[0].bottom else 2  # flat side down or up, as J enters
-    l3 = tuple(Shape(set(corners) - {corners[(state + turned) % 4]}, 2) for state in range(4))
+    """Make the domino and the two trominoes from a rotation system's own pieces.
+
+    I2 is the middle of I, I3 is the long side of J, and L3 is an O without one corner.
+    """
+    i_piece = pieces["I"]
+    j_piece = pieces["J"]
+    o_piece = pieces["O"]
+    i2_shapes = tuple(_middle(shape) for shape in i_piece.shapes)
+    i3_shapes = tuple(_long_side(shape) for shape in j_piece.shapes)
+    # L3 enters as J does, with its flat side either down or up.
+    flat_side_is_down = i3_shapes[0].bottom == j_piece.shapes[0].bottom
+    first_missing_corner = 0 if flat_side_is_down else 2
+    l3_shapes = tuple(_square_without_corner(first_missing_corner + state) for state in range(4))
     return {
-        "I2": Piece(
-            "I2", o.color, tuple(Shape(shape.cells[1:3] or shape.cells, shape.box) for shape in i.shapes), o.kicks
-        ),
-        "I3": Piece("I3", i.color, sides, j.kicks),
-        "L3": Piece("L3", j.color, l3, j.kicks),
+        "I2": Piece("I2", o_piece.color, i2_shapes, o_piece.kicks),
+        "I3": Piece("I3", i_piece.color, i3_shapes, j_piece.kicks),
+        "L3": Piece("L3", j_piece.color, l3_shapes, j_piece.kicks),
     }
 
 
+def _middle(shape: Shape) -> Shape:
+    """Return the second and third cells of a shape. A shape of only one cell stays as it is."""
+    return Shape(shape.cells[1:3] or shape.cells, shape.box)
+
+
 def _long_side(shape: Shape) -> Shape:
-    [((axis, line), _)] = Counter(pair for cell in shape.cells for pair in enumerate(cell)).most_common(1)
-    return Shape([cell for cell in shape.cells if cell[axis] == line], shape.box)
+    """Return the cells of the row or column in which a shape has the most."""
+    cells_in_line: Counter[tuple[str, int]] = Counter()
+    for x, y in shape.cells:
+        cells_in_line["column", x] += 1
+        cells_in_line["row", y] += 1
+    fullest = max(cells_in_line, key=lambda line: cells_in_line[line])
+    return Shape([(x, y) for x, y in shape.cells if fullest in (("column", x), ("row", y))], shape.box)
+
+
+def _square_without_corner(corner: int) -> Shape:
+    missing = _CORNERS_CLOCKWISE[corner % 4]
+    return Shape([point for point in _CORNERS_CLOCKWISE if point != missing], box=2)

@@ -1,4 +1,7 @@
-"""Shapes and pieces. x grows to the right and y upward."""
+"""Shapes and pieces.
+
+x grows to the right and y grows upward. Reading order is the top row first, and each row from left to right.
+"""
 
 from __future__ import annotations
 
@@ -8,98 +11,129 @@ from typing import NamedTuple
 
 Point = tuple[int, int]
 
-# Bits per row when rows are packed into one integer, which makes a collision test a shift and an AND.
-STRIDE = 33  # one more than the widest well: the bot finds full rows by their carry
-PAST_THE_END = "blank"  # the mark of a piece that only fills the queue, past the end of a list
+# A field or a shape is packed into one integer with this many bits to a row, so a collision test is a shift and an AND.
+# It is one more than the widest well, because the bot finds full rows by the carry into that spare bit.
+STRIDE = 33
+PAST_THE_END = "blank"  # This marks a piece that only fills the queue after a fixed list of pieces has run out.
 
 
 class Shape:
-    """One orientation of a piece. `cells` count from the bottom left of its box and are in reading order."""
+    """One orientation of a piece, drawn in a square box.
+
+    `box` is the side of that box. `cells` are counted from its bottom left corner, and are in reading order.
+    """
 
     __slots__ = ("bottom", "box", "cells", "height", "left", "mask", "width")
 
     def __init__(self, cells: Iterable[Point], box: int) -> None:
-        self.cells = tuple(sorted(cells, key=lambda cell: (-cell[1], cell[0])))
+        self.cells = tuple(sorted(cells, key=_reading_order))
         self.box = box
-        xs, ys = [x for x, _ in self.cells], [y for _, y in self.cells]
-        self.left, self.bottom = min(xs), min(ys)
-        self.width, self.height = max(xs) - self.left + 1, max(ys) - self.bottom + 1
-        self.mask = sum(1 << (y - self.bottom) * STRIDE + x - self.left for x, y in self.cells)
+        columns = [x for x, _ in self.cells]
+        rows = [y for _, y in self.cells]
+        # These four describe the smallest rectangle around the cells, and `mask` is that rectangle packed into bits.
+        self.left = min(columns)
+        self.bottom = min(rows)
+        self.width = max(columns) - self.left + 1
+        self.height = max(rows) - self.bottom + 1
+        self.mask = sum(1 << ((y - self.bottom) * STRIDE + x - self.left) for x, y in self.cells)
 
     def at(self, x: int, y: int) -> tuple[Point, ...]:
-        if len(self.cells) == 4:  # twice as quick
-            (a, b), (c, d), (e, f), (g, h) = self.cells
-            return (x + a, y + b), (x + c, y + d), (x + e, y + f), (x + g, y + h)
+        """Return the places that it covers when the bottom left corner of its box is at (x, y)."""
+        if len(self.cells) == 4:  # Spelling out the usual case is twice as quick.
+            (x1, y1), (x2, y2), (x3, y3), (x4, y4) = self.cells
+            return (x + x1, y + y1), (x + x2, y + y2), (x + x3, y + y3), (x + x4, y + y4)
         return tuple([(x + dx, y + dy) for dx, dy in self.cells])
 
 
+def _reading_order(point: Point) -> tuple[int, int]:
+    x, y = point
+    return -y, x
+
+
 class Kick(NamedTuple):
-    """Offsets to try for a turn, and the conditions under which they are tried."""
+    """The offsets to try for a turn, and the conditions under which they are tried."""
 
     offsets: tuple[Point, ...]
     when: frozenset[str]
 
 
 class Face(NamedTuple):
-    """What one cell of a piece is. Whatever is empty is as the whole piece has it."""
+    """The colour and the mark of one cell of a piece. Where either is empty, the piece's own is used."""
 
     color: str = ""
     mark: str = ""
 
 
+def _unscaled_cells(shape: Shape, scale: int) -> list[Point]:
+    """Return where each cell would be at the usual size. Several cells of a big piece give the same place."""
+    return [((x - shape.left) // scale, (y - shape.bottom) // scale) for x, y in shape.cells]
+
+
+def _without_repeats(points: list[Point]) -> list[Point]:
+    return list(dict.fromkeys(points))
+
+
 @lru_cache(maxsize=256)
-def _origins(first: Shape, turned: Shape, quarters: int, scale: int) -> tuple[int, ...]:
-    """For each cell of `turned`, which cell of the entering piece it is, in reading order and at the usual size."""
+def _face_indexes(entering: Shape, turned: Shape, quarters: int, scale: int) -> tuple[int, ...]:
+    """For each cell of `turned`, return which cell of `entering` it was before the piece turned.
 
-    def units(shape: Shape) -> list[Point]:
-        return [((x - shape.left) // scale, (y - shape.bottom) // scale) for x, y in shape.cells]
-
-    cells, wanted = list(dict.fromkeys(units(first))), units(turned)
+    The cells of `entering` are numbered in reading order, and as they would be at the usual size.
+    """
+    turned_cells = _unscaled_cells(turned, scale)
+    numbered = _without_repeats(_unscaled_cells(entering, scale))
     for _ in range(quarters):
-        right = max(x for x, _ in cells)
-        cells = [(y, right - x) for x, y in cells]
-    if set(cells) != set(wanted):  # a system may draw any shape for a state
-        cells = list(dict.fromkeys(wanted))
-    return tuple(map(cells.index, wanted))
+        right = max(x for x, _ in numbered)
+        numbered = [(y, right - x) for x, y in numbered]
+    # A rotation system may draw any shape for a state. One that is not a true turn is numbered afresh.
+    if set(numbered) != set(turned_cells):
+        numbered = _without_repeats(turned_cells)
+    return tuple(numbered.index(point) for point in turned_cells)
 
 
 class Piece(NamedTuple):
-    """An entry of the queue or the hold box: everything that the piece will be when it enters."""
+    """A piece in the queue or the hold box. It has everything that the piece will be when it enters."""
 
     name: str
     color: str
-    shapes: tuple[Shape, ...]
-    kicks: Mapping[tuple[int, int], tuple[Kick, ...]]  # by state before and after
+    shapes: tuple[Shape, ...]  # one for each of the four states
+    kicks: Mapping[tuple[int, int], tuple[Kick, ...]]  # by the states before and after the turn
     mark: str = ""  # what its cells are besides their colour, such as "bone"
-    scale: int = 1
-    step: int = 1  # columns per shift
+    scale: int = 1  # how many cells wide and high each of its squares is
+    step: int = 1  # how many columns one shift moves it
     ceiling: int | None = None  # the lowest row that it cannot turn into
-    faces: tuple[Face, ...] = ()  # of its first cells in reading order, as it enters. They turn with it
+    # These are for its first few cells, in reading order as it enters. They turn with the piece.
+    faces: tuple[Face, ...] = ()
 
     def faces_at(self, state: int) -> list[Face]:
-        """The colour and mark of each cell of that state's shape."""
+        """Return the colour and the mark of each cell of that state's shape."""
         if not self.faces:
             return [Face(self.color, self.mark)] * len(self.shapes[state].cells)
-        origins = _origins(self.shapes[0], self.shapes[state], state, self.scale)
-        faces = [self.faces[origin] if origin < len(self.faces) else Face() for origin in origins]
-        return [Face(color or self.color, mark or self.mark) for color, mark in faces]
+        faces = []
+        for index in _face_indexes(self.shapes[0], self.shapes[state], state, self.scale):
+            color, mark = self.faces[index] if index < len(self.faces) else Face()
+            faces.append(Face(color or self.color, mark or self.mark))
+        return faces
 
     def resized(self, scale: int, step: int) -> Piece:
-        """The same piece with each cell `scale` cells wide and high, and its kicks in proportion."""
+        """Return the same piece with each square `scale` cells wide and high, and with its kicks in proportion."""
         if scale == self.scale:
             return self._replace(step=step)
-        old, span = self.scale, range(scale)
-        shapes = tuple(
-            Shape(
-                {(x // old * scale + dx, y // old * scale + dy) for x, y in shape.cells for dx in span for dy in span},
-                shape.box // old * scale,
-            )
-            for shape in self.shapes
-        )
-        kicks = {
-            turn: tuple(
-                Kick(tuple((x // old * scale, y // old * scale) for x, y in offsets), when) for offsets, when in rules
-            )
-            for turn, rules in self.kicks.items()
-        }
+        shapes = tuple(_resized_shape(shape, self.scale, scale) for shape in self.shapes)
+        kicks = {}
+        for states, old_kicks in self.kicks.items():
+            kicks[states] = tuple(_resized_kick(kick, self.scale, scale) for kick in old_kicks)
         return self._replace(shapes=shapes, kicks=kicks, scale=scale, step=step)
+
+
+def _resized_shape(shape: Shape, old_scale: int, scale: int) -> Shape:
+    cells: set[Point] = set()
+    for x, y in shape.cells:
+        left = x // old_scale * scale
+        bottom = y // old_scale * scale
+        cells.update((left + dx, bottom + dy) for dx in range(scale) for dy in range(scale))
+    return Shape(cells, shape.box // old_scale * scale)
+
+
+def _resized_kick(kick: Kick, old_scale: int, scale: int) -> Kick:
+    offsets = [(dx // old_scale * scale, dy // old_scale * scale) for dx, dy in kick.offsets]
+    return Kick(tuple(offsets), kick.when)

@@ -1,4 +1,4 @@
-"""What the rules may know of the player."""
+"""What the rules may know about the player."""
 
 from termtetris.params import COUNT, FLAG, NAME, ListOf, Record, TableOf, param
 
@@ -6,12 +6,19 @@ MOST_MISSED = 100
 
 
 class Profile(Record):
-    """A block passes things on to the next game by putting these keys in `game.keeps`."""
+    """What a game is told about the player's earlier games.
 
-    records = param(TableOf(COUNT), {}, "The best frames for each section, by its name.")
-    standard = param(FLAG, False, "This is a standard, ranked game.")
-    qualified = param(COUNT, 0, "The qualified grade, counted from 0.")
-    results = param(ListOf(COUNT, 0, 100), [], "The grades that the last games were worth, oldest first.")
-    demotion_points = param(COUNT, 0, "Points towards a demotion exam.")
-    exam = param(FLAG, False, "An exam that is due is given, with no luck needed.")
-    missed = param(ListOf(NAME, 0, MOST_MISSED), [], 'Placements for the drill to bring back, as "piece state column".')
+    A block passes something on to the next game by putting one of these keys in `game.keeps`.
+    """
+
+    records = param(TableOf(COUNT), {}, "The player's best time for each section, in frames, by the section's name.")
+    standard = param(FLAG, False, "The game is played under the mode's standard rules, and is ranked.")
+    qualified = param(COUNT, 0, "The grade that the player has qualified for. The lowest grade is 0.")
+    results = param(ListOf(COUNT, 0, 100), [], "The grades that the latest games were worth, with the oldest first.")
+    demotion_points = param(COUNT, 0, "The points that the player has gathered towards a demotion exam.")
+    exam = param(FLAG, False, "An exam that is due is always given. Otherwise it is given only by chance.")
+    missed = param(
+        ListOf(NAME, 0, MOST_MISSED),
+        [],
+        'The placements that the player got wrong, which the drill brings back. Each is "piece state column".',
+    )

@@ -1,12 +1,12 @@
 """The names of the first release that have since been replaced. Installed blocks may use them, so they all still work.
 
-Each class here is a base of the class that it is named after, and only passes on to the present names. Nothing in
-termtetris should use them.
+Each `Released` class is a base of the class that it is named after, and all it does is lead from the old names to the
+present ones. Nothing in termtetris should use the old names.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 from termtetris.params import Record
 
@@ -28,7 +28,7 @@ class _Renamed(Generic[T]):
         self._name = name
 
     def __get__(self, instance: object, owner: type) -> T:
-        if instance is None:
+        if instance is None:  # It is being read from the class.
             return cast(T, getattr(owner, self._name, self))
         return cast(T, getattr(instance, self._name))
 
@@ -43,7 +43,8 @@ class _Overlay(Generic[T]):
         self._name = name
 
     def __get__(self, game: Any, owner: Any) -> T:
-        return cast(T, getattr((game or owner).overlays, self._name))
+        source = owner if game is None else game
+        return cast(T, getattr(source.overlays, self._name))
 
     def __set__(self, game: Any, value: T) -> None:
         game.overlays = game.overlays._replace(**{self._name: value})
@@ -70,7 +71,9 @@ class ReleasedGame:
     def veil(self: Any) -> str:
         """The veil and the curtain in one word, such as "wave" or "curtain:6"."""
         rows = self.overlays.curtain_rows
-        return f"{_CURTAIN}{rows}" if rows else str(self.overlays.veil)
+        if rows:
+            return f"{_CURTAIN}{rows}"
+        return str(self.overlays.veil)
 
     @veil.setter
     def veil(self: Any, veil: str) -> None:
@@ -81,6 +84,7 @@ class ReleasedGame:
 
     @property
     def rates(self: Any) -> tuple[int, int, int]:
+        """The three rates of falling, which are now in `physics`."""
         return self.physics.row, self.physics.fall, self.physics.soft_fall
 
     @rates.setter
@@ -107,7 +111,8 @@ class ReleasedGame:
         if not self.seat.falling or self.seat.saved or self.hooks.frame or self.hooks.input:
             return None
         twin: Game = self.copy()
-        return None if twin.step(frame_input) else twin
+        events = twin.step(frame_input)
+        return None if events else twin
 
 
 class ReleasedBlock(Record):
@@ -117,7 +122,7 @@ class ReleasedBlock(Record):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if "dozing" in vars(cls):  # a block that starts with `on_frame` paused
+        if "dozing" in vars(cls):  # This was how a block said that it starts with `on_frame` paused.
             cls.on_frame_paused = vars(cls)["dozing"]  # type: ignore[attr-defined]
             del cls.dozing
 
@@ -144,38 +149,54 @@ class ReleasedAim:
     place = _Renamed[int]("player")
 
 
-# For each payload: the `kind` that it was, and what its fields were called, in their order.
-_OLD_SHAPES = {
-    "Garbage": ("rows", ("amount", "rows")),
-    "SpeedUp": ("haste", ("amount",)),
-    "ExtraPieces": ("pieces", ("amount", "name")),
-    "Stun": ("stop", ("amount",)),
-    "RivalBeaten": ("beaten", ()),
-    "TrickCast": ("trick", ("name", "rows")),
-    "TrickGift": ("gift", ("name",)),
-    "ItemActing": ("acting", ("amount",)),
-    "StackCopy": ("answer", ("name", "rows")),
-    "StolenOrbs": ("answer", ("name", "amount")),
-    "LaserStart": ("answer", ("name", "amount")),
-    "LaserShot": ("shot", ("name", "amount")),
-    "CustomPayload": ("", ("kind", "amount", "rows", "name")),
+class _OldForm(NamedTuple):
+    """How the first release described a payload."""
+
+    kind: str
+    field_names: tuple[str, ...]  # the old name of each of the payload's fields, in their order
+
+
+_OLD_FORMS = {
+    "Garbage": _OldForm("rows", ("amount", "rows")),
+    "SpeedUp": _OldForm("haste", ("amount",)),
+    "ExtraPieces": _OldForm("pieces", ("amount", "name")),
+    "Stun": _OldForm("stop", ("amount",)),
+    "RivalBeaten": _OldForm("beaten", ()),
+    "TrickCast": _OldForm("trick", ("name", "rows")),
+    "TrickGift": _OldForm("gift", ("name",)),
+    "ItemActing": _OldForm("acting", ("amount",)),
+    "StackCopy": _OldForm("answer", ("name", "rows")),
+    "StolenOrbs": _OldForm("answer", ("name", "amount")),
+    "LaserStart": _OldForm("answer", ("name", "amount")),
+    "LaserShot": _OldForm("shot", ("name", "amount")),
+    "CustomPayload": _OldForm("", ("kind", "amount", "rows", "name")),
 }
+# These are the fields of the old `Attack` in their order, each with its default.
 _OLD_DEFAULTS = {"kind": "", "amount": 0, "rows": (), "name": "", "place": None}
 
 
 def _old_fields(attack: Any) -> dict[str, Any]:
-    kind, names = _OLD_SHAPES[type(attack.payload).__name__]
-    place = attack.sender if attack.target is None else attack.target
-    return _OLD_DEFAULTS | {"kind": kind, "place": place} | dict(zip(names, attack.payload, strict=True))
+    """Return the fields that an attack would have had in the first release."""
+    form = _OLD_FORMS[type(attack.payload).__name__]
+    other_player = attack.sender if attack.target is None else attack.target
+    fields: dict[str, Any] = _OLD_DEFAULTS | {"kind": form.kind, "place": other_player}
+    fields.update(zip(form.field_names, attack.payload, strict=True))
+    return fields
 
 
 def _from_old_fields(fields: dict[str, Any], preferred: str = "") -> Any:
-    """Make an attack from the old fields. Of the payloads that were one kind, it takes the one named `preferred`."""
+    """Make an attack from the old fields. If several payloads had its kind, the one named `preferred` is chosen."""
     from termtetris.engine import attacks
 
-    fitting = [name for name, (kind, _) in _OLD_SHAPES.items() if kind == fields["kind"]] or ["CustomPayload"]
-    name = preferred if preferred in fitting else fitting[0]
-    payload = getattr(attacks, name)(*[fields[old] for old in _OLD_SHAPES[name][1]])
+    candidates = [name for name, form in _OLD_FORMS.items() if form.kind == fields["kind"]]
+    if not candidates:
+        class_name = "CustomPayload"
+    elif preferred in candidates:
+        class_name = preferred
+    else:
+        class_name = candidates[0]
+    values = [fields[name] for name in _OLD_FORMS[class_name].field_names]
+    payload = getattr(attacks, class_name)(*values)
     return attacks.Attack(payload, target=fields["place"], sender=fields["place"])
 
 
@@ -184,11 +205,13 @@ class ReleasedAttack:
 
     __slots__ = ()
 
-    if not TYPE_CHECKING:  # or a type checker would accept any field and any argument
+    if not TYPE_CHECKING:  # A type checker that saw these methods would accept any field and any argument.
 
         def __new__(cls, *values, **named):
-            if "kind" in named or (values and isinstance(values[0], str)):
-                return _from_old_fields(_OLD_DEFAULTS | dict(zip(_OLD_DEFAULTS, values, strict=False)) | named)
+            is_old_call = "kind" in named or (values and isinstance(values[0], str))
+            if is_old_call:
+                positional = dict(zip(_OLD_DEFAULTS, values, strict=False))
+                return _from_old_fields(_OLD_DEFAULTS | positional | named)
             return super().__new__(cls, *values, **named)
 
         def __getattr__(self, name):

@@ -1,12 +1,16 @@
-"""Rotation systems: what a file in `config/rotations` may say, and how a piece turns."""
+"""Rotation systems: what a file in `config/rotations` may say, and how a piece turns.
+
+A piece has four states. It enters in state 0, and each clockwise quarter turn leads to the next. A kick is an offset
+at which a turned piece is tried, so that it can still turn when something is in its way.
+"""
 
 from __future__ import annotations
 
-from termtetris.engine.buttons import CCW, CCW2, CW, LEFT, RIGHT, quarter_turns
+from termtetris.engine.buttons import CCW, CCW2, CW, HALF_TURN, LEFT, RIGHT, TURN_LEFT, TURN_RIGHT, quarter_turns
 from termtetris.engine.cloning import clone
 from termtetris.engine.field import Field
 from termtetris.engine.piece_sets import small_pieces
-from termtetris.engine.pieces import Kick, Piece, Shape
+from termtetris.engine.pieces import Kick, Piece, Point, Shape
 from termtetris.engine.ruleset import Ruleset
 from termtetris.params import (
     FLAG,
@@ -27,95 +31,194 @@ from termtetris.params import (
 )
 
 COLORS = ("red", "orange", "yellow", "green", "cyan", "blue", "magenta", "gray", "white")
-_TURNS = {f"{a}>{b}": [(a, b)] for a in range(4) for b in range(4) if a != b} | {
-    name: [(a, (a + quarters) % 4) for a in range(4)] for name, quarters in (("cw", 1), ("flip", 2), ("ccw", 3))
-}
 _LIMIT = Number(1, 9999)
+_STATES = 4
+_WIDEST_BOX = 8
+
+
+def _named_turns() -> dict[str, list[tuple[int, int]]]:
+    """Return each name that a file can give to turns, with the states before and after each turn that it covers."""
+    turns = {}
+    for before in range(_STATES):
+        for after in range(_STATES):
+            if before != after:
+                turns[f"{before}>{after}"] = [(before, after)]
+    for name, quarters in (("cw", TURN_RIGHT), ("flip", HALF_TURN), ("ccw", TURN_LEFT)):
+        turns[name] = [(before, (before + quarters) % _STATES) for before in range(_STATES)]
+    return turns
+
+
+_TURNS = _named_turns()
 
 
 class Drawing(Kind[tuple[Shape, ...]]):
+    """A piece that is drawn in text. It is read as the shapes of its four states."""
+
     allows = "states 0 to 3 side by side, each a square of # and . up to 8 wide, or one state for all four"
 
     def parse(self, value: object) -> tuple[Shape, ...]:
-        lines = [line.split() for line in value.strip().splitlines()] if isinstance(value, str) else []
-        box = len(lines)
-        square = all(len(part) == box and not part.strip("#.") for line in lines for part in line)
-        if not (box <= 8 and square and {len(line) for line in lines} in ({1}, {4})):
+        if not isinstance(value, str):
             raise self.refuse(value)
-        states = [
-            [(x, box - 1 - row) for row, part in enumerate(state) for x, char in enumerate(part) if char == "#"]
-            for state in zip(*lines, strict=True)
-        ]
-        if not states[0] or len({len(cells) for cells in states}) > 1:
+        lines = [line.split() for line in value.strip().splitlines()]  # Each line has one row of every state.
+        if not _is_drawing(lines):
+            raise self.refuse(value)
+        states = [_drawn_cells(rows) for rows in zip(*lines, strict=True)]
+        cell_counts = {len(cells) for cells in states}
+        if 0 in cell_counts or len(cell_counts) > 1:
             raise Invalid("every state needs the same number of # cells, at least one")
-        return tuple(Shape(cells, box) for cells in states) * (4 // len(states))
+        shapes = tuple(Shape(cells, box=len(lines)) for cells in states)
+        if len(shapes) == 1:
+            return shapes * _STATES
+        return shapes
+
+
+def _is_drawing(lines: list[list[str]]) -> bool:
+    """Say whether the lines show one state or four, each as a square of # and . that is not too wide."""
+    box = len(lines)
+    states_per_line = {len(line) for line in lines}
+    if box > _WIDEST_BOX or states_per_line not in ({1}, {_STATES}):
+        return False
+    rows = [row for line in lines for row in line]
+    return all(len(row) == box and not row.strip("#.") for row in rows)
+
+
+def _drawn_cells(rows: tuple[str, ...]) -> list[Point]:
+    """Return the place of each # in the drawing of one state, whose top row comes first."""
+    cells = []
+    for y, row in enumerate(reversed(rows)):
+        for x, char in enumerate(row):
+            if char == "#":
+                cells.append((x, y))
+    return cells
 
 
 class KickRule(Record):
-    pieces = optional(ListOf(NAME), "The pieces that the rule is for; all of them when left out.")
-    turns = required(ListOf(Choice(*_TURNS)), 'The turns that it is for: "cw", "ccw", "flip" or states as "0>1".')
-    offsets = required(ListOf(ListOf(Number(-8, 8), 2, 2), 1, 32), "[x, y] offsets to try, in order; y is upward.")
+    """One entry of a rotation file's [kicks] table."""
+
+    pieces = optional(ListOf(NAME), "The pieces that the rule is for. If this is left out, it is for all of them.")
+    turns = required(
+        ListOf(Choice(*_TURNS)),
+        'The turns that the rule is for: "cw", "ccw", "flip" (a half turn), or a change of state such as "0>1".',
+    )
+    offsets = required(
+        ListOf(ListOf(Number(-8, 8), 2, 2), 1, 32),
+        "The [x, y] offsets at which the turned piece is tried, in order. Positive x is right, and positive y is up.",
+    )
     when = param(
         ListOf(Choice("centre", "resting", "airborne", "floor", "off-wall", "roomy")),
         [],
-        "`centre`: not if the first blocked cell, in reading order, is in the middle column. "
-        "`resting`, `airborne`: only then. `floor`: it is a floor kick. `off-wall`: not while the piece touches "
-        "a wall. `roomy`: only if the rectangle around the piece, before and after, is empty.",
+        "The piece has to be `resting`, `airborne`, `off-wall`, or in an empty rectangle as it turns (`roomy`). "
+        "`centre` skips the rule if the first blocked cell, in reading order, is in the middle column. "
+        "`floor` makes it a floor kick.",
     )
 
 
 class RotationSystem(Record):
-    """Shapes, kicks, and the lock and drop behaviour that goes with them."""
+    """A rotation system gives the shapes of the pieces, how they turn, and how they drop and lock."""
 
     version = param(Version(1), 1, "The version of the rotation file format.")
-    title = required(NAME, "The name on screen.")
-    summary = param(Text(400), "", "What it is like to play, in a sentence or two.")
-    aliases = param(ListOf(NAME), [], "Other names that `--rotation` takes.")
-    shapes = required(TableOf(Drawing(), most=64), "Each piece's drawing.")
-    colors = param(TableOf(Choice(*COLORS)), {}, "Each piece's colour.")
-    kicks = required(
-        TableOf(Nested(KickRule), most=100), "Named rules, tried in the order of the file. List [0, 0] too."
+    title = required(NAME, "The name that is shown on screen.")
+    summary = param(Text(400), "", "What the system is like to play, in a sentence or two.")
+    aliases = param(ListOf(NAME), [], "Other names by which `--rotation` finds the system.")
+    shapes = required(TableOf(Drawing(), most=64), "A drawing of each piece, by the piece's name.")
+    colors = param(
+        TableOf(Choice(*COLORS)), {}, "The colour of each piece, by the piece's name. A piece that is left out is grey."
     )
-    bone_color = param(Choice(*COLORS), "white", "The colour of bone blocks.")
-    spawn_edge = param(Choice("top", "bottom"), "top", "The edge of a new piece that `spawn_row` places.")
-    spawn_row = param(Number(-8, 8), 0, "The row of that edge, counted upward from the top visible row.")
-    spawn_shift = param(TableOf(Number(-8, 8)), {}, "Columns by which a piece enters right of centre (rounded left).")
-    spawn_step = param(FLAG, False, "A new piece steps down one row at once, if there is room.")
-    ceiling = param(FLAG, False, "Nothing can turn above the visible rows.")
-    shift_first = param(FLAG, False, "Within a frame, shift before rotating.")
+    kicks = required(
+        TableOf(Nested(KickRule), most=100),
+        "Named rules that say where a turning piece may go. They are tried in the order of the file. A piece turns in "
+        "place only if a rule lists [0, 0].",
+    )
+    bone_color = param(
+        Choice(*COLORS), "white", "The colour of bone blocks, which some modes deal in place of coloured pieces."
+    )
+    spawn_edge = param(
+        Choice("top", "bottom"), "top", "Which edge of a new piece is placed in the row that `spawn_row` gives."
+    )
+    spawn_row = param(
+        Number(-8, 8),
+        0,
+        "The row in which that edge of a new piece is placed. The top visible row is 0, and the row above it is 1.",
+    )
+    spawn_shift = param(
+        TableOf(Number(-8, 8)),
+        {},
+        "How many columns to the right of the centre each piece enters. A piece that cannot be centred exactly leans "
+        "left.",
+    )
+    spawn_step = param(FLAG, False, "A new piece moves down one row at once, if there is room.")
+    ceiling = param(FLAG, False, "A turn fails if it would put part of the piece above the visible rows.")
+    shift_first = param(
+        FLAG, False, "If a piece both shifts and turns on one frame, it shifts first. Otherwise it turns first."
+    )
     wall_push = param(
         FLAG, False, "A turn at a wall pushes the piece away from it, unless the direction towards it is held."
     )
-    step_reset = param(FLAG, True, "Falling a row restarts the lock delay. If false, a piece has one delay in all.")
+    step_reset = param(
+        FLAG,
+        True,
+        "Falling a row restarts the lock delay, which is how long a piece may rest before it locks. If this is false, "
+        "the time that it has rested adds up.",
+    )
     rotation_reset = param(FLAG, False, "Every rotation restarts the lock delay, but a shift does not.")
     move_reset = param(FLAG, False, "Every shift and rotation restarts the lock delay, as falling a row does.")
-    shift_limit = optional(_LIMIT, "Shifts on the ground before the piece locks.")
-    rotation_limit = optional(_LIMIT, "Rotations on the ground before the piece locks.")
-    reset_limit = optional(_LIMIT, "Restarts of the lock delay after touching down; a new lowest row restores them.")
-    climbs_count = param(FLAG, False, "A rotation that kicks upward counts towards the limit even in the air.")
+    shift_limit = optional(_LIMIT, "A piece locks once it has shifted this many times on the ground.")
+    rotation_limit = optional(_LIMIT, "A piece locks once it has turned this many times on the ground.")
+    reset_limit = optional(
+        _LIMIT,
+        "How many times moves can restart the lock delay after a piece touches down. Reaching a new lowest row "
+        "restarts the count.",
+    )
+    climbs_count = param(
+        FLAG,
+        False,
+        "A turn that kicks the piece upward counts towards `rotation_limit`, even if it leaves the piece in the air.",
+    )
     floor_kicks = optional(
-        Number(0, 99), "Floor kicks per piece; unlimited when left out. One restarts the lock delay."
+        Number(0, 99),
+        "How many floor kicks a piece may make, which are the kicks with `floor` in their `when`. Each restarts the "
+        "lock delay. If this is left out, there is no limit.",
     )
     soft_locks = param(FLAG, True, "Soft drop locks a resting piece.")
-    lock_delay = param(FLAG, True, "If false, pieces lock as they land, unless the mode gives a lock delay.")
+    lock_delay = param(
+        FLAG,
+        True,
+        "A piece can rest for a while before it locks. If this is false, it locks as it lands, unless the mode gives "
+        "a lock delay.",
+    )
     drop = param(
-        Choice("sonic", "hard", "none"), "sonic", "What the drop key does: a hard drop locks, a sonic drop does not."
+        Choice("sonic", "hard", "none"),
+        "sonic",
+        "What the drop key does. `sonic` takes the piece to the floor, and `hard` also locks it.",
     )
     double_rotation = param(
         FLAG,
         False,
-        "Both buttons at once are a half turn; one pressed while the other is held turns the held one's way.",
+        "Pressing both rotation buttons at once makes a half turn. Pressing one while the other is held turns the "
+        "piece the way of the held one.",
     )
     retry_rotation = param(FLAG, False, "A rotation that failed is tried again for as long as its button is held.")
-    irs = param(FLAG, True, "A rotation button held while a piece enters turns it.")
-    irs_kicks = param(FLAG, False, "An initial rotation may kick.")
+    irs = param(
+        FLAG,
+        True,
+        "A rotation button that is held while a piece enters turns it at once. This is called initial rotation, or "
+        "IRS.",
+    )
+    irs_kicks = param(
+        FLAG,
+        False,
+        "An initial rotation may kick the piece to another place. Otherwise it works only if the piece can turn in "
+        "place.",
+    )
 
-    pieces: dict[str, Piece]
-    # What only a mode's own rules can ask for.
-    floor_kick_resets = True
-    flip_is_two_turns = False
+    pieces: dict[str, Piece]  # `check` builds these from the drawings and the kicks.
+    # A rotation file cannot set these two. Only a mode's own rules can, through `under`.
+    floor_kick_resets = True  # whether a floor kick restarts the lock delay
+    flip_is_two_turns = False  # whether the 180 key makes two left turns
+    lane = 0  # Pieces enter this many columns right of the middle. A match sets it when players share a well.
 
     def check(self) -> None:
+        """Make sure that the kicks name only pieces that are drawn, and build the pieces."""
         if not self.shapes:
             raise Invalid("draw at least one piece", "shapes")
         for name, rule in self.kicks.items():
@@ -123,128 +226,207 @@ class RotationSystem(Record):
                 if piece.lower() not in self.shapes:
                     raise Invalid(f"there is no piece '{piece}'; draw it under [shapes]", "kicks", name, "pieces")
         self.palette = {name.upper(): self.colors.get(name, "gray") for name in self.shapes}
-        self.pieces = {name.upper(): self._piece(name) for name in self.shapes}
+        self.pieces = {name.upper(): self._build_piece(name) for name in self.shapes}
 
-    def _piece(self, name: str) -> Piece:
+    def _build_piece(self, name: str) -> Piece:
+        """Make a piece from its drawing and the kick rules that are for it. `name` is in lower case, as a key is."""
         kicks: dict[tuple[int, int], tuple[Kick, ...]] = {}
         for rule in self.kicks.values():
-            if rule.pieces is None or name in map(str.lower, rule.pieces):
-                kick = Kick(tuple((x, y) for x, y in rule.offsets), frozenset(rule.when))
-                for turn in rule.turns:
-                    for states in _TURNS[turn]:
-                        kicks[states] = (*kicks.get(states, ()), kick)
+            if rule.pieces is not None and name not in map(str.lower, rule.pieces):
+                continue
+            kick = Kick(tuple((x, y) for x, y in rule.offsets), frozenset(rule.when))
+            for turn in rule.turns:
+                for states in _TURNS[turn]:
+                    earlier_kicks = kicks.get(states, ())
+                    kicks[states] = (*earlier_kicks, kick)
         return Piece(name.upper(), self.palette[name.upper()], self.shapes[name], kicks)
 
-    lane = 0  # columns to the right of the middle at which pieces enter
-
     def under(self, rules: Ruleset) -> RotationSystem:
-        """This system with the options that a mode sets apart from it."""
+        """Return a copy of this system, changed wherever a mode's [game] table overrules it."""
         system = clone(self)
-        if rules.entry != "rotation":
-            system.spawn_edge, system.spawn_row = ("bottom", 1) if rules.entry == "above" else ("top", 0)
-            system.spawn_step, system.ceiling = False, self.ceiling and rules.entry == "inside"
+        if rules.entry == "above":
+            system.spawn_edge = "bottom"
+            system.spawn_row = 1
+            system.spawn_step = False
+            system.ceiling = False
+        elif rules.entry == "inside":
+            system.spawn_edge = "top"
+            system.spawn_row = 0
+            system.spawn_step = False
         if rules.initial_rotation != "rotation":
             system.irs = rules.initial_rotation == "on"
         if rules.lockdown != "rotation":
-            system.move_reset, system.step_reset = rules.lockdown == "move", rules.lockdown != "entry"
-            system.shift_limit = system.rotation_limit = system.reset_limit = None
-            system.floor_kick_resets, system.rotation_reset, system.lock_delay = False, False, True
+            system._set_lockdown(rules.lockdown)
         system.flip_is_two_turns = rules.half_turn == "twice"
+        if rules.half_turn in ("twice", "off"):
+            system.pieces = {name: _without_half_turns(piece) for name, piece in system.pieces.items()}
         if rules.floor_kicks is not None:
             system.floor_kicks = rules.floor_kicks
-        if rules.floor_kicks is not None or rules.half_turn in ("twice", "off"):
-            system.pieces = {name: _with_kicks_for(piece, rules) for name, piece in self.pieces.items()}
+            system.pieces = {name: _with_floor_kicks_marked(piece) for name, piece in system.pieces.items()}
         if rules.piece_set == "all":
             system.pieces = small_pieces(system.pieces) | system.pieces
         return system
 
+    def _set_lockdown(self, lockdown: str) -> None:
+        """Replace all the system's own rules for the lock delay with those that the key `lockdown` names."""
+        self.lock_delay = True
+        self.move_reset = lockdown == "move"
+        self.step_reset = lockdown != "entry"
+        self.rotation_reset = False
+        self.floor_kick_resets = False
+        self.shift_limit = None
+        self.rotation_limit = None
+        self.reset_limit = None
+
     def quarters(self, buttons: int) -> int:
-        both = self.double_rotation and buttons & CW and buttons & (CCW | CCW2)
-        return 2 if both else quarter_turns(buttons)
+        """Return how many clockwise quarter turns the buttons ask for under this system."""
+        if self.double_rotation and buttons & CW and buttons & (CCW | CCW2):
+            return HALF_TURN
+        return quarter_turns(buttons)
 
     def spawn(self, piece: Piece, width: int, height: int) -> tuple[int, int]:
-        """Where the piece's box enters a well of this visible size. It keeps to the grid of its own steps."""
-        shape, step = piece.shapes[0], piece.step
-        column = ((width - shape.width) // step // 2 + self.lane // step) * step
+        """Return the (x, y) at which a piece's box enters a well of this visible size."""
+        shape = piece.shapes[0]
+        step = piece.step
+        spare_columns = width - shape.width
+        # The piece is centred in whole steps, so that a big piece keeps to its grid of two columns.
+        left = (spare_columns // step // 2 + self.lane // step) * step
         if self.spawn_shift or self.lane:
-            column = min(column + self.spawn_shift.get(piece.name.lower(), 0) * piece.scale, width - shape.width)
-        row = height - 1 + self.spawn_row - (shape.height - 1 if self.spawn_edge == "top" else 0)
-        return (column if column > 0 else 0) - shape.left, row - shape.bottom
+            left += self.spawn_shift.get(piece.name.lower(), 0) * piece.scale
+            left = min(left, spare_columns)
+        if left < 0:
+            left = 0
+        bottom = height - 1 + self.spawn_row
+        if self.spawn_edge == "top":
+            bottom -= shape.height - 1
+        return left - shape.left, bottom - shape.bottom
 
 
-def _with_kicks_for(piece: Piece, rules: Ruleset) -> Piece:
-    """Under a limit on floor kicks, every offset that goes upward is one."""
-    kicks = {
-        turn: kick for turn, kick in piece.kicks.items() if rules.half_turn not in ("twice", "off") or sum(turn) % 2
-    }
-    if rules.floor_kicks is not None:
-        for turn, listed in kicks.items():
-            kicks[turn] = tuple(
-                Kick(((x, y),), when | {"floor"} if y > 0 else when) for offsets, when in listed for x, y in offsets
-            )
+def _without_half_turns(piece: Piece) -> Piece:
+    """Return the piece with no kicks for half turns, so that every half turn fails."""
+    kicks = {}
+    for (before, after), turn_kicks in piece.kicks.items():
+        if abs(after - before) != HALF_TURN:
+            kicks[before, after] = turn_kicks
+    return piece._replace(kicks=kicks)
+
+
+def _with_floor_kicks_marked(piece: Piece) -> Piece:
+    """Return the piece with every upward offset marked as a floor kick, so that a mode's limit counts them all."""
+    kicks = {}
+    for states, turn_kicks in piece.kicks.items():
+        single_kicks = []
+        for offsets, when in turn_kicks:
+            for dx, dy in offsets:
+                conditions = when | {"floor"} if dy > 0 else when
+                single_kicks.append(Kick(((dx, dy),), conditions))
+        kicks[states] = tuple(single_kicks)
     return piece._replace(kicks=kicks)
 
 
 class Turn:
-    """A plain class, since one is made for each rotation and a named tuple takes twice as long."""
+    """A turn that has succeeded.
+
+    It is a plain class because one is made for each rotation, and a named tuple takes twice as long to make.
+    """
 
     __slots__ = ("dx", "dy", "floor_kick", "quarters", "state", "test")
 
     def __init__(self, state: int, dx: int, dy: int, floor_kick: bool, quarters: int = 1, test: int = 0) -> None:
-        self.state, self.dx, self.dy, self.floor_kick, self.quarters = state, dx, dy, floor_kick, quarters
-        self.test = test  # how many places were tried before this one
+        self.state = state  # the piece's state after the turn
+        self.dx, self.dy = dx, dy  # how far it was kicked
+        self.floor_kick = floor_kick
+        self.quarters = quarters  # how many clockwise quarter turns it made
+        self.test = test  # how many offsets were tried before the one that fitted
 
 
 def rotate(
-    field: Field, piece: Piece, state: int, x: int, y: int, quarters: int, *, floor: bool, kicks_of: int = 0
+    field: Field, piece: Piece, state: int, x: int, y: int, quarters: int, may_kick_floor: bool, kicks_of: int = 0
 ) -> Turn | None:
-    """Where a turn takes the piece, or None if it fails.
+    """Return where a turn takes a piece that is at (x, y), or None if the turn fails.
 
-    `floor` says whether it may still kick the floor. `kicks_of` borrows the offsets of another turn.
+    If `kicks_of` is given, the piece tries the kicks for a turn of that many quarters in place of its own.
     """
-    after = (state + quarters) % 4
-    shape, test = piece.shapes[after], 0
-    for offsets, when in piece.kicks.get((state, (state + (kicks_of or quarters)) % 4), ()):
+    new_state = (state + quarters) % _STATES
+    turned = piece.shapes[new_state]
+    kicks_state = (state + kicks_of) % _STATES if kicks_of else new_state
+    offsets_tried = 0
+    for offsets, when in piece.kicks.get((state, kicks_state), ()):
         if when:
-            resting = not field.fits(piece.shapes[state], x, y - 1)
-            if ("airborne" if resting else "resting") in when or ("floor" in when and not floor):
+            unturned = piece.shapes[state]
+            if "floor" in when and not may_kick_floor:
                 continue
-            if "centre" in when and _centre_blocked(field, shape, piece.scale, x, y):
+            if "resting" in when and field.fits(unturned, x, y - 1):
                 continue
-            if "off-wall" in when and 0 in _wall_gaps(field, piece.shapes[state], x):
+            if "airborne" in when and not field.fits(unturned, x, y - 1):
                 continue
-            if "roomy" in when and _cramped(field, piece.shapes[state], shape, x, y):
+            if "centre" in when and _centre_is_blocked_first(field, turned, piece.scale, x, y):
+                continue
+            if "off-wall" in when and 0 in _wall_gaps(field, unturned, x):
+                continue
+            if "roomy" in when and _is_cramped(field, unturned, turned, x, y):
                 continue
         for dx, dy in offsets:
-            if field.fits(shape, x + dx, y + dy) and (
-                piece.ceiling is None or y + dy + shape.bottom + shape.height <= piece.ceiling
-            ):
-                return Turn(after, dx, dy, "floor" in when, quarters, test)
-            test += 1
+            if field.fits(turned, x + dx, y + dy):
+                top = y + dy + turned.bottom + turned.height
+                if piece.ceiling is None or top <= piece.ceiling:
+                    return Turn(new_state, dx, dy, "floor" in when, quarters, offsets_tried)
+            offsets_tried += 1
     return None
 
 
-def pushes(field: Field, shape: Shape, x: int, y: int, held: int) -> list[int]:
-    """Under `wall_push`, how far sideways the piece may go before it turns, in the order to try."""
-    left, right = _wall_gaps(field, shape, x)
-    gap, away, towards = (left, 1, LEFT) if left <= right else (right, -1, RIGHT)
-    found = []
-    for columns in () if held & towards else range(1, shape.box // 2 - gap + 1):
+def wall_pushes(field: Field, shape: Shape, x: int, y: int, held: int) -> list[int]:
+    """Return how far the nearer wall may push a piece sideways before it turns, in the order to try.
+
+    This is for systems with `wall_push`. A piece that touches the wall is pushed if it can be. Any other piece tries
+    to turn where it is first.
+    """
+    left_gap, right_gap = _wall_gaps(field, shape, x)
+    if left_gap <= right_gap:
+        gap = left_gap
+        away = 1
+        holds_towards_wall = held & LEFT
+    else:
+        gap = right_gap
+        away = -1
+        holds_towards_wall = held & RIGHT
+    if holds_towards_wall:
+        return [0]
+    furthest = shape.box // 2 - gap
+    pushes = []
+    for columns in range(1, furthest + 1):
         if not field.fits(shape, x + away * columns, y):
             break
-        found.append(away * columns)
-    return [0, *found] if gap else [*found, 0]
+        pushes.append(away * columns)
+    if gap == 0:
+        return [*pushes, 0]
+    return [0, *pushes]
 
 
 def _wall_gaps(field: Field, shape: Shape, x: int) -> tuple[int, int]:
-    return x + shape.left, field.width - x - shape.left - shape.width
+    """Return how many columns lie between a shape and the left wall, and between it and the right wall."""
+    left_gap = x + shape.left
+    return left_gap, field.width - left_gap - shape.width
 
 
-def _cramped(field: Field, before: Shape, after: Shape, x: int, y: int) -> bool:
-    xs, ys = zip(*before.at(x, y), *after.at(x, y), strict=True)
-    return any(field.filled(a, b) for a in range(min(xs), max(xs) + 1) for b in range(min(ys), max(ys) + 1))
+def _is_cramped(field: Field, before: Shape, after: Shape, x: int, y: int) -> bool:
+    """Say whether anything is filled in the smallest rectangle that holds the piece both before and after a turn."""
+    columns, rows = zip(*before.at(x, y), *after.at(x, y), strict=True)
+    for column in range(min(columns), max(columns) + 1):
+        for row in range(min(rows), max(rows) + 1):
+            if field.filled(column, row):
+                return True
+    return False
 
 
-def _centre_blocked(field: Field, shape: Shape, scale: int, x: int, y: int) -> bool:
+def _centre_is_blocked_first(field: Field, shape: Shape, scale: int, x: int, y: int) -> bool:
+    """Say whether the first blocked cell of a shape, in reading order, is in the middle column of its box.
+
+    The cells of a big piece are judged as they would be at the usual size.
+    """
+    # Each entry is (-row, column), so the smallest is the first in reading order.
     blocked = [(-(dy // scale), dx // scale) for dx, dy in shape.cells if field.filled(x + dx, y + dy)]
-    return bool(blocked) and min(blocked)[1] == shape.box // scale // 2
+    if not blocked:
+        return False
+    _, first_column = min(blocked)
+    return first_column == shape.box // scale // 2

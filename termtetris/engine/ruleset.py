@@ -1,4 +1,4 @@
-"""What the engine itself reads: a mode's [game] table, and the speed of the moment."""
+"""The rules that the engine itself reads: a mode's [game] table, and the present speed."""
 
 from __future__ import annotations
 
@@ -27,151 +27,270 @@ from termtetris.params import (
     param,
 )
 
-_FIXED = (
-    "width height hidden_rows rotation piece_set randomizer sequence handling flipped "
-    "starts_holding entry initial_rotation half_turn floor_kicks lockdown clear_gravity gluing"
+_KEYS_THAT_CANNOT_CHANGE = (
+    "width",
+    "height",
+    "hidden_rows",
+    "rotation",
+    "piece_set",
+    "randomizer",
+    "sequence",
+    "handling",
+    "flipped",
+    "starts_holding",
+    "entry",
+    "initial_rotation",
+    "half_turn",
+    "floor_kicks",
+    "lockdown",
+    "clear_gravity",
+    "gluing",
 )
-_LEFT = "`rotation` leaves it to the rotation system."
+_ROTATION_DECIDES = "`rotation` lets the rotation system decide."
 
 
 def _or_rotation(*choices: str) -> Choice:
+    """Return a choice of these words or "rotation", which leaves the matter to the rotation system."""
     return Choice("rotation", *choices)
 
 
 class Ruleset(Record):
-    """The well, the pieces and the controls. Rows of [from, value] follow the level."""
+    """These keys describe the well, the pieces and the controls.
 
-    width = param(Number(4, 32), 10, "Columns of the well.")
-    height = param(Number(4, 40), 20, "Visible rows of the well.")
-    hidden_rows = param(Number(0, 20), 4, "Rows above the visible ones. Cells that lock higher still are lost.")
-    rotation = param(NAME, "ars", "The rotation system, unless the player picks another.")
-    piece_set = param(Choice(*PIECE_SETS), "tetrominoes", "The pieces. `all` adds the domino and two trominoes.")
-    randomizer = param(Choice(*RANDOMIZERS), "pool-35", "How the next piece is chosen.")
-    sequence = optional(
-        Text(2000, shortest=1), 'Pieces in a fixed order, such as "TIJLOSZ", in place of the randomizer.'
+    Where a key takes rows of [from, value], each value applies from that level on.
+    """
+
+    width = param(Number(4, 32), 10, "The number of columns in the well.")
+    height = param(Number(4, 40), 20, "The number of visible rows in the well.")
+    hidden_rows = param(
+        Number(0, 20), 4, "The number of rows above the visible ones. Cells that lock higher still are lost."
     )
-    previews = param(Number(0, 25), 1, "How many next pieces are shown.")
-    hold = param(FLAG, False, "A piece can be put aside for later.")
+    rotation = param(
+        NAME, "ars", "The rotation system, which says how pieces look, turn and lock. The player can pick another."
+    )
+    piece_set = param(
+        Choice(*PIECE_SETS),
+        "tetrominoes",
+        "Which pieces are dealt. `all` adds a piece of two cells and two pieces of three. `no-sticks` leaves out I, "
+        "and `szsz` has only S and Z.",
+    )
+    randomizer = param(
+        Choice(*RANDOMIZERS),
+        "pool-35",
+        "How the next piece is chosen. A bag deals every piece before it refills. A history or the pool avoids recent "
+        "pieces. `memoryless` is pure chance.",
+    )
+    sequence = optional(
+        Text(2000, shortest=1),
+        'A fixed order of pieces, such as "TIJLOSZ", which repeats. It takes the place of the randomizer.',
+    )
+    previews = param(Number(0, 25), 1, "How many of the next pieces are shown.")
+    hold = param(FLAG, False, "The player can put a piece aside in the hold box, and take it out later.")
     hold_style = param(
         Choice("empty", "random", "next"),
         "empty",
-        "The box starts empty or filled at random; or hold swaps with the next piece.",
+        "With `empty` the hold box starts empty, and with `random` it starts with a random piece. With `next`, hold "
+        "swaps the piece in play with the next piece.",
     )
     starts_holding = optional(Text(2, shortest=1), 'The piece that is in the hold box at the start, such as "T".')
-    early_hold = param(FLAG, False, "Between pieces, a press of hold swaps the next piece at once.")
-    ready_hold = param(FLAG, False, "In a countdown, each press of hold moves the next piece into the box.")
-    entry = param(
-        _or_rotation("above", "inside"), "rotation", f"Where pieces enter: above the ceiling or inside. {_LEFT}"
+    early_hold = param(FLAG, False, "Pressing hold between pieces swaps the next piece with the held one at once.")
+    ready_hold = param(
+        FLAG,
+        False,
+        "During a countdown, each press of hold moves the next piece into the hold box. The piece that was there is "
+        "lost.",
     )
-    lock_out = param(FLAG, False, "A piece that locks wholly above the visible rows ends the game.")
-    push_out = param(FLAG, True, "Garbage that pushes cells past the hidden rows ends the game.")
-    cancels_delays = param(FLAG, False, "A press of left or right ends the line clear and entry delays.")
-    hover = param(DELAY, 0, "Frames after the spawn before gravity starts.")
-    initial_rotation = param(_or_rotation("on", "off"), "rotation", f"IRS. {_LEFT}")
-    initial_shift = param(FLAG, False, "A piece can shift on the frame on which it appears, before it falls.")
-    rotates = param(FLAG, True, "The player can rotate.")
-    random_turns = param(FLAG, False, "Pieces enter in a random orientation.")
+    entry = param(
+        _or_rotation("above", "inside"),
+        "rotation",
+        f"Where pieces enter: `above` the visible rows, or just `inside` them. {_ROTATION_DECIDES}",
+    )
+    lock_out = param(FLAG, False, "The game ends if a piece locks wholly above the visible rows.")
+    push_out = param(FLAG, True, "The game ends if rising garbage pushes cells past the hidden rows.")
+    cancels_delays = param(
+        FLAG,
+        False,
+        "Pressing left or right cuts short the wait for full rows to vanish, and the wait for the next piece.",
+    )
+    hover = param(DELAY, 0, "How many frames a new piece hangs in the air before gravity starts.")
+    initial_rotation = param(
+        _or_rotation("on", "off"),
+        "rotation",
+        f"Whether a rotation key that is held while a piece enters turns it at once (IRS). {_ROTATION_DECIDES}",
+    )
+    initial_shift = param(FLAG, False, "A piece can move sideways on the frame on which it appears, before it falls.")
+    rotates = param(FLAG, True, "The player can turn pieces.")
+    random_turns = param(FLAG, False, "Each piece enters turned a random way.")
     half_turn = param(
         _or_rotation("kicks", "twice", "off"),
         "rotation",
-        f"The 180 key: a turn with SRS-X's kicks, or two left turns. {_LEFT}",
+        "What the 180 key does. `kicks` turns once, with SRS-X's kicks if the system has none. `twice` turns left "
+        f"twice, and `off` does nothing. {_ROTATION_DECIDES}",
     )
     floor_kicks = optional(
-        Number(0, 99), "Upward kicks for each piece, held or not. Off leaves it to the rotation system."
+        Number(0, 99),
+        "How many times a turn may kick a piece upward. Using hold does not restart the count. When this is off, the "
+        "rotation system decides.",
     )
     lockdown = param(
         _or_rotation("classic", "entry", "step", "move"),
         "rotation",
-        f"What restarts the lock delay: there is none; a new piece; a fall too; any move too, endlessly. {_LEFT}",
+        "What restarts the wait before a landed piece locks: only a new piece (`entry`), a fall too (`step`), or any "
+        f"move (`move`). `classic` has no wait. {_ROTATION_DECIDES}",
     )
-    drop = param(_or_rotation("sonic", "hard", "on-release", "none"), "rotation", f"What the drop key does. {_LEFT}")
+    drop = param(
+        _or_rotation("sonic", "hard", "on-release", "none"),
+        "rotation",
+        "What the drop key does. `sonic` drops the piece, `hard` also locks it, and `on-release` locks it when the "
+        f"key is let go. {_ROTATION_DECIDES}",
+    )
     soft_drop = param(
-        _or_rotation("locks", "slides", "on-release"), "rotation", f"Soft drop on a resting piece. {_LEFT}"
+        _or_rotation("locks", "slides", "on-release"),
+        "rotation",
+        "What soft drop does to a resting piece. It `locks` it, leaves it free (`slides`), or locks it when the key "
+        f"is let go (`on-release`). {_ROTATION_DECIDES}",
     )
     second_press_locks = param(
-        Choice("none", "soft", "both"), "none", "The drop keys whose press locks a resting piece."
+        Choice("none", "soft", "both"),
+        "none",
+        "Which keys lock a piece if they are pressed when it is already resting: neither, only `soft` drop, or `both` "
+        "soft drop and the drop key.",
     )
-    deep_drop = param(FLAG, False, "A piece falls past blocks, to the lowest place where it fits.")
+    deep_drop = param(FLAG, False, "A piece falls through the stack, to the lowest place where it fits.")
     guards = param(
         Curve(Choice("both", "soft", "drop", "by-delay", "none")),
         "both",
-        "The drop keys that, if held while a piece enters, do nothing until pressed again. With no entry delay "
-        "it is both, unless `drop`. `by-delay`: soft if the entry delay is under DAS, and drop if there is none.",
+        "Which drop keys need a new press for each piece. With no entry delay, `soft` and `none` act as `both`. "
+        "`by-delay` picks soft drop if that delay is under DAS, and the drop key if there is none.",
     )
-    last_direction_wins = param(FLAG, False, "With both directions held, the later one rules, not the earlier.")
+    last_direction_wins = param(
+        FLAG,
+        False,
+        "When left and right are both held, the one that was pressed last counts. Otherwise the first one does.",
+    )
     buffered = param(
-        FLAG, False, "A press that comes while no piece can take it is kept for the next, in place of IRS."
+        FLAG,
+        False,
+        "A key that is pressed between pieces is kept, and acts on the next piece. Keys that are only held then do "
+        "not turn or hold a piece as it enters, except after a countdown.",
     )
-    diagonals = param(FLAG, True, "If false, a direction and a drop held together are both ignored.")
+    diagonals = param(
+        FLAG,
+        True,
+        "The player can move sideways and drop at once. If this is false, a direction and a drop key that are held "
+        "together are both ignored.",
+    )
     clear_gravity = param(
         Choice("naive", "sticky", "color", "cascade"),
         "naive",
-        "What falls together after a clear: whole rows; cells that touch; those of one colour; those of one piece.",
+        "What falls as one after a clear: whole rows (`naive`), cells that touch (`sticky`), touching cells of one "
+        "colour (`color`), or the linked cells of a piece (`cascade`).",
     )
     gluing = param(
         Choice("none", "square", "sticky", "color"),
         "none",
-        "Four whole pieces in 4 × 4 make a gold or silver square; or a piece joins all it touches, or its colour.",
+        "How locked pieces join up. With `square`, four whole pieces in a 4 × 4 area become a gold or silver square. "
+        "A piece joins all pieces that it touches (`sticky`), or those of its own `color`.",
     )
-    squares_in_clears = param(FLAG, True, "A square can form while there are full rows.")
-    restart_countdown = param(Number(0, 120), 100, "Frames of countdown after a restart.")
-    announce_next = param(FLAG, False, "With sound on, each piece has a tone that announces it.", cosmetic=True)
+    squares_in_clears = param(FLAG, True, "A gold or silver square can form even while there are full rows.")
+    restart_countdown = param(Number(0, 120), 100, "How many frames the countdown lasts after a restart.")
+    announce_next = param(
+        FLAG,
+        False,
+        "With sound on, a tone tells which piece comes next. Each kind of piece has its own.",
+        cosmetic=True,
+    )
     handling = param(
-        Choice("fixed", "player"), "fixed", "`player` takes DAS, ARR and soft drop speed from the player's settings."
+        Choice("fixed", "player"),
+        "fixed",
+        "With `player`, the player's settings give the wait before a held direction repeats (DAS), the rate of "
+        "repeats (ARR) and the soft drop speed. With `fixed`, the mode gives them.",
     )
-    total_delay = optional(Curve(DELAY), "Frames from the spawn until the piece is dropped and locked, come what may.")
-    big = param(FLAG, False, "Pieces are twice as wide and high.")
-    big_step = param(Number(1, 2), 2, "Columns that a big piece shifts by. With 2, two rows count as one line.")
-    ghost = param(Curve(FLAG), True, "Show where the piece would land.")
-    ghost_style = param(Choice("faint", "solid", "gray"), "faint", "How the ghost is drawn.", cosmetic=True)
-    previews_at_ghost = param(Number(0, 3), 0, "How many next pieces are also shown above the ghost.", cosmetic=True)
-    tip = param(ListOf(Text(24), 0, 3), [], "Short lines beside the well that say what to aim for.", cosmetic=True)
+    total_delay = optional(
+        Curve(DELAY), "A piece is dropped and locked this many frames after it enters, whatever the player does."
+    )
+    big = param(FLAG, False, "Pieces are twice as wide and twice as high.")
+    big_step = param(
+        Number(1, 2), 2, "How many columns a big piece moves in one step. With 2, two cleared rows count as one line."
+    )
+    ghost = param(Curve(FLAG), True, "A ghost of the piece shows where it would land.")
+    ghost_style = param(
+        Choice("faint", "solid", "gray"),
+        "faint",
+        "How the ghost, which shows where the piece would land, is drawn.",
+        cosmetic=True,
+    )
+    previews_at_ghost = param(
+        Number(0, 3),
+        0,
+        "How many of the next pieces are also shown above the ghost, where the piece would land.",
+        cosmetic=True,
+    )
+    tip = param(
+        ListOf(Text(24), 0, 3),
+        [],
+        "Short lines of text beside the well that tell the player what to aim for.",
+        cosmetic=True,
+    )
     trails = param(FLAG, False, "A dropped piece leaves a short trail.", cosmetic=True)
     hidden_piece = param(FLAG, False, "The piece in play is invisible.")
-    guide = param(Curve(FLAG), False, "Show where the bot would put the piece.")
-    guide_for = optional(TIME, "The guide goes once the piece has been in play this long.")
-    bones = param(Curve(FLAG), False, "Pieces are dealt as colourless [] blocks.")
+    guide = param(Curve(FLAG), False, "A guide shows where the bot would put the piece.")
+    guide_for = optional(TIME, "The guide disappears once the piece has been in play for this long.")
+    bones = param(Curve(FLAG), False, "Pieces are dealt as bone blocks, which look like [] and are all one colour.")
     mono = param(FLAG, False, "All pieces are one colour.")
     outline = param(FLAG, False, "Only the edges of the stack are shown.")
     flipped = param(FLAG, False, "The well is shown upside down.")
-    vanish = param(Curve(OrOff(TIME)), False, "Locked cells are invisible after this long.")
-    fade = param(TIME, 30, "How long they are dim before that.")
-    hidden_previews = param(Curve(Number(0, 8)), 0, "How many previews, from the first, are invisible.")
-    hidden_hold = param(Curve(FLAG), False, "The held piece is invisible.")
+    vanish = param(Curve(OrOff(TIME)), False, "A cell becomes invisible this long after it locks.")
+    fade = param(TIME, 30, "How long a cell is dim before `vanish` makes it invisible.")
+    hidden_previews = param(
+        Curve(Number(0, 8)), 0, "How many of the previews are invisible, counting from the next piece."
+    )
+    hidden_hold = param(Curve(FLAG), False, "The piece in the hold box is invisible.")
     hidden_time = param(FLAG, False, "The time is shown only when the game is over.", cosmetic=True)
-    fading_preview = param(FLAG, False, "The preview fades out during the entry delay.")
+    fading_preview = param(
+        FLAG, False, "The preview fades out during the entry delay, which is the wait for the next piece."
+    )
 
 
-class _Changes(Changes):
+class _RuleChanges(Changes):
+    """Keys of the [game] table that a block changes in the course of a game."""
+
     def parse(self, value: object) -> Table:
         changes = super().parse(value)
-        for key in _FIXED.split():
+        for key in _KEYS_THAT_CANNOT_CHANGE:
             if key in changes:
                 raise Invalid("this cannot change during a game; take it out", key)
         return changes
 
 
-CHANGES = _Changes(Ruleset)
+CHANGES = _RuleChanges(Ruleset)
 
 
 class Speed(NamedTuple):
-    """Gravity in rows per frame and delays in frames, counted as Cambridge does."""
+    """How fast the game is. The delays are in frames, and are counted as the game Cambridge counts them."""
 
-    gravity: Ratio = (0, 1)
-    are: int = 30
-    line_are: int = 27
-    line_clear: int = 44
-    das: int = 15
-    lock: int = 30
-    arr: int = 1
-    soft_drop: Ratio = (1, 1)
-    soft_adds: bool = False
-    soft_times: int = 1
-    line_clear_per_row: int = 0
+    gravity: Ratio = (0, 1)  # A piece falls so many rows in so many frames.
+    are: int = 30  # the entry delay, from a lock until the next piece
+    line_are: int = 27  # the entry delay after a clear, from when the rows vanish
+    line_clear: int = 44  # the wait from a lock until its full rows vanish
+    das: int = 15  # the wait before a held direction repeats
+    lock: int = 30  # how long a piece may rest before it locks
+    arr: int = 1  # This is the wait between repeats. With 0, the piece goes straight to the wall.
+    soft_drop: Ratio = (1, 1)  # the speed of a soft drop, in the same form as `gravity`
+    soft_adds: bool = False  # If true, that speed is added to gravity.
+    soft_times: int = 1  # Otherwise a soft drop is at least this many times as fast as gravity.
+    line_clear_per_row: int = 0  # This is added to `line_clear` for each full row.
 
     def rates(self) -> tuple[int, int, int]:
-        """One row, a frame's fall and a frame's soft drop, as whole numbers of a common unit."""
-        row = lcm(self.gravity[1], self.soft_drop[1])
-        fall = self.gravity[0] * row // self.gravity[1]
-        soft = self.soft_drop[0] * row // self.soft_drop[1]
-        return row, fall, fall + soft if self.soft_adds else max(fall * self.soft_times, soft)
+        """Return three distances: one row, a frame of gravity and a frame of soft drop.
+
+        They are in a unit that is chosen to make all three whole numbers.
+        """
+        gravity_rows, gravity_frames = self.gravity
+        soft_rows, soft_frames = self.soft_drop
+        row = lcm(gravity_frames, soft_frames)
+        fall = gravity_rows * row // gravity_frames
+        soft_fall = soft_rows * row // soft_frames
+        if self.soft_adds:
+            return row, fall, fall + soft_fall
+        return row, fall, max(fall * self.soft_times, soft_fall)

@@ -1,4 +1,8 @@
-"""One player's side of a well: phase, piece, hold, queue and DAS."""
+"""One player's side of a game: the phase, the piece in play, the hold box, the queue and DAS.
+
+DAS (delayed auto shift) is the wait before a held direction starts to repeat. It is said to charge while it runs.
+ARR (auto repeat rate) is the number of frames between the repeats.
+"""
 
 from __future__ import annotations
 
@@ -13,96 +17,130 @@ from termtetris.engine.field import Row
 from termtetris.engine.pieces import STRIDE, Piece
 from termtetris.engine.ruleset import Speed
 
-_MOST_SAVED = 8
+_MOST_SAVED_PRESSES = 8
+_LONG_AGO = -1000  # a frame well before the start of the game
+_STEPS_TO_WALL = STRIDE  # This is more steps than the widest well has columns.
 
 
 class Phase(Enum):
+    """What the game is doing: moving a piece, or going through one of the waits between pieces."""
+
     COUNTDOWN = "countdown"
-    ACTIVE = "active"
-    LINE_CLEAR = "line clear"
-    SETTLING = "settling"
-    ENTRY = "entry delay"
+    ACTIVE = "active"  # A piece is in play.
+    LINE_CLEAR = "line clear"  # Full rows are about to vanish.
+    SETTLING = "settling"  # Groups of cells are falling after a clear.
+    ENTRY = "entry delay"  # The next piece is about to enter.
 
 
-COUNTDOWN, ACTIVE, ENTRY = Phase.COUNTDOWN, Phase.ACTIVE, Phase.ENTRY
-SETTLING = Phase.SETTLING  # looking up a member of an enum is slow
+# Looking up a member of an enum is slow, so the frame step uses these names.
+COUNTDOWN = Phase.COUNTDOWN
+ACTIVE = Phase.ACTIVE
+LINE_CLEAR = Phase.LINE_CLEAR
+SETTLING = Phase.SETTLING
+ENTRY = Phase.ENTRY
 
 
 class Seat:
+    """The state of one player's pieces and controls. Each name that ends in `_at` or `_until` is a frame number."""
+
     def __init__(self) -> None:
-        self.phase = Phase.COUNTDOWN
-        self.falling: Falling | None = None
-        self.queue: tuple[Piece, ...] = ()
-        self.held: Piece | None = None
-        self.hold_used = False
-        self.guarded = 0  # buttons that do nothing until they have been let go
-        self.direction = 0
-        self.das_frames = 0
-        self.clearing: tuple[int, ...] = ()  # full rows that have yet to vanish
-        self.spawned_at = self.held_at = self.locked_at = -1000
-        self.loose: tuple[Group, ...] = ()  # what is still falling after a clear
+        self.phase = COUNTDOWN
+        self.falling: Falling | None = None  # the piece in play
+        self.queue: tuple[Piece, ...] = ()  # The next piece is first.
+        self.held: Piece | None = None  # the piece in the hold box
+        self.hold_used = False  # While this is true, hold is refused. A lock makes it false again.
+        self.guarded = 0  # the buttons that do nothing until they have been let go
+        self.direction = 0  # the button that DAS is charging for: LEFT, RIGHT or 0
+        self.das_frames = 0  # how long it has been charging
+        self.clearing: tuple[int, ...] = ()  # the full rows that have yet to vanish
+        self.spawned_at = _LONG_AGO
+        self.held_at = _LONG_AGO
+        self.locked_at = _LONG_AGO
+        self.loose: tuple[Group, ...] = ()  # the groups of cells that are still falling after a clear
         self.last_lock: Locked | None = None
-        self.rising: tuple[Row, ...] = ()  # garbage that enters before the next piece
-        self.saved: tuple[int, ...] = ()  # presses that wait for a piece, in order
-        self.clear_at = 0
-        self.spawn_at = 0
-        self.stopped_until = 0  # no input can cut this wait short
+        self.rising: tuple[Row, ...] = ()  # the rows of garbage that rise before the next piece
+        self.saved: tuple[int, ...] = ()  # the presses that wait for a piece: a mask for each frame, oldest first
+        self.clear_at = 0  # when the full rows vanish
+        self.spawn_at = 0  # the earliest that the next piece can enter
+        self.stopped_until = 0  # No input can bring the next piece in sooner than this.
 
     def copy(self) -> Seat:
+        """Return a copy that has its own piece in play."""
         twin = clone(self)
-        twin.falling = self.falling and clone(self.falling)
+        if self.falling:
+            twin.falling = clone(self.falling)
         return twin
 
     @property
     def is_clearing(self) -> bool:
-        return bool(self.clearing) or self.phase is Phase.SETTLING
+        """Whether full rows have yet to vanish, or cells have yet to settle."""
+        return bool(self.clearing) or self.phase is SETTLING
 
     @property
     def is_full(self) -> bool:
         """Whether one more press would be lost instead of saved."""
-        return len(self.saved) >= _MOST_SAVED
+        return len(self.saved) >= _MOST_SAVED_PRESSES
 
     def save(self, pressed: int) -> None:
+        """Keep one frame's presses until a piece can take them."""
         if pressed and not self.is_full:
             self.saved += (pressed,)
 
     def replay_saved(self, frame_input: Input, steps: int) -> tuple[Input, int]:
-        """The oldest saved press takes this frame, and the frame's own presses wait their turn behind it."""
-        held, fresh, _, rows = frame_input
-        pressed, self.saved = self.saved[0], self.saved[1:]
-        self.save(fresh)
-        for waiting in self.saved:
+        """Return the input and the steps for this frame, with the oldest saved press in place of the frame's own.
+
+        The frame's own presses are saved, and wait their turn behind the others.
+        """
+        pressed = self.saved[0]
+        self.saved = self.saved[1:]
+        self.save(frame_input.pressed)
+        held = frame_input.held
+        for waiting in self.saved:  # A button does not count as held until its press has had its turn.
             held &= ~waiting
-        sign = 1 if pressed & RIGHT else -1 if pressed & LEFT else 0
-        if fresh & DIRECTIONS or (sign and steps * sign <= 0):
-            steps = sign
-        return Input(held | pressed, pressed, 0, rows), steps
+        saved_step = 0
+        if pressed & RIGHT:
+            saved_step = 1
+        elif pressed & LEFT:
+            saved_step = -1
+        if frame_input.pressed & DIRECTIONS:  # `steps` came from a press that now has to wait.
+            steps = saved_step
+        elif saved_step:
+            already_going_that_way = steps * saved_step > 0
+            if not already_going_that_way:
+                steps = saved_step
+        return Input(held | pressed, pressed, shift=0, drop=frame_input.drop), steps
 
     def charge(self, frame_input: Input, speed: Speed, last_wins: bool = False) -> int:
-        """Update DAS, and return the steps that it offers on this frame (negative is left).
+        """Run DAS for one frame, and return how many steps the piece is to shift. Negative steps go left.
 
-        Of two directions the first rules, or with `last_wins` the last. When it is let go, the other is a fresh press.
+        When both directions are held, the one that was pressed first counts, or with `last_wins` the one that was
+        pressed last. Once it is let go, the other acts as a fresh press.
         """
         held = frame_input.held
         if not held & DIRECTIONS:
             self.direction = 0
             return frame_input.shift
-        if not self.direction and held in (LEFT, RIGHT) and speed.das:  # a plain tap
-            self.direction, self.das_frames = held, 0
+        if not self.direction and held in (LEFT, RIGHT) and speed.das:  # This is a short cut for a plain tap.
+            self.direction = held
+            self.das_frames = 0
             return 1 if held == RIGHT else -1
-        pressed, step = frame_input.pressed, frame_input.shift
-        newest = pressed & held & DIRECTIONS if last_wins else 0
-        if held & self.direction & ~pressed and not newest:
+        pressed = frame_input.pressed
+        overriding = pressed & held & DIRECTIONS if last_wins else 0
+        still_held = held & self.direction & ~pressed
+        if still_held and not overriding:
             self.das_frames += 1
         else:
-            self.direction = RIGHT if (newest or held) & RIGHT else LEFT
-            self.das_frames = speed.das if held & CHARGED else 0
+            candidates = overriding or held
+            self.direction = RIGHT if candidates & RIGHT else LEFT
+            self.das_frames = 0
         if held & CHARGED and self.das_frames < speed.das:
             self.das_frames = speed.das
-        sign = 1 if self.direction == RIGHT else -1
-        overdue = self.das_frames - speed.das
-        if overdue < 0:
-            return step if self.das_frames else sign
+        one_step = 1 if self.direction == RIGHT else -1
+        frames_past_das = self.das_frames - speed.das
+        if frames_past_das < 0:  # DAS is still charging, so only the first frame of the press shifts.
+            return frame_input.shift if self.das_frames else one_step
         if speed.arr == 0:
-            return sign * STRIDE
-        return step if overdue % speed.arr else sign
+            return one_step * _STEPS_TO_WALL
+        if frames_past_das % speed.arr == 0:
+            return one_step
+        return frame_input.shift

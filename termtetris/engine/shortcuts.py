@@ -21,21 +21,24 @@ def frames_until_fall(game: Game) -> int | None:
     if not falling or falling.y == falling.landing or not physics.fall:
         return None
     if game.hooks.frame or game.hooks.may_move_piece or game.seat.saved or game.rules.total_delay:
-        return None
-    hovering = max(falling.entered + physics.hover - game.frame - 1, 0)
-    return hovering + (physics.row - 1 - falling.gravity_progress) // physics.fall
+        return None  # Something other than gravity may act on any frame.
+    hover_frames_left = max(falling.entered + physics.hover - game.frame - 1, 0)
+    # The piece stays where it is until it has gathered a whole row of gravity.
+    spare_gravity = physics.row - 1 - falling.gravity_progress
+    return hover_frames_left + spare_gravity // physics.fall
 
 
 def skip_delay(game: Game, held: int, most: int) -> int:
     """Run at once the frames that would only count down a delay, and return how many there were.
 
-    It runs at most `most`. The buttons `held` stay down throughout, and none of them is newly pressed.
+    It runs at most `most` frames. The buttons `held` stay down throughout, and none of them is newly pressed.
     """
     seat = game.seat
     hooks = game.hooks
     if seat.falling or hooks.frame or hooks.input or seat.rising or game.over or seat.phase is SETTLING:
-        return 0
-    frames = (seat.clear_at if seat.clearing else seat.spawn_at) - game.frame - 1
+        return 0  # Something may happen on any frame.
+    delay_ends_at = seat.clear_at if seat.clearing else seat.spawn_at
+    frames = delay_ends_at - game.frame - 1
     if frames > most:
         frames = most
     if frames <= 0 or not game.rules.diagonals:
@@ -43,7 +46,7 @@ def skip_delay(game: Game, held: int, most: int) -> int:
     if not held:
         seat.direction = 0
     elif held & (DIRECTIONS | CHARGED) != seat.direction:
-        return 0
+        return 0  # DAS would do more than go on charging in the same direction.
     if seat.direction:
         seat.das_frames += frames
     game.frame += frames

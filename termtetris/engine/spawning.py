@@ -10,62 +10,72 @@ from termtetris.engine.events import Spawned
 from termtetris.engine.falling import Falling
 from termtetris.engine.locking import lock_piece, remove_rows, settle
 from termtetris.engine.physics import fall
+from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.pieces import Piece
-from termtetris.engine.seat import ENTRY, SETTLING, Phase
+from termtetris.engine.ruleset import Ruleset
+from termtetris.engine.seat import COUNTDOWN, ENTRY, SETTLING
 
 if TYPE_CHECKING:
     from termtetris.engine.game import Game
 
-_HASTY = DIRECTIONS | HOLD  # presses that some rules take during a delay
+_ACTS_IN_DELAY = DIRECTIONS | HOLD  # Under some rules, a press of one of these does something between pieces.
 
 
 def wait(game: Game, frame_input: Input, steps: int) -> None:
-    """A frame with no piece in play."""
-    seat, rules = game.seat, game.rules
-    if seat.phase is ENTRY and game.frame < seat.spawn_at and not (frame_input.pressed & _HASTY or seat.rising):
-        return
-    cancels = rules.cancels_delays and frame_input.pressed & DIRECTIONS and seat.phase is not Phase.COUNTDOWN
-    if cancels and game.frame > seat.locked_at:
-        seat.clear_at, seat.spawn_at = game.frame, max(game.frame, seat.stopped_until)
+    """Play a frame that has no piece in play. It may clear rows, raise garbage or bring in the next piece."""
+    seat = game.seat
+    if seat.phase is ENTRY and game.frame < seat.spawn_at and not (frame_input.pressed & _ACTS_IN_DELAY or seat.rising):
+        return  # The entry delay is running, and nothing else is happening.
+    rules = game.rules
+    cancels_delays = rules.cancels_delays and frame_input.pressed & DIRECTIONS and seat.phase is not COUNTDOWN
+    if cancels_delays and game.frame > seat.locked_at:
+        seat.clear_at = game.frame
+        seat.spawn_at = max(game.frame, seat.stopped_until)
     if seat.clearing and game.frame >= seat.clear_at:
         remove_rows(game)
     elif seat.phase is SETTLING and game.frame >= seat.clear_at:
         settle(game)
-    holding = rules.hold and frame_input.held & HOLD and not seat.hold_used
-    if holding and rules.ready_hold and seat.phase is Phase.COUNTDOWN:
-        holding = False
-        if frame_input.pressed & HOLD:
-            seat.held = _next_piece(game)
-    elif holding and rules.early_hold and frame_input.pressed & HOLD:
-        holding, piece = False, _swap(game, _next_piece(game))
-        seat.queue = (piece, *seat.queue)
+    holds_on_entry = False
+    if rules.hold and frame_input.held & HOLD and not seat.hold_used:
+        if rules.ready_hold and seat.phase is COUNTDOWN:
+            if frame_input.pressed & HOLD:
+                seat.held = _take_next_piece(game)
+        elif rules.early_hold and frame_input.pressed & HOLD:
+            piece = _swap_with_hold(game, _take_next_piece(game))
+            seat.queue = (piece, *seat.queue)
+        else:
+            holds_on_entry = True
     if seat.clearing or seat.phase is SETTLING or game.over:
         return
     if seat.rising:
-        _rise(game)
+        _raise_garbage_row(game)
     elif game.frame >= seat.spawn_at:
-        piece, seat.spawned_at = _next_piece(game), game.frame
-        if holding and game.has_initial_actions:
-            piece = _swap(game, piece)
-        _enter(game, piece, frame_input.held, steps if rules.initial_shift else 0)
+        piece = _take_next_piece(game)
+        seat.spawned_at = game.frame
+        if holds_on_entry and game.has_initial_actions:
+            piece = _swap_with_hold(game, piece)
+        _spawn(game, piece, frame_input.held, steps if rules.initial_shift else 0)
 
 
-def _rise(game: Game) -> None:
-    """One row of garbage a frame, before the entry delay."""
+def _raise_garbage_row(game: Game) -> None:
+    """Raise one row of the garbage that is waiting. The frame that this takes is not part of the entry delay."""
     seat = game.seat
     game.raise_row(seat.rising[0])
     seat.rising = seat.rising[1:]
     seat.spawn_at += 1
 
 
-def _next_piece(game: Game) -> Piece:
+def _take_next_piece(game: Game) -> Piece:
+    """Take the first piece out of the queue, and deal another if one is needed."""
     seat = game.seat
-    piece, seat.queue = seat.queue[0], seat.queue[1:]
+    piece = seat.queue[0]
+    seat.queue = seat.queue[1:]
     fill_queue(game)
     return piece
 
 
 def fill_queue(game: Game) -> None:
+    """Deal until the queue has a piece for each preview. It has one piece even where there are no previews."""
     while len(game.seat.queue) < (game.rules.previews or 1):
         piece = game.dealer.deal(game.rules, game.level)
         for index in game.hooks.deal:
@@ -73,32 +83,76 @@ def fill_queue(game: Game) -> None:
         game.seat.queue += (piece,)
 
 
-def _swap(game: Game, piece: Piece) -> Piece:
-    seat = game.seat
-    seat.hold_used, seat.held_at = True, game.frame
-    if game.rules.hold_style == "next":
-        entering, seat.queue = seat.queue[0], (piece, *seat.queue[1:])
+def fill_hold_box(game: Game, rules: Ruleset) -> None:
+    """Put a piece into the hold box of a new game, if the rules that it was made with ask for one."""
+    if rules.starts_holding:
+        name = rules.starts_holding.upper()
+    elif rules.hold_style == "random":
+        names = PIECE_SETS[rules.piece_set].names
+        name = names[game.random("items", len(names))]
     else:
-        seat.held, entering = piece, seat.held or _next_piece(game)
-    return entering
+        return
+    game.seat.held = game.dealer.piece(name, game.rules)
 
 
-def _enter(game: Game, piece: Piece, held: int, steps: int = 0, *, replacing: Falling | None = None) -> None:
-    """A new piece, or with `replacing` one out of the hold box."""
-    seat, rules, system = game.seat, game.rules, game.system
+def restyle_waiting_pieces(game: Game) -> None:
+    """Give the pieces in the hold box and the queue the size and colour that the present rules ask for."""
+    seat = game.seat
+    if seat.held:
+        seat.held = _restyled(game, seat.held)
+    seat.queue = tuple(_restyled(game, piece) for piece in seat.queue)
+
+
+def _restyled(game: Game, piece: Piece) -> Piece:
+    """Return a piece as it would be dealt now, but with the mark and the faces that it already has."""
+    if piece.name not in game.system.pieces:  # A block made it, so the dealer does not know it.
+        return piece
+    fresh = game.dealer.piece(piece.name, game.rules, bone=piece.mark == "bone")
+    return fresh._replace(mark=piece.mark, faces=piece.faces)
+
+
+def _swap_with_hold(game: Game, piece: Piece) -> Piece:
+    """Put a piece on hold, and return the piece that takes its place."""
+    seat = game.seat
+    seat.hold_used = True
+    seat.held_at = game.frame
+    if game.rules.hold_style == "next":
+        replacement = seat.queue[0]
+        seat.queue = (piece, *seat.queue[1:])
+    else:
+        replacement = seat.held or _take_next_piece(game)
+        seat.held = piece
+    return replacement
+
+
+def _spawn(game: Game, piece: Piece, held: int, steps: int = 0, *, replacing: Falling | None = None) -> None:
+    """Bring a piece into play, or top out if it has no room.
+
+    `replacing` is the piece that was in play until now, if the player has just put that on hold.
+    """
+    seat = game.seat
+    rules = game.rules
+    system = game.system
     seat.falling = None
     state = game.random("items", 4) if rules.random_turns else 0
     x, y = system.spawn(piece, rules.width, rules.height)
     falling = Falling(piece, x, y, game.frame, state)
-    if replacing:
-        falling.floor_kicks = 0 if rules.floor_kicks is None else replacing.floor_kicks
-        falling.lock_timer = 0 if system.step_reset else replacing.lock_timer
+    if replacing:  # Under some rules, a hold does not give back the floor kicks or the lock delay that were used.
+        if rules.floor_kicks is not None:
+            falling.floor_kicks = replacing.floor_kicks
+        if not system.step_reset:
+            falling.lock_timer = replacing.lock_timer
     if held & ROTATIONS and system.irs and rules.rotates and game.has_initial_actions:
         falling.turn_on_entry(game.field, system, system.quarters(held))
-    seat.guarded = held & (SOFT | DROPS) and moves.guards(held) & moves.guardable(game)
-    game.events += (Spawned(piece, replacing is not None),)
-    for index in () if replacing else game.hooks.spawn:
-        game.blocks[index].on_spawn(game)
+    if held & (SOFT | DROPS):
+        seat.guarded = moves.guards(held) & moves.guardable(game)
+    else:
+        seat.guarded = 0
+    by_hold = replacing is not None
+    game.events += (Spawned(piece, by_hold),)
+    if not by_hold:
+        for index in game.hooks.spawn:
+            game.blocks[index].on_spawn(game)
     if not game.field.fits(falling.shape, falling.x, falling.y):
         game.top_out(falling)
         return
@@ -107,16 +161,20 @@ def _enter(game: Game, piece: Piece, held: int, steps: int = 0, *, replacing: Fa
         falling.descend(1)
     if steps:
         falling.shift(game.field, system, steps)
+    # Gravity and soft drop act on this first frame, but hard and sonic drop do not.
     fall(falling, game.physics, held & SOFT & ~seat.guarded, game.frame)
 
 
 def play_with_hold(game: Game, falling: Falling, frame_input: Input, steps: int) -> None:
+    """Play a frame of the piece in play on which hold is pressed, or on which saved presses are waiting."""
     seat = game.seat
     if seat.saved:
         frame_input, steps = seat.replay_saved(frame_input, steps)
     if frame_input.pressed & HOLD and game.rules.hold and not seat.hold_used:
-        if game.rules.buffered and frame_input.pressed != HOLD:
-            seat.saved = (frame_input.pressed & ~HOLD, *seat.saved)
-        _enter(game, _swap(game, falling.piece), frame_input.held, replacing=falling)
+        other_presses = frame_input.pressed & ~HOLD
+        if game.rules.buffered and other_presses:  # A hold ends the frame, so these go first on the next one.
+            seat.saved = (other_presses, *seat.saved)
+        replacement = _swap_with_hold(game, falling.piece)
+        _spawn(game, replacement, frame_input.held, replacing=falling)
     elif moves.play(game, falling, frame_input, steps):
         lock_piece(game, falling)

@@ -1,1 +1,1 @@
-"""A match: several games, the attacks between them, and who has won."""
+"""Runs a match: a game for each player, the attacks between them, and the decision on who has won."""

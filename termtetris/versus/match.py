@@ -1,4 +1,4 @@
-"""Rounds, until somebody has won enough of them."""
+"""A match is a series of rounds, which goes on until somebody has won enough of them."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from termtetris.engine.cloning import clone
 from termtetris.engine.rng import Rng
 from termtetris.versus.round import Round, sole_best
 
-COUNTDOWN = 100
-_TOTALS = ("lines", "pieces", "tetrises", "score", "attack")
+COUNTDOWN = 100  # the frames before each round begins
+_SUMMED_COUNTERS = ("lines", "pieces", "tetrises", "score", "attack")
 
 
 class Lineup(NamedTuple):
-    """All that a match is built from. The setups differ only in their place and the player's handling."""
+    """All that a match is built from. The setups differ only in the player's number and handling."""
 
     setups: tuple[Setup, ...]
     names: tuple[str, ...]
@@ -24,59 +24,90 @@ class Lineup(NamedTuple):
 
     @classmethod
     def of(cls, setups: Sequence[Setup], names: Sequence[str], rank_by: Sequence[str]) -> Lineup:
+        """Make a lineup in which the players are numbered in order, and all have the first one's seed."""
         seed = setups[0].seed
-        placed = (setup._replace(place=player, seed=seed, countdown=COUNTDOWN) for player, setup in enumerate(setups))
-        return cls(tuple(placed), tuple(names), tuple(rank_by))
+        numbered = [setup._replace(place=player, seed=seed, countdown=COUNTDOWN) for player, setup in enumerate(setups)]
+        return cls(tuple(numbered), tuple(names), tuple(rank_by))
 
     def reseeded(self, stream: str) -> Lineup:
-        """With another seed, which follows from this one."""
+        """Return the lineup with a new seed, which is the first number of the named random stream of the old one."""
         seed = Rng(self.setups[0].seed, stream).next()
         return self._replace(setups=tuple(setup._replace(seed=seed) for setup in self.setups))
 
 
 class Match:
+    """The round that is being played, and the rounds before it."""
+
     def __init__(self, lineup: Lineup) -> None:
-        self.lineup = self._dealt = lineup
+        self.lineup = lineup
+        self._round_lineup = lineup  # the same lineup, with the seed of the present round
         self.rules = match_rules(lineup.setups[0].rules)
         self.past: tuple[Round, ...] = ()
         self.round = self._new_round()
 
     def _new_round(self) -> Round:
-        by = self.lineup.rank_by[0] if self.rules.at_time_up == "rank" else self.rules.at_time_up
-        return Round(self._dealt.setups, self.rules.shares, by)
+        deciding_counter = self.rules.at_time_up
+        if deciding_counter == "rank":
+            deciding_counter = self.lineup.rank_by[0]
+        return Round(self._round_lineup.setups, self.rules.shares, deciding_counter)
 
     def copy(self) -> Match:
+        """Return a copy that can be played on without changing this match."""
         twin = clone(self)
         twin.round = self.round.copy()
         return twin
 
     def next_round(self) -> None:
+        """Put the present round into the past, and start one with new pieces."""
         self.past += (self.round,)
-        self._dealt = self._dealt.reseeded("pieces")
+        self._round_lineup = self._round_lineup.reseeded("pieces")
         self.round = self._new_round()
 
     def wins(self) -> list[int]:
-        verdicts = [played.winners() or () for played in (*self.past, self.round)]
-        return [sum(player in verdict for verdict in verdicts) for player in range(len(self.lineup.names))]
+        """Return how many rounds each player has won."""
+        wins = [0] * len(self.lineup.names)
+        for each_round in (*self.past, self.round):
+            for player in each_round.winners() or ():
+                wins[player] += 1
+        return wins
 
     def winners(self) -> tuple[int, ...] | None:
-        """None while it goes on. A drawn round counts as played, so that a match has an end."""
-        verdict, wins = self.round.winners(), self.wins()
-        most_rounds = len(wins) * (self.rules.wins - 1) + 1
-        if verdict is None or (max(wins) < self.rules.wins and len(self.past) + 1 < most_rounds):
+        """Return the players who have won the match, or None while it goes on. A draw has no winners.
+
+        The number of rounds is limited and a drawn round counts as played, so that every match comes to an end.
+        """
+        round_winners = self.round.winners()
+        if round_winners is None:
             return None
-        if self.rules.shares == "well":
-            return verdict if max(wins) >= self.rules.wins else ()
+        wins = self.wins()
+        has_enough_wins = max(wins) >= self.rules.wins
+        # Without draws, the longest match brings every player to one win short, and then has a deciding round.
+        most_rounds = len(wins) * (self.rules.wins - 1) + 1
+        rounds_played = len(self.past) + 1
+        if not has_enough_wins and rounds_played < most_rounds:
+            return None
+        if self.rules.shares == "well":  # The players are a team, who win or lose together.
+            return round_winners if has_enough_wins else ()
         return sole_best(dict(enumerate(wins)))
 
     def verdict(self, player: int) -> str | None:
-        """How it ended for this player."""
-        if (winners := self.winners()) is None:
+        """Return "won", "lost" or "drawn" for this player, or None while the match goes on."""
+        winners = self.winners()
+        if winners is None:
             return None
-        return "won" if player in winners else "lost" if winners or self.rules.shares == "well" else "drawn"
+        if player in winners:
+            return "won"
+        if winners or self.rules.shares == "well":
+            return "lost"
+        return "drawn"
 
     def counters(self, player: int) -> dict[str, int]:
-        """This player's counters, with those that add up taken over all the rounds."""
-        games = [played.games[player] for played in (*self.past, self.round)]
-        totals = {name: sum(game.counters[name] for game in games) for name in _TOTALS if name in games[-1].counters}
-        return games[-1].counters | totals | {"won": int(self.verdict(player) == "won"), "rounds": self.wins()[player]}
+        """Return this player's counters. Those that can be added up cover all the rounds, and the rest the latest."""
+        games = [each_round.games[player] for each_round in (*self.past, self.round)]
+        counters = dict(games[-1].counters)
+        for name in _SUMMED_COUNTERS:
+            if name in counters:
+                counters[name] = sum(game.counters[name] for game in games)
+        counters["won"] = 1 if self.verdict(player) == "won" else 0
+        counters["rounds"] = self.wins()[player]
+        return counters

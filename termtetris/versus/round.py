@@ -1,4 +1,4 @@
-"""One round: a game for each player, and the attacks on their way between them."""
+"""One round of a match: a game for each player, and the attacks that are on their way between them."""
 
 from __future__ import annotations
 
@@ -11,46 +11,68 @@ from termtetris.engine.cloning import clone
 from termtetris.engine.events import Event
 from termtetris.engine.game import Game
 
-_SHARED_COUNTERS = ("lines", "tetrises", "level", "score")
+_TEAM_COUNTERS = ("lines", "tetrises", "level", "score")  # Players who share a well also share these.
 
 
 class Round:
-    """Each game runs at its own pace, since one may be the copy of a game on another machine.
+    """The games of one round. Each runs at its own pace, because it may be the copy of a game on another machine.
 
-    A player's `position` counts the inputs given. An attack can be taken from the position after the one that sent it.
+    So time is measured for each player separately. A player's position is the number of inputs that their game has had.
+    An attack that was sent at one position can be taken by its target from the next position on.
+
+    `shares` is "nothing", "queue" or "well". When time runs out, whoever has the most of `deciding_counter` wins.
     """
 
-    def __init__(self, setups: Sequence[Setup], shares: str, decided_by: str) -> None:
+    def __init__(self, setups: Sequence[Setup], shares: str, deciding_counter: str) -> None:
+        players = len(setups)
         self.games = [make_game(setup) for setup in setups]
-        self.shares, self._decided_by = shares, decided_by
-        self.positions = [0] * len(setups)
-        self.inboxes: list[tuple[tuple[int, Attack], ...]] = [()] * len(setups)  # with the position that sent each
-        self.ends: list[int | None] = [None] * len(setups)  # the position that decided each game
-        self._targets = list(range(len(setups)))  # of each player's last attack
+        self.shares = shares
+        self._deciding_counter = deciding_counter
+        self.positions = [0] * players
+        # These are the attacks that wait for each player, oldest first. Each comes with the position that sent it.
+        self.inboxes: list[tuple[tuple[int, Attack], ...]] = [()] * players
+        self.ends: list[int | None] = [None] * players  # the position at which each game got its outcome
+        self._last_targets = list(range(players))  # whom each player attacked last; at first, the player's own number
         if shares == "well":
-            for game in self.games:
-                width = game.field.width
-                game.system.lane = (2 * game.player + 1) * width // (2 * len(setups)) - width // 2
+            self._assign_lanes()
+
+    def _assign_lanes(self) -> None:
+        """Divide a shared well into equal strips, and have each player's pieces enter in the middle of their own."""
+        for game in self.games:
+            width = game.field.width
+            middle_of_strip = (2 * game.player + 1) * width // (2 * len(self.games))
+            game.system.lane = middle_of_strip - width // 2
 
     def copy(self) -> Round:
+        """Return a copy that can be played on without changing this round."""
         twin = clone(self)
         twin.games = [game.copy() for game in self.games]
-        twin.positions, twin.inboxes = self.positions.copy(), self.inboxes.copy()
-        twin.ends, twin._targets = self.ends.copy(), self._targets.copy()
+        twin.positions = self.positions.copy()
+        twin.inboxes = self.inboxes.copy()
+        twin.ends = self.ends.copy()
+        twin._last_targets = self._last_targets.copy()
         return twin
 
     def due(self, player: int) -> int:
-        """How many attacks this player can take with the next input."""
-        return sum([sent < self.positions[player] for sent, _ in self.inboxes[player]])
+        """Return how many attacks this player can take with the next input."""
+        count = 0
+        for sent_at, _ in self.inboxes[player]:
+            if sent_at < self.positions[player]:
+                count += 1
+        return count
 
     def step(self, player: int, frame_input: Input, take: int = 0) -> tuple[Event, ...]:
-        game, position, inbox = self.games[player], self.positions[player], self.inboxes[player]
+        """Play one frame of a player's game, which takes the `take` oldest attacks in its inbox. Return its events."""
+        game = self.games[player]
+        position = self.positions[player]
         self.positions[player] += 1
         if self.shares == "well" and any(other.seat.is_clearing for other in self.games if other is not game):
-            return ()  # or both would clear the same rows
+            return ()  # This game waits for the other's line clear, or else both would clear the same rows.
+        inbox = self.inboxes[player]
         self.inboxes[player] = inbox[take:]
         events = game.step(frame_input, [attack for _, attack in inbox[:take]])
-        if attacks := [event for event in events if isinstance(event, Attack)]:
+        attacks = [event for event in events if isinstance(event, Attack)]
+        if attacks:
             self._deliver(attacks, player, position)
         if self.shares != "nothing":
             self._share(game)
@@ -60,58 +82,86 @@ class Round:
 
     def _deliver(self, attacks: Sequence[Attack], sender: int, position: int) -> None:
         """Put one frame's attacks into their inboxes. Those without a target all go to the same opponent."""
-        foe = None
+        opponent = None
         if any(attack.target is None for attack in attacks):
-            foe = self._next_foe(sender)
+            opponent = self._next_target(sender)
         for attack in attacks:
-            target = foe if attack.target is None else attack.target
+            target = opponent if attack.target is None else attack.target
             if target is not None:
-                self.inboxes[target] += ((position, Attack(attack.payload, sender=sender)),)
+                delivery = (position, Attack(attack.payload, sender=sender))
+                self.inboxes[target] += (delivery,)
 
-    def _next_foe(self, player: int) -> int | None:
-        """The others who are left take turns. Of two, it is the other, even if out: machines hear of that late."""
-        count = len(self.games)
-        if count == 2:
+    def _next_target(self, player: int) -> int | None:
+        """Choose who gets this player's next attack. The opponents who are still playing take turns.
+
+        With two players it is always the opponent, even one who has topped out, because a remote machine learns of
+        a top-out late.
+        """
+        players = len(self.games)
+        if players == 2:
             return 1 - player
-        for turn in range(1, count + 1):
-            target = (self._targets[player] + turn) % count
+        for offset in range(1, players + 1):
+            target = (self._last_targets[player] + offset) % players
             if target != player and self.ends[target] is None:
-                self._targets[player] = target
+                self._last_targets[player] = target
                 return target
         return None
 
     def _share(self, game: Game) -> None:
+        """Pass on the queue or the well from the game that has just been stepped to all the others."""
         for other in self.games:
             if other is game:
                 continue
             if self.shares == "queue" and other.seat.queue is not game.seat.queue:
-                other.seat.queue, other.dealer = game.seat.queue, game.dealer.copy()
+                other.seat.queue = game.seat.queue
+                other.dealer = game.dealer.copy()
             elif self.shares == "well":
-                other.counters |= {name: game.counters[name] for name in _SHARED_COUNTERS if name in game.counters}
+                for name in _TEAM_COUNTERS:
+                    if name in game.counters:
+                        other.counters[name] = game.counters[name]
                 if other.field is not game.field:
                     other.set_field(game.field)
 
     def winners(self) -> tuple[int, ...] | None:
-        """None until every game has been played up to the moment that decides it. A draw has no winners."""
-        players = range(len(self.games))
-        for moment in sorted({end for end in self.ends if end is not None}):
-            if any(end is None and position <= moment for end, position in zip(self.ends, self.positions, strict=True)):
+        """Return the players who have won the round. A draw has no winners.
+
+        It is None until every game has been played up to the position that decides the round.
+        """
+        for position in sorted({end for end in self.ends if end is not None}):
+            if self._any_game_short_of(position):
                 return None
-            outcomes = [
-                self.games[player].outcome if end is not None and end <= moment else None
-                for player, end in enumerate(self.ends)
-            ]
-            cleared = tuple(player for player in players if outcomes[player] == "cleared")
-            left = tuple(player for player in players if outcomes[player] in (None, "time_up"))
-            if self.shares == "well":
-                return tuple(players) if cleared else ()
-            if cleared or len(left) <= 1:
-                return (cleared or left) if len(cleared) <= 1 else ()
-            if None not in outcomes:
-                return sole_best({player: self.games[player].counters.get(self._decided_by, 0) for player in left})
+            winners = self._winners_at(position)
+            if winners is not None:
+                return winners
         return None
+
+    def _any_game_short_of(self, position: int) -> bool:
+        """Say whether a game that is still going has yet to play the input at this position."""
+        return any(end is None and reached <= position for end, reached in zip(self.ends, self.positions, strict=True))
+
+    def _winners_at(self, position: int) -> tuple[int, ...] | None:
+        """Judge the round by the games that had ended by this position. Return None if they do not decide it."""
+        outcomes = []
+        for game, end in zip(self.games, self.ends, strict=True):
+            had_ended = end is not None and end <= position
+            outcomes.append(game.outcome if had_ended else None)
+        cleared = tuple(player for player, outcome in enumerate(outcomes) if outcome == "cleared")
+        survivors = tuple(player for player, outcome in enumerate(outcomes) if outcome in (None, "time_up"))
+        if self.shares == "well":  # The first game to end decides for the whole team.
+            everybody = tuple(range(len(self.games)))
+            return everybody if cleared else ()
+        if cleared:
+            return cleared if len(cleared) == 1 else ()
+        if len(survivors) <= 1:
+            return survivors
+        if None in outcomes:
+            return None
+        # Time has run out for all who are left.
+        return sole_best({player: self.games[player].counters.get(self._deciding_counter, 0) for player in survivors})
 
 
 def sole_best(figures: dict[int, int]) -> tuple[int, ...]:
-    best = tuple(player for player, figure in figures.items() if figure == max(figures.values()))
+    """Return a tuple of the one player who has the highest figure, or an empty one if there is a tie."""
+    highest = max(figures.values(), default=0)
+    best = tuple(player for player, figure in figures.items() if figure == highest)
     return best if len(best) == 1 else ()

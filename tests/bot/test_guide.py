@@ -5,6 +5,7 @@ from tests.support.games import game_of, hold, until_piece
 
 
 def suggestions(game, guide, frames, names=""):
+    """Hold the named buttons for some frames, and return what the guide suggested on each."""
     said = []
     for _ in range(frames):
         said.append(guide.think(game))
@@ -13,7 +14,8 @@ def suggestions(game, guide, frames, names=""):
 
 
 def test_it_suggests_the_obvious_place_soon_and_keeps_to_it():
-    game, guide = game_of(pieces="OT", field=("#######..#",) * 2, countdown=5), Guide()
+    game = game_of(pieces="OT", field=("#######..#",) * 2, countdown=5)
+    guide = Guide()
     assert suggestions(game, guide, 6) == [None] * 6
     answer = suggestions(game, guide, 6)[-1]
     assert set(answer) == {(7, 0), (8, 0), (7, 1), (8, 1)}
@@ -21,7 +23,8 @@ def test_it_suggests_the_obvious_place_soon_and_keeps_to_it():
 
 
 def test_it_never_suggests_the_piece_in_the_hold_box():
-    game, guide = game_of(pieces="IO", field=("#########.",) * 4), Guide()
+    game = game_of(pieces="IO", field=("#########.",) * 4)
+    guide = Guide()
     until_piece(game)
     assert {x for x, _ in suggestions(game, guide, 8)[-1]} == {9}
     hold(game, 1, "hold")
@@ -29,7 +32,8 @@ def test_it_never_suggests_the_piece_in_the_hold_box():
 
 
 def test_it_has_nothing_to_say_between_pieces():
-    game, guide = game_of(), Guide()
+    game = game_of()
+    guide = Guide()
     assert suggestions(game, guide, 8)[-1]
     hold(game, 1, "hard")
     assert guide.think(game) is None

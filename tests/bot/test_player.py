@@ -14,7 +14,7 @@ REAL_BUTTONS = buttons("left right soft hard sonic cw ccw flip hold")
 
 
 def play(game, bot, pieces):
-    """The inputs that the bot gave."""
+    """Have the bot play until this many pieces have locked, and return its inputs."""
     inputs = []
     while game.counters["pieces"] < pieces and not game.over:
         inputs.append(bot.take(game))
@@ -29,7 +29,8 @@ def test_the_same_seeds_give_the_same_game_and_another_seed_other_mistakes():
 
 @pytest.mark.parametrize("skill", SKILLS)
 def test_the_held_buttons_alone_replay_the_game(skill):
-    game, twin = game_of(seed=2, countdown=60), game_of(seed=2, countdown=60)
+    game = game_of(seed=2, countdown=60)
+    twin = game_of(seed=2, countdown=60)
     before = 0
     for given in play(game, Bot(skill), 15):
         assert given == Input(given.held & REAL_BUTTONS, given.held & ~before)
@@ -41,7 +42,9 @@ def test_the_held_buttons_alone_replay_the_game(skill):
 @pytest.mark.parametrize("skill", [DEFAULT, "perfect"])
 @pytest.mark.parametrize("sets", [{}, FAST, {"speed.are": 0, "game.rotation": "ti-srs"}], ids=str)
 def test_a_frame_searches_little_more_than_its_budget(skill, sets):
-    game, bot, searched = game_of(sets=sets), Bot(skill), []
+    game = game_of(sets=sets)
+    bot = Bot(skill)
+    searched = []
     while game.counters["pieces"] < 15:
         before = bot.positions
         game.step(bot.take(game))
@@ -59,7 +62,8 @@ def test_only_the_top_skill_holds_back_for_cools():
 
 
 def test_the_default_skill_makes_tetrises_at_20g_where_a_clumsy_one_tops_out():
-    strong, weak = game_of(sets=FAST, seed=1), game_of(sets=FAST, seed=1)
+    strong = game_of(sets=FAST, seed=1)
+    weak = game_of(sets=FAST, seed=1)
     play(strong, Bot(), 50)
     play(weak, Bot("clumsy"), 50)
     assert (strong.outcome, weak.outcome) == (None, "topped_out")

@@ -62,7 +62,7 @@ def modes():
 
 
 def repeats(pairs):
-    """The sets of names that have one value."""
+    """Given pairs of a name and a value, return each set of several names that have the same value."""
     names = defaultdict(set)
     for name, value in pairs:
         names[json.dumps(value, sort_keys=True)].add(name)
@@ -91,16 +91,19 @@ def test_no_two_rotation_systems_have_the_same_rules():
 
 
 def numbers(value):
-    """Gravities and times count; the names of grades do not."""
+    """Count the numbers in a value. Gravities and times count as numbers, but the names of grades do not."""
     if isinstance(value, dict | list):
         return sum(map(numbers, value.values() if isinstance(value, dict) else value))
     if isinstance(value, str):
-        return bool(re.fullmatch(r"[\d./]+[Gs]|\d+:[\d.]+", value))
-    return not isinstance(value, bool)
+        return 1 if re.fullmatch(r"[\d./]+[Gs]|\d+:[\d.]+", value) else 0
+    return 0 if isinstance(value, bool) else 1
 
 
 def arrays(value):
-    """A kick is taken whole: its offsets mean nothing without its pieces and turns."""
+    """Yield every array of numbers in a value.
+
+    A kick is taken whole, because its offsets mean nothing without its pieces and turns.
+    """
     if isinstance(value, dict) and "offsets" in value:
         if value["offsets"] != [[0, 0]]:
             yield [value]

@@ -1,3 +1,5 @@
+"""Reading mode files: names, the ways in which files are saved, faults, and patches."""
+
 import pytest
 
 from termtetris import UserError, load_mode, make_game, make_setup

@@ -13,10 +13,11 @@ def marked(piece, cell):
 
 
 def drawing(piece, state):
-    """Top row first."""
+    """Return a picture of the piece in this state, with its top row first. The marked cell is an @."""
     shape = piece.shapes[state]
     chars = {point: "@" if face.mark else "#" for point, face in zip(shape.cells, piece.faces_at(state), strict=True)}
-    columns, rows = range(shape.left, shape.left + shape.width), range(shape.bottom, shape.bottom + shape.height)
+    columns = range(shape.left, shape.left + shape.width)
+    rows = range(shape.bottom, shape.bottom + shape.height)
     return ["".join(chars.get((x, y), ".") for x in columns) for y in reversed(rows)]
 
 

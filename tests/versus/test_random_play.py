@@ -40,7 +40,8 @@ def state(played):
 
 def assist(game, luck):
     """Random play clears nothing and soon dies, so complete the rows where the piece would land."""
-    if (falling := game.seat.falling) and luck < 0.3:
+    falling = game.seat.falling
+    if falling and luck < 0.3:
         field = game.field.wiped() if game.field.top > game.rules.height // 2 else game.field
         cells = falling.shape.at(falling.x, field.landing(falling.shape, falling.x, falling.y))
         rows = {y for _, y in cells if y < 4}
@@ -48,21 +49,24 @@ def assist(game, luck):
         game.set_field(field.with_cells(gaps, GARBAGE))
 
 
-def step(played, place, frame_input, luck, take):
+def step(played, player, frame_input, luck, take):
     if played.shares != "well" or not any(game.seat.is_clearing for game in played.games):
-        assist(played.games[place], luck)
-    played.step(place, frame_input, take)
+        assist(played.games[player], luck)
+    played.step(player, frame_input, take)
 
 
 def play(played, rng, frames):
-    twin, lines = None, 0
+    """Press random buttons, check every game on every frame, and return the most lines that any game cleared."""
+    twin = None
+    lines = 0
     for frame in range(frames):
-        twin = played.copy() if frame % 50 == 0 else twin
+        if frame % 50 == 0:
+            twin = played.copy()
         inputs = [Input(key, key) for key in rng.choices(KEYS, k=len(played.games))]
         luck = rng.random()
         for each in (played, twin):
-            for place, frame_input in enumerate(inputs):
-                step(each, place, frame_input, luck, each.due(place))
+            for player, frame_input in enumerate(inputs):
+                step(each, player, frame_input, luck, each.due(player))
         assert state(played) == state(twin)
         for game in played.games:
             if falling := game.seat.falling:
@@ -85,7 +89,7 @@ def test_every_match_mode(mode):
 
 
 def hostile(rng, does):
-    """Valid, but nothing that a sensible mode would say."""
+    """Return random keys for a mode with this trick. They are valid, but no sensible mode would have them."""
 
     def trick(does):
         table = {"title": "X", "does": does, "to": rng.choice(["self", "foe"]), "amount": rng.choice([0, 1, 3, 99])}
@@ -131,12 +135,13 @@ def test_a_machine_that_hears_of_each_side_at_another_time_sees_the_same_round(d
     for seed in range(3):
         rng = random.Random(seed)
         here = match_of("hebo-vs-line", hostile(rng, does) | {"match.shares": "nothing"}).round
-        there, tapes = here.copy(), ([], [])
-        for place in (0, 1) * 10:
+        there = here.copy()
+        logs = ([], [])
+        for player in (0, 1) * 10:
             for key in rng.choices(KEYS, k=rng.randrange(30)):
-                tapes[place].append((Input(key, key), rng.random(), here.due(place)))
-                step(here, place, *tapes[place][-1])
-        while any(tapes):
-            place = 1 if tapes[1] and tapes[1][0][2] <= there.due(1) else 0
-            step(there, place, *tapes[place].pop(0))
+                logs[player].append((Input(key, key), rng.random(), here.due(player)))
+                step(here, player, *logs[player][-1])
+        while any(logs):
+            player = 1 if logs[1] and logs[1][0][2] <= there.due(1) else 0
+            step(there, player, *logs[player].pop(0))
         assert state(there) == state(here)

@@ -23,7 +23,8 @@ def test_reversed_keys_do_not_put_it_off():
         own.counters["orbs"] = 2
         run(played, 2, "action")
         wait(played, 1)
-        rival, reversed_keys = Rival("perfect"), game.counters.get("reversed")
+        rival = Rival("perfect")
+        reversed_keys = game.counters.get("reversed")
         for _ in range(600):
             if game.counters["pieces"] < 3:
                 played.step(1, rival.take(game))
@@ -37,8 +38,9 @@ def test_reversed_keys_do_not_put_it_off():
 @pytest.mark.parametrize("seed", range(3))
 def test_two_of_a_skill_that_never_slips_build_different_stacks(mode, seed):
     stacks = set()
-    for place in range(2):
-        game, rival = game_of(mode, seed=seed, place=place), Rival("master", seed + place)
+    for player in range(2):
+        game = game_of(mode, seed=seed, place=player)
+        rival = Rival("master", seed + player)
         while game.counters["pieces"] < 8:
             game.step(rival.take(game))
         stacks.add(game.field.bits)

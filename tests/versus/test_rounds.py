@@ -20,6 +20,7 @@ from tests.support.rounds import (
 
 
 def waiting(played):
+    """Play one frame, and return how much garbage is then waiting for each player."""
     run(played)
     return [game.counters["incoming"] for game in played.games]
 
@@ -30,7 +31,8 @@ def names(game):
 
 @pytest.mark.parametrize("mode", ["kiwamemichi-versus", "famliss"])
 def test_attacks_go_to_the_others_in_turn(mode):
-    played, seen = round_of(mode, players=4), []
+    played = round_of(mode, players=4)
+    seen = []
     for _ in range(4):
         clear(played, 2, 1)
         pass_piece(played, 1)
@@ -50,20 +52,21 @@ def test_those_who_are_out_are_passed_over_and_the_last_one_left_wins():
 
 
 def test_an_attack_takes_a_frame_whichever_seat_sends_it():
-    for place in (0, 1):
+    for player in (0, 1):
         played = round_of("versus")
-        clear(played, 4, place)
-        assert played.games[1 - place].counters["incoming"] == 0
-        assert waiting(played)[1 - place] == 4
+        clear(played, 4, player)
+        assert played.games[1 - player].counters["incoming"] == 0
+        assert waiting(played)[1 - player] == 4
 
 
 @pytest.mark.parametrize("mode", ["tgm1-versus", "hebo-vs-line"])
 def test_both_get_the_same_pieces(mode):
-    played, dealt = round_of(mode, seed=5), ([], [])
-    for place in (0, 1):
+    played = round_of(mode, seed=5)
+    dealt = ([], [])
+    for player in (0, 1):
         for _ in range(25):
-            dealt[place].append(played.games[place].seat.falling.piece.name)
-            pass_piece(played, place)
+            dealt[player].append(played.games[player].seat.falling.piece.name)
+            pass_piece(played, player)
     assert dealt[0] == dealt[1]
 
 
@@ -71,16 +74,16 @@ def test_whoever_is_ready_first_takes_the_front_of_a_shared_queue():
     played = round_of("battle-gaiden", pieces="IJLOSTZ")
     first, second = played.games
     assert [game.seat.falling.piece.name for game in played.games] == ["I", "J"]
-    for place, name, queue in ((1, "L", "OST"), (1, "O", "STZ"), (0, "S", "TZI")):
-        pass_piece(played, place)
-        assert (played.games[place].seat.falling.piece.name, names(first), names(second)) == (name, [*queue], [*queue])
+    for player, name, queue in ((1, "L", "OST"), (1, "O", "STZ"), (0, "S", "TZI")):
+        pass_piece(played, player)
+        assert (played.games[player].seat.falling.piece.name, names(first), names(second)) == (name, [*queue], [*queue])
 
 
 @pytest.mark.parametrize(("players", "columns"), [(2, [4, 14]), (4, [1, 6, 11, 16])])
 def test_each_has_a_lane_of_a_shared_well(players, columns):
     played = round_of("kiwamemichi-coop", players=players, pieces="O")
-    for place in range(players):
-        lock(played, place)
+    for player in range(players):
+        lock(played, player)
     row = "".join("#" if x in columns or x - 1 in columns else "." for x in range(20))
     assert {board(game) for game in played.games} == {(row, row)}
 
@@ -111,13 +114,13 @@ def test_a_team_levels_up_and_wins_together():
         assert [game.level for game in played.games] == [1 + 4 * number // 10] * 2
     assert match.winners() is None
     clear(played, 4)
-    assert [match.verdict(place) for place in (0, 1)] == ["won", "won"]
+    assert [match.verdict(player) for player in (0, 1)] == ["won", "won"]
 
 
 def test_a_team_loses_together():
     match = match_of("kiwamemichi-coop", STILL)
     top_out(match.round, 1)
-    assert [match.verdict(place) for place in (0, 1)] == ["lost", "lost"]
+    assert [match.verdict(player) for player in (0, 1)] == ["lost", "lost"]
 
 
 def test_the_first_to_forty_lines_wins():
@@ -143,7 +146,7 @@ def test_tgm1_is_a_draw_after_five_minutes_whoever_leads():
     clear(match.round, 1)
     wait(match.round)
     run_out(match.round, 5 * 60 * 60)
-    assert [match.verdict(place) for place in (0, 1)] == ["drawn", "drawn"]
+    assert [match.verdict(player) for player in (0, 1)] == ["drawn", "drawn"]
 
 
 @pytest.mark.parametrize(("most", "minutes", "winner"), [("lines", 2, 0), ("score", 3, 1)])
@@ -171,8 +174,8 @@ def test_no_verdict_until_a_lagging_game_has_caught_up():
 
 
 def finish(match, losers, reason="topped_out"):
-    for place in losers:
-        match.round.games[place].end(reason)
+    for player in losers:
+        match.round.games[player].end(reason)
     run(match.round)
 
 
@@ -192,7 +195,7 @@ def test_two_rounds_win_and_three_is_the_most(losers, verdicts):
         assert match.winners() is None
         match.next_round()
         finish(match, out)
-    assert [match.verdict(place) for place in (0, 1)] == verdicts
+    assert [match.verdict(player) for player in (0, 1)] == verdicts
 
 
 def test_a_team_has_to_win_all_the_rounds_asked_for():
@@ -205,7 +208,8 @@ def test_a_team_has_to_win_all_the_rounds_asked_for():
 
 
 def test_each_round_has_new_pieces_and_the_figures_add_up():
-    match, seeds = match_of("versus", STILL), set()
+    match = match_of("versus", STILL)
+    seeds = set()
     for number in range(2):
         if number:
             match.next_round()

@@ -1,1 +1,1 @@
-"""Playing with another program, through the Tetris Bot Protocol."""
+"""Lets another program play or give advice, through the Tetris Bot Protocol."""

@@ -1,4 +1,8 @@
-"""The order of the protocol's messages, and how long a bot has to answer."""
+"""Keeps the protocol's messages in their order, and limits how long a bot may take to answer.
+
+The bot opens with "info", is sent "rules", and answers "ready". It is then told a position by "start", and is kept up
+to date by "play" and "new_piece", until "stop". Each "suggest" has to be answered by one "suggestion".
+"""
 
 from __future__ import annotations
 
@@ -13,28 +17,33 @@ _LONGEST_NAME = 30
 
 
 class Dialogue:
-    def __init__(self, process: Process, limit: float, pause: float) -> None:
+    """Our side of the conversation with one bot. Its methods never wait, and raise `Fault` if the bot misbehaves."""
+
+    def __init__(self, process: Process, answer_seconds: float, think_seconds: float) -> None:
         self.name = ""
-        self._process, self._limit, self._pause = process, limit, pause
-        self._known: Position | None = None  # what the bot is thinking about
-        self._moves: list[Move] | None = None  # its answer to that
-        self._ask_at = 0.0
+        self._process = process
+        self._answer_seconds = answer_seconds
+        self._think_seconds = think_seconds
+        self._bot_position: Position | None = None  # the position that the bot is thinking about
+        self._moves: list[Move] | None = None  # the bot's answer for that position
+        self._ask_at = 0.0  # the time at which it has thought for long enough to be asked
         self._expect("info")
 
     def listen(self) -> None:
+        """Handle the messages that have arrived, and check that no answer is overdue."""
         for message in self._process.receive():
             self._hear(message)
         if self._awaited and monotonic() > self._deadline:
-            raise Fault(f"sent no '{self._awaited}' message within {self._limit:g} s")
+            raise Fault(f"sent no '{self._awaited}' message within {self._answer_seconds:g} s")
 
     def moves(self, game: Game, position: Position) -> list[Move] | None:
-        """The suggestion for this position, or None until it has come.
+        """Return the moves that the bot suggests for this position, or None until they have come.
 
-        An answer does not name its question, so nothing is said while one is due.
+        An answer does not say which question it belongs to, so nothing is sent while one is due.
         """
         if self._awaited:
             return None
-        if position != self._known:
+        if position != self._bot_position:
             self._tell(game, position)
         if self._moves is None and monotonic() >= self._ask_at:
             self._process.send({"type": "suggest"})
@@ -42,41 +51,53 @@ class Dialogue:
         return self._moves
 
     def play(self, move: Move) -> None:
-        assert self._known
+        """Tell the bot which of its moves is being played."""
+        assert self._bot_position
         self._process.send(move.message())
-        self._known, self._moves, self._ask_at = self._known.after(move), None, monotonic() + self._pause
+        self._bot_position = self._bot_position.after(move)
+        self._moves = None
+        self._ask_at = monotonic() + self._think_seconds
 
     def stop(self) -> None:
-        if self._known and not self._awaited:
+        """Tell the bot to forget its position, unless an answer is still due."""
+        if self._bot_position and not self._awaited:
             self._process.send({"type": "stop"})
-            self._known = None
+            self._bot_position = None
 
     def _tell(self, game: Game, position: Position) -> None:
-        if self._known and self._known.leads_to(position):
-            for piece in position.queue[len(self._known.queue) :]:
+        """Bring the bot up to date. If new pieces are not the only change, it has to start again."""
+        known = self._bot_position
+        if known and known.leads_to(position):
+            for piece in position.queue[len(known.queue) :]:
                 self._process.send({"type": "new_piece", "piece": piece})
         else:
             self.stop()
             self._process.send(start_message(game, position))
-            self._ask_at = monotonic() + self._pause
-        self._known, self._moves = position, None
+            self._ask_at = monotonic() + self._think_seconds
+        self._bot_position = position
+        self._moves = None
 
     def _expect(self, kind: str) -> None:
-        self._awaited, self._deadline = kind, monotonic() + self._limit
+        self._awaited = kind  # It is empty while no message is due.
+        self._deadline = monotonic() + self._answer_seconds
 
     def _hear(self, message: Message) -> None:
+        """Act on one message from the bot."""
         kind = message["type"]
         if kind == "error":
             reason = message.get("reason")
-            raise Fault("refused the rules" if reason == "unsupported_rules" else f"gave up: {quoted(reason)}")
+            if reason == "unsupported_rules":
+                raise Fault("refused the rules")
+            raise Fault(f"gave up: {quoted(reason)}")
         if kind not in ("info", "ready", "suggestion"):
-            return  # the protocol leaves room for extensions
+            return  # The protocol leaves room for extensions, so an unknown message is no fault.
         if kind != self._awaited:
             raise Fault(f"sent '{kind}' out of turn")
         self._awaited = ""
         if kind == "info":
             name = message.get("name")
-            self.name = printable(name[:_LONGEST_NAME]).strip() if isinstance(name, str) else ""
+            if isinstance(name, str):
+                self.name = printable(name[:_LONGEST_NAME]).strip()
             self._process.send({"type": "rules"})
             self._expect("ready")
         elif kind == "suggestion":

@@ -1,4 +1,4 @@
-"""Positions and moves as the Tetris Bot Protocol words them."""
+"""Translates positions and moves to and from the words of the Tetris Bot Protocol."""
 
 from __future__ import annotations
 
@@ -7,19 +7,24 @@ from typing import NamedTuple
 from termtetris.bot.outside.process import Fault, Message
 from termtetris.bot.search.bitboard import without_rows
 from termtetris.engine.centres import CENTRED, cells_around
+from termtetris.engine.field import Cell
 from termtetris.engine.game import Game
 from termtetris.engine.piece_sets import TETROMINOES
 from termtetris.engine.pieces import STRIDE, Piece, Point
 from termtetris.rules.scoring.clears import ClearScore
 from termtetris.text import UserError
 
-WIDTH, HEIGHT = 10, 40
+# The protocol's board always has this size.
+WIDTH = 10
+HEIGHT = 40
 ORIENTATIONS = ("north", "east", "south", "west")
-SPINS = ("none", "mini", "full")  # in the order of `rules.twists`
-_FULL_ROW = (1 << WIDTH) - 1
+SPINS = ("none", "mini", "full")  # These are in the order of the engine's NO_TWIST, MINI_TWIST and FULL_TWIST.
+_BOTTOM_ROW = (1 << WIDTH) - 1  # A stack is one integer, laid out as search/bitboard.py describes.
 
 
 class Move(NamedTuple):
+    """A placement as the protocol gives it. `x` and `y` are the centre of the piece."""
+
     piece: str
     orientation: str
     x: int
@@ -35,88 +40,134 @@ class Move(NamedTuple):
 
     @property
     def bits(self) -> int:
-        return sum(1 << y * STRIDE + x for x, y in self.cells)
+        """The cells as the bits of a stack."""
+        return sum(1 << (y * STRIDE + x) for x, y in self.cells)
 
     def rests_on(self, stack: int) -> bool:
-        """Whether it is inside the well, in empty cells, and cannot fall."""
+        """Say whether the piece is inside the well, is in empty cells, and cannot fall."""
         if not all(0 <= x < WIDTH and 0 <= y < HEIGHT for x, y in self.cells):
             return False
         bits = self.bits
-        return not bits & stack and bool(bits & _FULL_ROW or bits >> STRIDE & stack)
+        if bits & stack:
+            return False
+        one_row_lower = bits >> STRIDE
+        return bool(bits & _BOTTOM_ROW or one_row_lower & stack)
 
     def message(self) -> Message:
+        """Return the message which tells a bot that this move is played."""
         location = {"type": self.piece, "orientation": self.orientation, "x": self.x, "y": self.y}
         return {"type": "play", "move": {"location": location, "spin": self.spin}}
 
 
 class Position(NamedTuple):
-    """What a bot knows. The queue begins with the piece in play."""
+    """What a bot knows of the game. The queue begins with the piece in play."""
 
     stack: int
     hold: str | None
     queue: tuple[str, ...]
 
     def after(self, move: Move) -> Position:
-        stack, hold, queue = self.stack | move.bits, self.hold, self.queue
-        if move.piece != queue[0]:
-            hold, queue = queue[0], queue if hold else queue[1:]
-        full = sum(1 << y * STRIDE for y in range(HEIGHT) if stack >> y * STRIDE & _FULL_ROW == _FULL_ROW)
-        return Position(without_rows(stack, full), hold, queue[1:])
+        """Return the position that the bot will work out for itself when it is told of this move."""
+        hold = self.hold
+        pieces_used = 1
+        if move.piece != self.queue[0]:  # The move is made through hold.
+            hold = self.queue[0]
+            if not self.hold:
+                pieces_used = 2
+        stack = self.stack | move.bits
+        return Position(without_rows(stack, _full_rows(stack)), hold, self.queue[pieces_used:])
 
     def leads_to(self, later: Position) -> bool:
-        """Whether new pieces are the only difference."""
+        """Say whether `later` differs only by new pieces at the end of its queue."""
         return self == later._replace(queue=later.queue[: len(self.queue)])
 
 
+def _full_rows(stack: int) -> int:
+    """Return one bit in each full row of a stack."""
+    rows = 0
+    for y in range(HEIGHT):
+        row = (stack >> (y * STRIDE)) & _BOTTOM_ROW  # Move the row down to the bottom, and drop all above it.
+        if row == _BOTTOM_ROW:
+            rows |= 1 << (y * STRIDE)
+    return rows
+
+
 def check_mode(game: Game) -> None:
-    """Refuse a game that the protocol has no words for."""
-    rules, seat = game.rules, game.seat
-    pieces = filter(None, (seat.falling.piece if seat.falling else None, seat.held, *seat.queue))
+    """Raise `UserError` for a game that the protocol cannot describe."""
+    rules = game.rules
     if rules.width != WIDTH:
-        fault = f"a well {rules.width} columns wide"
+        obstacle = f"a well {rules.width} columns wide"
     elif rules.big:
-        fault = "big pieces"
-    elif rules.piece_set == "all" or any(piece.name not in TETROMINOES or piece.scale != 1 for piece in pieces):
-        fault = "pieces that are not tetrominoes"
+        obstacle = "big pieces"
+    elif rules.piece_set == "all" or _has_unusual_piece(game):
+        obstacle = "pieces that are not tetrominoes"
     else:
         return
-    raise UserError(f"an outside bot cannot play with {fault}; choose a mode with 10 columns and the usual pieces")
+    raise UserError(f"an outside bot cannot play with {obstacle}; choose a mode with 10 columns and the usual pieces")
 
 
-def swap_for(game: Game) -> Piece | None:
-    """The piece that hold would bring in, if hold works now as the protocol has it."""
-    rules, seat = game.rules, game.seat
+def _has_unusual_piece(game: Game) -> bool:
+    """Say whether any piece in play, in the hold box or in the queue is not a tetromino of the normal size."""
+    seat = game.seat
+    pieces = list(seat.queue)
+    if seat.falling:
+        pieces.append(seat.falling.piece)
+    if seat.held:
+        pieces.append(seat.held)
+    return any(piece.name not in TETROMINOES or piece.scale != 1 for piece in pieces)
+
+
+def piece_from_hold(game: Game) -> Piece | None:
+    """Return the piece that hold would bring in, or None unless hold works now in the way that the protocol expects."""
+    rules = game.rules
+    seat = game.seat
     if not rules.hold or seat.hold_used or rules.hold_style == "next":
         return None
-    return seat.held or (seat.queue[0] if rules.previews else None)
+    if seat.held:
+        return seat.held
+    return seat.queue[0] if rules.previews else None
 
 
-def position(game: Game, *, hold: bool) -> Position:
-    """The protocol cannot forbid hold. A twin of the piece in play, put in the box, comes to the same."""
+def position_of(game: Game, *, hold: bool) -> Position:
+    """Return the position to tell a bot about. `hold` is whether the bot may use the hold box.
+
+    The protocol has no way to forbid hold. Telling the bot that the box has the same piece as the one in play comes to
+    the same thing.
+    """
     seat = game.seat
     assert seat.falling
-    box = seat.held if hold and swap_for(game) else seat.falling.piece
-    queue = tuple([piece.name for piece in (seat.falling.piece, *seat.queue[: game.rules.previews])])
-    return Position(game.field.bits, box.name if box else None, queue)
+    may_hold = hold and piece_from_hold(game)
+    held = seat.held if may_hold else seat.falling.piece
+    pieces = (seat.falling.piece, *seat.queue[: game.rules.previews])
+    queue = tuple([piece.name for piece in pieces])
+    return Position(game.field.bits, held.name if held else None, queue)
 
 
-def start_message(game: Game, known: Position) -> Message:
-    board: list[list[str | None]] = [
-        [None if cell is None else cell.name if cell.name in CENTRED else "G" for cell in row]
-        for row in game.field.grid[:HEIGHT]
-    ]
-    score = next((block for block in game.blocks if isinstance(block, ClearScore)), None)
+def start_message(game: Game, position: Position) -> Message:
+    """Return the message that sets a bot thinking about a position."""
+    board = [[_cell_name(cell) for cell in row] for row in game.field.grid[:HEIGHT]]
+    while len(board) < HEIGHT:
+        board.append([None] * WIDTH)
+    scoring = next((block for block in game.blocks if isinstance(block, ClearScore)), None)
     return {
         "type": "start",
-        "hold": known.hold,
-        "queue": known.queue,
-        "combo": score.run if score else 0,
-        "back_to_back": bool(score and score.back_to_back_ready),
-        "board": board + [[None] * WIDTH] * (HEIGHT - len(board)),
+        "hold": position.hold,
+        "queue": position.queue,
+        "combo": scoring.run if scoring else 0,
+        "back_to_back": bool(scoring and scoring.back_to_back_ready),
+        "board": board,
     }
 
 
+def _cell_name(cell: Cell | None) -> str | None:
+    """Return the protocol's name for a cell: its tetromino's letter, "G" for any other, or None if it is empty."""
+    if cell is None:
+        return None
+    return cell.name if cell.name in CENTRED else "G"
+
+
 def read_moves(suggestion: Message) -> list[Move]:
+    """Return the moves of a "suggestion" message, with the bot's favourite first."""
     moves = suggestion.get("moves")
     if not isinstance(moves, list):
         raise Fault("sent a suggestion with no list of moves")
@@ -125,7 +176,8 @@ def read_moves(suggestion: Message) -> list[Move]:
 
 def _read_move(move: object) -> Move:
     match move:
-        case {"location": {"type": str(piece), "orientation": str(facing), "x": x, "y": y}, "spin": str(spin)}:
-            if piece in CENTRED and facing in ORIENTATIONS and spin in SPINS and type(x) is type(y) is int:
-                return Move(piece, facing, x, y, spin)
+        case {"location": {"type": str(piece), "orientation": str(orientation), "x": x, "y": y}, "spin": str(spin)}:
+            whole_numbers = type(x) is int and type(y) is int  # `isinstance` would let true and false through.
+            if piece in CENTRED and orientation in ORIENTATIONS and spin in SPINS and whole_numbers:
+                return Move(piece, orientation, x, y, spin)
     raise Fault("sent a malformed move: it needs a spin, and a location with a type, an orientation, x and y")

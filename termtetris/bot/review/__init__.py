@@ -1,1 +1,1 @@
-"""Reviewing a finished game: its mistakes, and where its time went."""
+"""Reviews a finished game, to find its mistakes and to show where its time went."""

@@ -1,4 +1,4 @@
-"""What one placement cost, in the bot's opinion."""
+"""Compares one of the player's placements with what the bot would have done."""
 
 from __future__ import annotations
 
@@ -8,112 +8,149 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from termtetris.bot.search.bitboard import easy_placements
-from termtetris.bot.search.placement import Future, Search
+from termtetris.bot.search.placement import Candidate, Search
 from termtetris.bot.skills import SKILLS
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import cover
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import STRIDE, Piece, Point
 
-_HANDS = SKILLS["skilled"]  # so that it suggests only what a person could reach
-_RIVALS = 6  # of its own placements, followed through the previews
-_PREVIEWS, _BREADTH = 2, 5
-_NO_ROOM = -100.0  # for a preview that could go nowhere
-_SCORE = attrgetter("score")
+_REVIEW_SKILL = SKILLS["skilled"]  # With this skill, the review suggests only what a person could reach.
+_MOST_ALTERNATIVES = 6  # This many of the bot's own placements are followed through the previews.
+_MOST_PREVIEWS = 2
+_BREADTH = 5  # Each preview is tried on this many of the best stacks.
+_NO_ROOM_SCORE = -100.0  # This is added when a preview could go nowhere.
+_score_of = attrgetter("score")
 
 
 class Placement(NamedTuple):
+    """The cells in which a piece locks. `by_hold` is whether the hold button brought it into play."""
+
     piece: Piece
     cells: tuple[Point, ...]
     by_hold: bool
 
     @classmethod
     def of(cls, falling: Falling, y: int, by_hold: bool) -> Placement:
+        """Make the placement of a piece that locks in its present column, at the height `y`."""
         return cls(falling.piece, falling.shape.at(falling.x, y), by_hold)
 
 
-class _Option(NamedTuple):
+class _ScoredPlacement(NamedTuple):
+    """A placement, with the stack that it leaves and that stack's score."""
+
     score: float
-    future: Future
+    candidate: Candidate
     placement: Placement
 
 
 class Appraisal(Search):
-    """The player's placement and the bot's own, scored alike from one position: `game`, as a piece is about to enter.
+    """Scores the player's placement and the bot's own in the same way, from the same position.
 
-    How long a placement takes plays no part.
+    `game` is that position, just before the piece enters. How long a placement takes plays no part in its score.
     """
 
     def __init__(self, game: Game, played: Placement) -> None:
         seat = game.seat
-        super().__init__(game, _HANDS, min(seat.locked_at + _HANDS.reaction, seat.spawn_at))
-        self._played = self._option(played)
+        ready_at = min(seat.locked_at + _REVIEW_SKILL.reaction, seat.spawn_at)
+        super().__init__(game, _REVIEW_SKILL, ready_at)
+        self._played = self._scored(played)
         piece, *previews = self._pieces
-        other = self._box or (previews[0] if previews else None)
-        self._choices = [(piece, False)]
-        if self._hold and not seat.hold_used and other and other != piece:
-            self._choices.append((other, True))
+        from_hold = self._held_piece
+        if not from_hold and previews:
+            from_hold = previews[0]
+        self._choices = [(piece, False)]  # each piece that could be played, and whether that takes a hold
+        if self._may_hold and not seat.hold_used and from_hold and from_hold != piece:
+            self._choices.append((from_hold, True))
 
     def better(self, margin: float) -> tuple[float, Placement] | None:
-        """The bot's choice and its lead over the player's, if that is more than `margin`.
+        """Return the bot's lead over the player and the bot's placement, or None unless it leads by more than `margin`.
 
-        A lead is the smaller of two: at once, and after the previews. So the previews can excuse a placement but
-        not condemn one, or the pieces after a misdrop would be blamed for missing a clever rescue.
+        The lead is measured at once and again after the previews, and the smaller of the two counts. So the previews
+        can excuse a placement but cannot condemn one. Otherwise the pieces after a misdrop would be blamed for missing
+        a clever rescue.
         """
         played = self._played
-        if not self._could_beat(played.score + margin):
+        if not self._might_beat(played.score + margin):
             return None
-        options = (
-            self._option(Placement.of(step.falling, step.falling.landing, by_hold))
-            for piece, by_hold in self._choices
-            for step in self._reach(piece, by_hold).placements()
-            if step
-        )
-        rivals = [rival for rival in nlargest(_RIVALS, options, key=_SCORE) if rival.score - played.score > margin]
-        if not rivals:
+        best_few = nlargest(_MOST_ALTERNATIVES, self._placements_in_reach(), key=_score_of)
+        alternatives = [scored for scored in best_few if scored.score - played.score > margin]
+        if not alternatives:
             return None
-        # Every option is followed equally far, though a first hold uses up a preview.
-        depth = min(_PREVIEWS, *(len(self._previews(option)) for option in (played, *rivals)))
-        outlook, best = self._outlook(played, depth), None
-        for rival in rivals:
-            lead = rival.score - played.score
-            if lead > margin and (lead := min(lead, self._outlook(rival, depth) - outlook)) > margin:
-                margin, best = lead, (lead, rival.placement)
+        # All are followed through the same number of previews, although filling the hold box uses one up.
+        fewest_previews = min(len(self._previews_after(scored)) for scored in (played, *alternatives))
+        depth = min(fewest_previews, _MOST_PREVIEWS)
+        played_later_score = self._score_after_previews(played, depth)
+        best = None
+        for alternative in alternatives:
+            lead_now = alternative.score - played.score
+            if lead_now <= margin:
+                continue
+            lead_later = self._score_after_previews(alternative, depth) - played_later_score
+            lead = min(lead_now, lead_later)
+            if lead > margin:
+                best = (lead, alternative.placement)
+                margin = lead  # The remaining alternatives have to beat this one.
         return best
 
-    def _could_beat(self, score: float) -> bool:
-        """Spares most pieces the search for routes: on a low stack with no holes, straight drops get everywhere."""
-        field, system, height = self._motion.field, self._motion.system, self._motion.rules.height
-        if cover(field.bits) != field.bits or field.bits >> height * 2 // 3 * STRIDE:
+    def _might_beat(self, score: float) -> bool:
+        """Say whether any placement might score more than this. The quick answer spares most pieces the route search.
+
+        On a low stack with no holes, straight drops get everywhere, so only they need to be tried.
+        """
+        field = self._motion.field
+        height = self._motion.rules.height
+        has_holes = cover(field.bits) != field.bits
+        above_two_thirds = field.bits >> (height * 2 // 3 * STRIDE)  # The shift drops the rows below that height.
+        if has_holes or above_two_thirds:
             return True
-        return any(
-            self._after(cells, by_hold).score > score
-            for piece, by_hold in self._choices
-            for cells in easy_placements(field, piece, system, height, heavy=False)
-        )
+        for piece, by_hold in self._choices:
+            for cells in easy_placements(field, piece, self._motion.system, height, heavy=False):
+                if self._candidate_for(cells, by_hold).score > score:
+                    return True
+        return False
 
-    def _after(self, cells: int, by_hold: bool) -> Future:
-        box = self._pieces[0] if by_hold else self._box
-        return self._lock(Future(0, 0, self._motion.field.bits, self._jewels, box, None), cells, box)
+    def _placements_in_reach(self) -> Iterator[_ScoredPlacement]:
+        for piece, by_hold in self._choices:
+            for step in self._reach(piece, by_hold).placements():
+                if step:
+                    yield self._scored(Placement.of(step.falling, step.falling.landing, by_hold))
 
-    def _option(self, placement: Placement) -> _Option:
-        future = self._after(sum(1 << y * STRIDE + x for x, y in placement.cells), placement.by_hold)
-        return _Option(future.score, future, placement)
+    def _candidate_for(self, cells: int, by_hold: bool) -> Candidate:
+        """Return the stack and the score that result from locking a piece in these cells."""
+        held = self._pieces[0] if by_hold else self._held_piece
+        before_lock = Candidate(0, 0, self._motion.field.bits, self._jewels, held, None)
+        return self._lock(before_lock, cells, held)
 
-    def _previews(self, option: _Option) -> tuple[Piece, ...]:
-        return self._pieces[2 if option.placement.by_hold and not self._box else 1 :]
+    def _scored(self, placement: Placement) -> _ScoredPlacement:
+        cells = sum(1 << (y * STRIDE + x) for x, y in placement.cells)  # one bit for each cell
+        candidate = self._candidate_for(cells, placement.by_hold)
+        return _ScoredPlacement(candidate.score, candidate, placement)
 
-    def _outlook(self, option: _Option, depth: int) -> float:
-        futures = [option.future]
-        for piece in self._previews(option)[:depth]:
-            later = {(after.bits, after.held and after.held.name): after for after in self._next(futures, piece)}
+    def _previews_after(self, scored: _ScoredPlacement) -> tuple[Piece, ...]:
+        """Return the known pieces that are still to come after a placement."""
+        fills_hold_box = scored.placement.by_hold and not self._held_piece
+        pieces_used = 2 if fills_hold_box else 1
+        return self._pieces[pieces_used:]
+
+    def _score_after_previews(self, scored: _ScoredPlacement, depth: int) -> float:
+        """Return the best score that a placement leads to after `depth` more pieces."""
+        candidates = [scored.candidate]  # The best comes first.
+        for piece in self._previews_after(scored)[:depth]:
+            later = {}
+            # The best candidate goes last, so that its result is the one kept where two lead to the same position.
+            for candidate in reversed(candidates):
+                for result in self._results_with_hold(candidate, piece):
+                    held_name = result.held.name if result.held else None
+                    later[result.bits, held_name] = result
             if not later:
-                return futures[0].score + _NO_ROOM
-            futures = nlargest(_BREADTH, later.values(), key=_SCORE)
-        return futures[0].score
+                return candidates[0].score + _NO_ROOM_SCORE
+            candidates = nlargest(_BREADTH, later.values(), key=_score_of)
+        return candidates[0].score
 
-    def _next(self, futures: list[Future], piece: Piece) -> Iterator[Future]:
-        for future in reversed(futures):  # the best last, so that it is the one kept where two meet
-            yield from self._follow(future, piece, future.held)
-            if self._hold and future.held and future.held != piece:
-                yield from self._follow(future, future.held, piece)
+    def _results_with_hold(self, candidate: Candidate, piece: Piece) -> list[Candidate]:
+        """Return what a candidate can become by playing `piece`, or by swapping it for the held one."""
+        results = self._easy_results(candidate, piece, candidate.held)
+        if self._may_hold and candidate.held and candidate.held != piece:
+            results += self._easy_results(candidate, candidate.held, piece)
+        return results

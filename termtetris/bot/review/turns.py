@@ -1,4 +1,4 @@
-"""A game cut into turns: the position that each piece met, and where it went."""
+"""Cuts a game into turns. A turn is the position that one piece met, and the place where it went."""
 
 from __future__ import annotations
 
@@ -10,58 +10,80 @@ from termtetris.engine.events import Event, Locked, Spawned
 from termtetris.engine.game import Game
 from termtetris.engine.seat import Phase
 
-_RUN_UP = 30  # frames before a piece enters, for a retry to charge DAS and IRS in
+_RUN_UP_FRAMES = 30  # A retry starts up to this long before the piece enters, to leave time for DAS and IRS.
 
 
 class PieceTurn(NamedTuple):
-    game: Game  # as the piece is about to enter; only for looking at
+    """One piece's turn."""
+
+    game: Game  # the game just before the piece enters, which is only for looking at and must not be played on
     played: Placement
-    retry_at: int  # inputs to play for another go at this piece
+    retry_at: int  # how many of the game's inputs to play for another try at this piece
 
     @property
     def number(self) -> int:
+        """Which piece of the game this is, counting from 1."""
         return self.game.counters["pieces"] + 1
 
 
 class Turns:
-    """Call `note` after every step."""
+    """Watches a game and reports each turn as it ends. Call `note` after every step."""
 
     def __init__(self, game: Game) -> None:
-        self._steps = self._locked_at = 0
-        self._open: tuple[Game, int] | None = None
-        self._field, self._queue, self._box = game.field, game.seat.queue, game.seat.held
+        self._steps = 0
+        self._last_lock_step = 0
+        self._turn_start: Game | None = None  # the position that the piece in play met
+        self._retry_at = 0
+        self._remember(game)
+
+    def _remember(self, game: Game) -> None:
+        self._field_before = game.field
+        self._queue_before = game.seat.queue
+        self._held_before = game.seat.held
 
     def note(self, game: Game, events: tuple[Event, ...]) -> PieceTurn | None:
-        """The turn that this frame ended, unless the stack changed under the piece: then nothing compares with it."""
+        """Return the turn that this frame has ended, if any.
+
+        A turn is left out if the stack changed under its piece, because no other placement can be compared with it.
+        """
         self._steps += 1
         turn = None
         for event in events:
             if isinstance(event, Locked):
-                if self._open and self._open[0].field.bits == self._field.bits:
-                    before, retry_at = self._open
-                    by_hold = game.seat.held_at > before.frame
-                    turn = PieceTurn(before, Placement.of(event.falling, event.falling.y, by_hold), retry_at)
-                self._open, self._locked_at = None, self._steps
+                start = self._turn_start
+                if start and start.field.bits == self._field_before.bits:
+                    by_hold = game.seat.held_at > start.frame
+                    turn = PieceTurn(start, Placement.of(event.falling, event.falling.y, by_hold), self._retry_at)
+                self._turn_start = None
+                self._last_lock_step = self._steps
             elif isinstance(event, Spawned) and not event.by_hold and game.seat.falling:
-                self._open = self._before_entry(game, event), max(self._steps - _RUN_UP, self._locked_at)
-        self._field, self._queue, self._box = game.field, game.seat.queue, game.seat.held
+                self._turn_start = self._before_entry(game, event)
+                self._retry_at = max(self._steps - _RUN_UP_FRAMES, self._last_lock_step)
+        self._remember(game)
         return turn
 
     def _before_entry(self, game: Game, spawned: Spawned) -> Game:
-        """The game with its new piece put back, and any initial hold undone.
+        """Return a copy of the game with its new piece put back into the queue, and with any initial hold undone.
 
-        No earlier frame will do: with no entry delay, one piece locks and the next enters on the same one.
+        A copy from an earlier frame would not do. With no entry delay, a piece enters on the frame of the last lock.
         """
         before = game.copy()
         seat = before.seat
-        dealt = [spawned.piece]
-        if seat.held_at == game.frame:
-            dealt = [self._queue[0]] if self._box else [self._queue[0], spawned.piece]
-            seat.queue = seat.queue[game.rules.hold_style == "next" :]
-            seat.held, seat.hold_used = self._box, False
-        seat.queue = (*dealt, *seat.queue)
-        seat.falling, seat.phase, seat.spawn_at = None, Phase.ENTRY, game.frame
+        put_back = [spawned.piece]
+        if seat.held_at == game.frame:  # The piece that was due has been swapped by an initial hold.
+            put_back = [self._queue_before[0]]
+            if not self._held_before:  # The box was empty, so the piece that entered came from the queue too.
+                put_back.append(spawned.piece)
+            if game.rules.hold_style == "next":  # This kind of hold left the piece that was due at the queue's front.
+                seat.queue = seat.queue[1:]
+            seat.held = self._held_before
+            seat.hold_used = False
+        seat.queue = (*put_back, *seat.queue)
+        seat.falling = None
+        seat.phase = Phase.ENTRY
+        seat.spawn_at = game.frame
         before.frame -= 1
+        # One more preview shows the piece itself, as well as all that the player saw behind it.
         before.rules = clone(game.rules)
-        before.rules.previews += 1  # the piece itself, and all that the player saw behind it
+        before.rules.previews += 1
         return before

@@ -1,139 +1,275 @@
-"""How good a stack is."""
+"""Scores a stack: the higher the score, the better the stack is to play on.
+
+A stack is one integer, laid out as bitboard.py describes. So is every set of cells here, which lets a few shifts and
+masks find a feature in all rows at once. `a & b` is the cells in both sets, `a | b` those in either, and `a & ~b` those
+of `a` that are not in `b`. `bit_count` counts the cells of a set.
+
+Addition finds things out about whole rows. When a row's bits overflow, the carry lands in the spare bit just to the
+right of that row, and goes no further.
+"""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from termtetris.bot.search.bitboard import COLUMN
+from termtetris.bot.search.bitboard import LEFT_COLUMN
 from termtetris.engine.field import cover
 from termtetris.engine.pieces import STRIDE
 
 
-class Taste(NamedTuple):
-    """What each feature of a stack is worth. The numbers come from self-play at 20G with rising garbage."""
+class Weights(NamedTuple):
+    """What each feature of a stack adds to its score. The numbers come from self-play at 20G with rising garbage.
 
-    holes: float  # empty cells under filled ones
-    hole_rows: float
-    buried: float  # filled cells above a hole
-    overhangs: float  # holes that are open at the side
-    climbs: float  # rows of wall met on the way out from the middle, which stop a piece at 20G
-    tall_climbs: float  # those after a wall's first row
-    slopes: float  # rows dropped on the way out from the middle
-    tall_slopes: float  # those after a drop's first row
-    cliffs: float  # and after its second
-    pits: float  # rows of gaps one column wide
-    deep_pits: float  # those after a gap's first row
-    shafts: float  # and after its second
-    height: float
-    danger: float  # the square of the height above half way
-    bulk: float  # the sum of the columns' heights
-    flats: float  # neighbouring columns of one height
-    no_flat: float  # nowhere for an O
-    no_step: float  # nowhere for an upright S, or Z
-    spare_i: float  # the long piece is in the hold box
-    clears: tuple[float, ...] = (0,)  # by lines
-    well_cells: float = 0  # the height of the right column, when it is kept open for tetrises
-    well_blocked: float = 0
-    well_depth: float = 0
-    ready_rows: float = 0  # full but for the right column, up to four
-    ready: float = 0  # all four
+    Climbs and slopes are as a piece meets them on its way from the middle to either side. The "well" is the rightmost
+    column, when that is kept open for tetrises.
+    """
+
+    holes: float  # for each empty cell under a filled one
+    hole_rows: float  # for each row that has a hole
+    buried: float  # for each filled cell above a hole
+    overhangs: float  # for each hole that is open at the side
+    climbs: float  # for each row that the surface steps up, which stops a piece at 20G
+    tall_climbs: float  # again, for each row of a climb after its first
+    slopes: float  # for each row that the surface steps down
+    tall_slopes: float  # again, for each row of a slope after its first
+    cliffs: float  # again, for each row of a slope after its second
+    pits: float  # for each row of a gap that is one column wide
+    deep_pits: float  # again, for each row of a pit after its first
+    shafts: float  # again, for each row of a pit after its second
+    height: float  # for each row of the tallest column
+    danger: float  # times the square of the number of rows by which the stack is past half way up
+    bulk: float  # times the sum of the columns' heights
+    flats: float  # for each pair of neighbouring columns of the same height
+    no_flat: float  # if there is no such pair, and so no place for an O
+    no_step: float  # once if there is no place for an upright S, and once if there is none for an upright Z
+    held_i: float  # if the long piece is in the hold box
+    clears: tuple[float, ...] = (0,)  # for a clear, by its number of lines
+    well_cells: float = 0  # for each row of the stack's height in the well
+    well_blocked: float = 0  # if there is a hole in the well
+    well_depth: float = 0  # for each open cell of the well that has the stack beside it
+    ready_rows: float = 0  # for each row, up to four, that is full except for the well
+    tetris_ready: float = 0  # if there are four such rows
 
 
-TETRISES = Taste(
-    holes=-3.32, hole_rows=-16.6, buried=-2.06, overhangs=0.99, climbs=-1.18, tall_climbs=-0.23, slopes=-0.4,
-    tall_slopes=-0.97, cliffs=-0.86, pits=-1.11, deep_pits=-0.78, shafts=-3.51, height=-0.3, danger=-0.72, bulk=-0.05,
-    flats=0.61, no_flat=-1.3, no_step=-0.67, spare_i=2.5, clears=(0, -6.69, -10.14, -7.41, 20.51), well_cells=-1.61,
-    well_blocked=-2.5, well_depth=-1.14, ready_rows=2.6, ready=0.68,
-)  # fmt: skip
-WARY_TETRISES = Taste(
-    holes=-3.75, hole_rows=-8.55, buried=-0.81, overhangs=-0.38, climbs=-1.57, tall_climbs=-0.3, slopes=-0.45,
-    tall_slopes=-0.9, cliffs=-0.68, pits=-1.64, deep_pits=-0.21, shafts=-2.92, height=-0.14, danger=-0.43, bulk=-0.18,
-    flats=0.53, no_flat=-1.0, no_step=-0.93, spare_i=2.6, clears=(0, -3.2, -8.88, -10.37, 21.55), well_cells=0.16,
-    well_blocked=-2.78, well_depth=-1.83, ready_rows=1.59, ready=-0.2,
-)  # fmt: skip
-SURVIVAL = Taste(
-    holes=-5.81, hole_rows=-9.05, buried=-0.33, overhangs=0.35, climbs=-2.14, tall_climbs=0.53, slopes=-0.96,
-    tall_slopes=-1.52, cliffs=0.02, pits=-1.31, deep_pits=-1.99, shafts=-1.87, height=-0.08, danger=-0.37, bulk=-0.03,
-    flats=0.79, no_flat=-1.89, no_step=-0.1, spare_i=2.71, clears=(0, -2.1, -2.02, -2.24, -3.44),
-)  # fmt: skip
+# These weights keep the rightmost column open, and wait for tetrises.
+TETRISES = Weights(
+    holes=-3.32,
+    hole_rows=-16.6,
+    buried=-2.06,
+    overhangs=0.99,
+    climbs=-1.18,
+    tall_climbs=-0.23,
+    slopes=-0.4,
+    tall_slopes=-0.97,
+    cliffs=-0.86,
+    pits=-1.11,
+    deep_pits=-0.78,
+    shafts=-3.51,
+    height=-0.3,
+    danger=-0.72,
+    bulk=-0.05,
+    flats=0.61,
+    no_flat=-1.3,
+    no_step=-0.67,
+    held_i=2.5,
+    clears=(0, -6.69, -10.14, -7.41, 20.51),
+    well_cells=-1.61,
+    well_blocked=-2.5,
+    well_depth=-1.14,
+    ready_rows=2.6,
+    tetris_ready=0.68,
+)
+# These also build for tetrises, but take fewer risks.
+WARY_TETRISES = Weights(
+    holes=-3.75,
+    hole_rows=-8.55,
+    buried=-0.81,
+    overhangs=-0.38,
+    climbs=-1.57,
+    tall_climbs=-0.3,
+    slopes=-0.45,
+    tall_slopes=-0.9,
+    cliffs=-0.68,
+    pits=-1.64,
+    deep_pits=-0.21,
+    shafts=-2.92,
+    height=-0.14,
+    danger=-0.43,
+    bulk=-0.18,
+    flats=0.53,
+    no_flat=-1.0,
+    no_step=-0.93,
+    held_i=2.6,
+    clears=(0, -3.2, -8.88, -10.37, 21.55),
+    well_cells=0.16,
+    well_blocked=-2.78,
+    well_depth=-1.83,
+    ready_rows=1.59,
+    tetris_ready=-0.2,
+)
+# These use the whole width, and only try to stay alive.
+SURVIVAL = Weights(
+    holes=-5.81,
+    hole_rows=-9.05,
+    buried=-0.33,
+    overhangs=0.35,
+    climbs=-2.14,
+    tall_climbs=0.53,
+    slopes=-0.96,
+    tall_slopes=-1.52,
+    cliffs=0.02,
+    pits=-1.31,
+    deep_pits=-1.99,
+    shafts=-1.87,
+    height=-0.08,
+    danger=-0.37,
+    bulk=-0.03,
+    flats=0.79,
+    no_flat=-1.89,
+    no_step=-0.1,
+    held_i=2.71,
+    clears=(0, -2.1, -2.02, -2.24, -3.44),
+)
 
-_JEWEL, _OVER_GAP, _GAP = -30.0, -1.0, -1.0
+# These weights are for stacks with jewels, which have to be cleared.
+_JEWEL = -30.0  # for each jewel that is left
+_GAP = -1.0  # for each empty cell in a jewel's row
+_OVER_GAP = -1.0  # for each filled cell above such a gap
+
+_TETRIS_ROWS = 4
+_ROWS_ABOVE_THE_TOP = 8  # The masks reach this far above the visible rows.
+_BOTTOM_ROW = (1 << STRIDE) - 1
 
 
 class Evaluator:
-    """Scores stacks in a well of one size. Each feature is a few shifts and masks over the whole stack."""
+    """Scores the stacks of a field of one size."""
 
-    def __init__(self, width: int, height: int, taste: Taste) -> None:
-        self.taste, self._width, self._half_way = taste, width, height // 2
-        self._edge = COLUMN & (1 << (height + 8) * STRIDE) - 1
-        self._carries = self._edge << width
-        self._inside = self._carries - self._edge
-        self._well = self._edge << width - 1 if taste.ready_rows else 0
-        self._stacked = self._inside ^ self._well
-        self._left = (self._edge << width // 2) - self._edge
-        self._right = self._stacked & ~self._left
-        self._right_edge = self._edge << width - 1
+    def __init__(self, width: int, height: int, weights: Weights) -> None:
+        self.weights = weights
+        self._width = width
+        self._half_height = height // 2
+        all_rows = (1 << ((height + _ROWS_ABOVE_THE_TOP) * STRIDE)) - 1
+        self._left_column = LEFT_COLUMN & all_rows
+        self._right_column = self._left_column << (width - 1)
+        self._carry_column = self._left_column << width  # the spare bits, just outside the field
+        # Taking the left column from another one leaves all the cells to the left of that one, as 1000 - 1 is 0111.
+        self._all_cells = self._carry_column - self._left_column
+        self._left_half = (self._left_column << (width // 2)) - self._left_column
+        self._well = self._right_column if weights.ready_rows else 0
+        self._outside_well = self._all_cells & ~self._well
+        self._right_half = self._outside_well & ~self._left_half
 
     def full_rows(self, bits: int) -> int:
-        """One bit in each full row: adding 1 to such a row carries out of it."""
-        return bits + self._edge & self._carries
+        """Return one bit in each full row. Adding 1 to every row finds them, because only a full row overflows."""
+        return (bits + self._left_column) & self._carry_column
 
     def score(self, bits: int) -> float:
-        taste, covered = self.taste, cover(bits)
-        height = (bits.bit_length() + STRIDE - 1) // STRIDE
-        score = taste.height * height + taste.bulk * covered.bit_count() + self._surface(covered)
-        if height > self._half_way:
-            score += taste.danger * (height - self._half_way) ** 2
-        if covered != bits:
-            score += self._holes(bits, covered)
-        if well := self._well:
-            if blocked := covered & well:
-                score += taste.well_cells * blocked.bit_count() + taste.well_blocked * bool(blocked & ~bits)
-                well ^= blocked
-            ready = ((bits & self._stacked) + self._edge & well).bit_count()
-            score += taste.ready_rows * ready if ready < 4 else taste.ready_rows * 4 + taste.ready
-            score += taste.well_depth * (covered << 1 & well).bit_count()
-        return score
+        """Score the shape of a stack that has no full rows."""
+        weights = self.weights
+        solid = cover(bits)  # the stack with its holes filled in
+        height = (bits.bit_length() + STRIDE - 1) // STRIDE  # The highest bit is in the top row.
+        score = weights.height * height + weights.bulk * solid.bit_count() + self._surface_score(solid)
+        if height > self._half_height:
+            score += weights.danger * (height - self._half_height) ** 2
+        if solid != bits:
+            score += self._hole_score(bits, solid)
+        if not self._well:
+            return score
+
+        open_well = self._well
+        blocked_well = solid & open_well
+        if blocked_well:
+            blocked_score = weights.well_cells * blocked_well.bit_count()
+            if blocked_well & ~bits:
+                blocked_score += weights.well_blocked
+            score += blocked_score
+            open_well ^= blocked_well  # This takes those cells out.
+        # Adding 1 to a row carries as far as the well only if all of the row's other cells are filled.
+        ready_rows = (((bits & self._outside_well) + self._left_column) & open_well).bit_count()
+        if ready_rows < _TETRIS_ROWS:
+            score += weights.ready_rows * ready_rows
+        else:
+            score += weights.ready_rows * _TETRIS_ROWS + weights.tetris_ready
+        # The stack, moved one column to the right, overlaps the well where it stands beside it.
+        return score + weights.well_depth * ((solid << 1) & open_well).bit_count()
 
     def jewel_score(self, bits: int, jewels: int) -> float:
-        """The work left: the jewels themselves, the gaps in their rows, and what covers those gaps."""
-        rows = jewels + self._inside & self._carries
-        gaps = rows - (rows >> self._width) & ~bits
-        return _JEWEL * jewels.bit_count() + _OVER_GAP * (_above(gaps) & bits).bit_count() + _GAP * gaps.bit_count()
+        """Score the work that is left: the jewels themselves, the gaps in their rows, and what covers those gaps."""
+        # Adding a full row to every row makes those overflow that have anything in them.
+        carries = (jewels + self._all_cells) & self._carry_column
+        # Taking the first bit of each such row from its carry leaves the whole row, as 1000 - 1 is 0111.
+        jewel_rows = carries - (carries >> self._width)
+        gaps = jewel_rows & ~bits
+        over_gaps = _with_cells_above(gaps) & bits
+        return _JEWEL * jewels.bit_count() + _OVER_GAP * over_gaps.bit_count() + _GAP * gaps.bit_count()
 
-    def _surface(self, covered: int) -> float:
-        taste, air = self.taste, self._stacked & ~covered
-        wall_left, wall_right = covered << 1 & air, covered >> 1 & air
+    def _surface_score(self, solid: int) -> float:
+        """Score the outline of a stack whose holes have been filled in.
+
+        `cells & (cells >> STRIDE)` keeps the cells that have another one directly above them. So it takes one cell off
+        every upright run, and leaves only what is taller than one row. Done twice, it leaves what is taller than two.
+        """
+        weights = self.weights
+        air = self._outside_well & ~solid
+        # The stack, moved one column sideways, overlaps the air where it forms a wall.
+        wall_on_left = (solid << 1) & air
+        wall_on_right = (solid >> 1) & air
         score = 0.0
-        if climbs := wall_left & self._left | wall_right & self._right:
-            score += taste.climbs * climbs.bit_count() + taste.tall_climbs * (climbs & climbs >> STRIDE).bit_count()
-        slopes = wall_right & self._left | wall_left & self._right
-        score += taste.slopes * slopes.bit_count()
-        if slopes := slopes & slopes >> STRIDE:
-            score += taste.tall_slopes * slopes.bit_count() + taste.cliffs * (slopes & slopes >> STRIDE).bit_count()
-        if pits := wall_left & (wall_right | self._right_edge) | wall_right & self._edge:
-            score += taste.pits * pits.bit_count()
-            if pits := pits & pits >> STRIDE:
-                score += taste.deep_pits * pits.bit_count() + taste.shafts * (pits & pits >> STRIDE).bit_count()
-        ground = air & (covered << STRIDE | (1 << STRIDE) - 1)
-        beside = ground >> 1
-        flats = (ground & beside).bit_count()
-        score += taste.flats * flats if flats else taste.no_flat
-        return score + taste.no_step * ((not ground & beside >> STRIDE) + (not beside & ground >> STRIDE))
 
-    def _holes(self, bits: int, covered: int) -> float:
-        taste, holes, air = self.taste, covered ^ bits, self._inside & ~covered
+        # A wall that faces the middle is a climb, and one that faces away from it is a slope.
+        climbs = (wall_on_left & self._left_half) | (wall_on_right & self._right_half)
+        if climbs:
+            tall_climbs = climbs & (climbs >> STRIDE)
+            score += weights.climbs * climbs.bit_count() + weights.tall_climbs * tall_climbs.bit_count()
+        slopes = (wall_on_right & self._left_half) | (wall_on_left & self._right_half)
+        score += weights.slopes * slopes.bit_count()
+        tall_slopes = slopes & (slopes >> STRIDE)
+        if tall_slopes:
+            cliffs = tall_slopes & (tall_slopes >> STRIDE)
+            score += weights.tall_slopes * tall_slopes.bit_count() + weights.cliffs * cliffs.bit_count()
+
+        # A pit has a wall on both sides. One of the two may be the side of the field.
+        pits = (wall_on_left & (wall_on_right | self._right_column)) | (wall_on_right & self._left_column)
+        if pits:
+            score += weights.pits * pits.bit_count()
+            deep_pits = pits & (pits >> STRIDE)
+            if deep_pits:
+                shafts = deep_pits & (deep_pits >> STRIDE)
+                score += weights.deep_pits * deep_pits.bit_count() + weights.shafts * shafts.bit_count()
+
+        # The ground is the lowest cell of air in each column. Moved to the left, it overlaps itself where it is flat.
+        ground = air & ((solid << STRIDE) | _BOTTOM_ROW)
+        ground_to_right = ground >> 1
+        flats = (ground & ground_to_right).bit_count()
+        score += weights.flats * flats if flats else weights.no_flat
+        # Where the two overlap after one of them has been lowered by a row, there is a step of exactly one row.
+        missing_steps = 0
+        if not ground & (ground_to_right >> STRIDE):
+            missing_steps += 1
+        if not ground_to_right & (ground >> STRIDE):
+            missing_steps += 1
+        return score + weights.no_step * missing_steps
+
+    def _hole_score(self, bits: int, solid: int) -> float:
+        """Score the holes of a stack. `solid` is the same stack with those holes filled in."""
+        weights = self.weights
+        holes = solid ^ bits  # the cells in which the two differ
+        # Adding a full row to every row makes those overflow that have a hole in them.
+        hole_rows = (holes + self._all_cells) & self._carry_column
+        buried = _with_cells_above(holes) & bits
+        air = self._all_cells & ~solid
+        beside_air = (air << 1) | (air >> 1)
         return (
-            taste.holes * holes.bit_count()
-            + taste.hole_rows * (holes + self._inside & self._carries).bit_count()
-            + taste.buried * (_above(holes) & bits).bit_count()
-            + taste.overhangs * (holes & (air << 1 | air >> 1)).bit_count()
+            weights.holes * holes.bit_count()
+            + weights.hole_rows * hole_rows.bit_count()
+            + weights.buried * buried.bit_count()
+            + weights.overhangs * (holes & beside_air).bit_count()
         )
 
 
-def _above(bits: int) -> int:
-    """These cells, and those up to 15 rows above one."""
+def _with_cells_above(bits: int) -> int:
+    """Return these cells and the 15 cells above each. Every line doubles the height of the runs, from 1 up to 16."""
     bits |= bits << STRIDE
-    bits |= bits << 2 * STRIDE
-    bits |= bits << 4 * STRIDE
-    return bits | bits << 8 * STRIDE
+    bits |= bits << (2 * STRIDE)
+    bits |= bits << (4 * STRIDE)
+    return bits | (bits << (8 * STRIDE))

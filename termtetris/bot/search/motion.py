@@ -1,4 +1,4 @@
-"""Foreseeing a piece frame by frame, with the engine's own moves and without touching the game."""
+"""Predicts how a piece moves, frame by frame. It uses the engine's own moves, and does not touch the game."""
 
 from __future__ import annotations
 
@@ -17,61 +17,82 @@ from termtetris.engine.seat import Phase, Seat
 
 
 class Step:
-    """One frame of a route: the buttons held on it, and the piece as it ends."""
+    """One frame of a route: the buttons that are held on it, and the piece as it is at the end of that frame."""
 
     __slots__ = ("before", "falling", "frame", "held", "locked")
 
     def __init__(self, falling: Falling, frame: int, held: int, before: Step | None, locked: bool = False) -> None:
-        self.falling, self.frame, self.held, self.before, self.locked = falling, frame, held, before, locked
+        self.falling = falling
+        self.frame = frame
+        self.held = held
+        self.before = before  # the step that led to this one
+        self.locked = locked
 
     def route(self) -> dict[int, Step]:
-        """This step and all that led to it, by frame."""
+        """Return this step and all that led to it, by frame."""
         steps: dict[int, Step] = {}
         step: Step | None = self
         while step:
-            steps[step.frame], step = step, step.before
+            steps[step.frame] = step
+            step = step.before
         return steps
 
 
-def settled(game: Game) -> Field:
-    """The field that the next piece will meet."""
-    return game.field.without_rows(game.seat.clearing) if game.seat.clearing else game.field
+def field_after_clear(game: Game) -> Field:
+    """Return the field that the next piece will meet, once any rows that are being cleared have gone."""
+    if game.seat.clearing:
+        return game.field.without_rows(game.seat.clearing)
+    return game.field
 
 
 def forced_at(game: Game) -> int:
-    """The frame on which a total delay drops and locks the piece; far off if there is none."""
+    """Return the frame on which a total delay drops and locks the piece. It is far off if there is no such delay."""
     seat = game.seat
-    return game.physics.forced_at(seat.spawned_at if seat.falling else seat.spawn_at, game.level)
+    entry_frame = seat.spawned_at if seat.falling else seat.spawn_at
+    return game.physics.forced_at(entry_frame, game.level)
 
 
 @lru_cache(maxsize=32)
-def das_steps(speed: Speed) -> tuple[int, ...]:
-    """The steps that a held direction offers on each frame from its press, for long enough to cross any well."""
+def das_shifts(speed: Speed) -> tuple[int, ...]:
+    """Return how many shifts a held direction gives on each frame, starting with the frame of its press.
+
+    There are enough frames to cross the widest well.
+    """
     seat = Seat()
-    frames = range(speed.das + STRIDE * max(speed.arr, 1))
-    return tuple([seat.charge(Input(RIGHT, 0 if frame else RIGHT), speed) for frame in frames])
+    frames = speed.das + STRIDE * max(speed.arr, 1)
+    shifts = [seat.charge(Input(held=RIGHT, pressed=RIGHT), speed)]
+    for _ in range(frames - 1):
+        shifts.append(seat.charge(Input(held=RIGHT), speed))
+    return tuple(shifts)
 
 
 class Motion:
-    """What frames do to a piece under the rules of the moment. `positions` counts the frames foreseen."""
+    """Works out what each frame does to a piece, under the rules and the speed that a game has now."""
 
     def __init__(self, game: Game) -> None:
-        self.field, self.system, self.rules, self.speed = settled(game), game.system, game.rules, game.speed
+        self.field = field_after_clear(game)
+        self.system = game.system
+        self.rules = game.rules
+        self.speed = game.speed
         self.physics = game.physics
         self.drop_button = game.drop_button
         self.forced_at = forced_at(game)
-        counting_down = game.seat.phase is Phase.COUNTDOWN
+        # These say whether a button that is held as a piece enters turns it (IRS), or swaps it through hold (IHS).
+        # With `ready_hold`, the hold button has another job during a countdown.
+        hold_has_other_job = game.seat.phase is Phase.COUNTDOWN and game.rules.ready_hold
         self.irs = game.system.irs and game.rules.rotates and game.has_initial_actions
-        self.ihs = game.has_initial_actions and not (counting_down and game.rules.ready_hold)
-        self.turns = tuple([turn for turn in (CCW, CW, FLIP) if buttons_for(turn, game.wiring)])
-        self.soft = SOFT if buttons_for(SOFT, game.wiring) else 0
-        self.early_das = game.early_das
-        self.positions = 0
+        self.ihs = game.has_initial_actions and not hold_has_other_job
+        self.early_das = game.early_das  # whether DAS can be charged before the piece enters
+        # A mode may leave the player without a button for a turn or for soft drop.
+        self.turn_buttons = tuple([turn for turn in (CCW, CW, FLIP) if buttons_for(turn, game.wiring)])
+        self.soft_button = SOFT if buttons_for(SOFT, game.wiring) else 0
+        self.positions = 0  # how many positions have been worked out, which is the measure of a search's effort
 
     def enter(self, piece: Piece, frame: int, held: int, before: Step | None) -> Step | None:
-        """The frame on which a piece enters, or None if it has no room."""
+        """Return the step on which a piece enters, or None if there is no room for it."""
         self.positions += 1
-        falling = Falling(piece, *self.system.spawn(piece, self.rules.width, self.rules.height), frame)
+        x, y = self.system.spawn(piece, self.rules.width, self.rules.height)
+        falling = Falling(piece, x, y, frame)
         if held & ROTATIONS:
             falling.turn_on_entry(self.field, self.system, quarter_turns(held))
         if not self.field.fits(falling.shape, falling.x, falling.y):
@@ -82,24 +103,30 @@ class Motion:
         return Step(falling, frame, held, before)
 
     def after(self, step: Step, held: int = 0, shift: int = 0) -> Step:
-        """The next active frame. `shift` is what DAS offers on it."""
+        """Return the step that follows if these buttons are held.
+
+        `shift` is how many shifts a press or DAS gives on that frame. It is negative for shifts to the left.
+        """
         self.positions += 1
-        falling, field, system = clone(step.falling), self.field, self.system
+        falling = clone(step.falling)
+        field = self.field
+        system = self.system
         frame = step.frame + 1
         pressed = held & ~step.held
-        rested = falling.y == falling.landing
-        reset = False
+        was_resting = falling.y == falling.landing
+        resets_lock_delay = False
         if shift and system.shift_first:
-            reset = falling.shift(field, system, shift)
+            resets_lock_delay = falling.shift(field, system, shift)
         if (held & ROTATIONS or falling.retry) and self.rules.rotates:
-            reset |= falling.press_turn(field, system, held, pressed)
+            resets_lock_delay |= falling.press_turn(field, system, held, pressed)
         if shift and not system.shift_first:
-            reset |= falling.shift(field, system, shift)
-        locks = fall_and_lock(falling, self.physics, held, pressed, frame, rested, reset)
+            resets_lock_delay |= falling.shift(field, system, shift)
+        locks = fall_and_lock(falling, self.physics, held, pressed, frame, was_resting, resets_lock_delay)
         return Step(falling, frame, held, step, locks or frame >= self.forced_at)
 
     def wait(self, step: Step, frames: int) -> Step:
-        """With no button held; cut short if the piece locks."""
+        """Return the step after some frames with no button held, or the one on which the piece locks if sooner."""
         while frames > 0 and not step.locked:
-            step, frames = self.after(step), frames - 1
+            step = self.after(step)
+            frames -= 1
         return step

@@ -1,4 +1,7 @@
-"""Choosing a placement, a few positions at a time."""
+"""Chooses where to put a piece. The work is done a few positions at a time, so that it never holds up a frame.
+
+The methods that return `Iterator[None]` are generators. Each `yield` is a point at which the search can pause.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from termtetris.bot.search.bitboard import Outline, easy_placements, without_rows
-from termtetris.bot.search.evaluation import SURVIVAL, TETRISES, WARY_TETRISES, Evaluator, Taste
+from termtetris.bot.search.evaluation import SURVIVAL, TETRISES, WARY_TETRISES, Evaluator, Weights
 from termtetris.bot.search.motion import Motion, Step
 from termtetris.bot.search.reach import Reach, landed
 from termtetris.bot.skills import Skill
@@ -18,169 +21,215 @@ from termtetris.engine.game import Game
 from termtetris.engine.piece_sets import PIECE_SETS
 from termtetris.engine.pieces import STRIDE, Piece
 
-_FRAME_COST = 0.02  # enough to pick the quicker of two equal placements
-_TOPPED_OUT = -1000.0
-_SCORE = attrgetter("score")
+_FRAME_COST = 0.02  # This is just enough to pick the quicker of two equal placements.
+_TOPPED_OUT_SCORE = -1000.0
+_LEAST_WIDTH_FOR_TETRISES = 8
+_TETROMINO_CELLS = 4
+_I_LENGTH = 4
+_score_of = attrgetter("score")
 
 
-class Future(NamedTuple):
+class Candidate(NamedTuple):
     """A stack that could come about, and the placement of the piece in play that leads to it."""
 
     score: float
-    earned: float  # the part of the score that came from clears on the way
-    bits: int
-    jewels: int
-    held: Piece | None
-    first: Step | None
+    earned: float  # the part of the score that comes from the way there: its clears, less the time of the first route
+    bits: int  # the stack
+    jewels: int  # the cells of the stack that are jewels
+    held: Piece | None  # the piece in the hold box
+    first_placement: Step | None  # the last step of the route of the piece in play
 
 
 class Search:
-    """The thinking for one piece. It can be stopped at any time: `best` is the best placement so far.
+    """The search for one piece's placement. It can be stopped at any time, and `best` is the best placement so far.
 
-    `ready` is the first frame on which a button can go down, and `held` the buttons that are down now.
-    With `slip`, it settles for the placement that many places down its ranking.
+    `ready_at` is the first frame on which a button can go down, and `held` is the buttons that are down now.
+    Without `hold`, it does not use the hold box. With `skip_best`, it passes over that many of the best placements.
     """
 
-    def __init__(self, game: Game, skill: Skill, ready: int, held: int = 0, *, hold: bool = True, slip: int = 0):
+    def __init__(
+        self, game: Game, skill: Skill, ready_at: int, held: int = 0, *, hold: bool = True, skip_best: int = 0
+    ) -> None:
+        seat = game.seat
+        rules = game.rules
         self.best: Step | None = None
         self.done = False
-        self._skill, self._ready, self._slip = skill, ready, slip
-        self._motion = motion = Motion(game)
-        seat, rules = game.seat, game.rules
-        self._spawn_at, self._box = seat.spawn_at, seat.held if hold else None
-        self._start = seat.falling and Step(clone(seat.falling), game.frame, held, None)
-        self._pieces = ((seat.falling.piece,) if seat.falling else ()) + seat.queue[: rules.previews]
-        self.blind = len(self._pieces) == 1  # no preview shows what follows this piece
-        self._any_piece = (
-            [game.dealer.piece(name, rules) for name in PIECE_SETS[rules.piece_set].names] if self.blind else []
-        )
-        self._hold = hold and rules.hold
-        self._hold_now = self._hold and not (seat.falling and seat.hold_used)
-        self._heavy = motion.physics.fall * skill.tap_frames >= motion.physics.row
-        self._jewels = _jewels(motion.field)
-        self._judge = Evaluator(rules.width, rules.height, self._taste())
+        self._skill = skill
+        self._ready_at = ready_at
+        self._skip_best = skip_best
+        self._motion = Motion(game)
+        self._spawn_at = seat.spawn_at
+        self._held_piece = seat.held if hold else None
+        self._may_hold = hold and rules.hold
+        self._may_hold_now = self._may_hold and not (seat.falling and seat.hold_used)
+        self._pieces = seat.queue[: rules.previews]  # the piece to place, and then the previews that follow it
+        self._current_step: Step | None = None  # It is None if the piece has yet to enter.
+        if seat.falling:
+            self._pieces = (seat.falling.piece, *self._pieces)
+            self._current_step = Step(clone(seat.falling), game.frame, held, None)
+        self.lacks_preview = len(self._pieces) == 1
+        self._possible_pieces: list[Piece] = []  # what could come next, when no preview shows it
+        if self.lacks_preview:
+            self._possible_pieces = [game.dealer.piece(name, rules) for name in PIECE_SETS[rules.piece_set].names]
+        # Gravity is heavy if a piece falls at least one row between two taps.
+        self._heavy_gravity = game.physics.fall * skill.tap_frames >= game.physics.row
+        self._jewels = _jewel_bits(self._motion.field)
+        self._evaluator = Evaluator(rules.width, rules.height, self._choose_weights())
         self._work = self._think()
 
     @property
     def positions(self) -> int:
+        """How many positions have been searched so far."""
         return self._motion.positions
 
     def run(self) -> None:
-        """One frame's thinking. It stops at the first pause after the skill's number of positions."""
+        """Do one frame's thinking. It stops at the first pause after the skill's number of positions."""
         enough = self.positions + self._skill.positions
         for _ in self._work:
             if self.positions >= enough:
                 return
         self.done = True
 
-    def _taste(self) -> Taste:
-        field, rules = self._motion.field, self._motion.rules
-        if not self._skill.tetrises or self._jewels or rules.width < 8 * self._pieces[0].scale:
+    def _choose_weights(self) -> Weights:
+        """Decide whether to build for tetrises, and how boldly."""
+        rules = self._motion.rules
+        too_narrow = rules.width < _LEAST_WIDTH_FOR_TETRISES * self._pieces[0].scale
+        if not self._skill.tetrises or self._jewels or too_narrow:
             return SURVIVAL
-        if any(len(piece.shapes[0].cells) > 4 * piece.scale**2 for piece in self._pieces):
-            return SURVIVAL  # an odd piece needs the whole width
+        if any(len(piece.shapes[0].cells) > _TETROMINO_CELLS * piece.scale**2 for piece in self._pieces):
+            return SURVIVAL  # A piece with more cells than a tetromino needs the whole width.
         # With no hold at high gravity, one unlucky piece can ruin a tall stack.
-        tall = field.bits >> rules.height // 3 * STRIDE
-        return WARY_TETRISES if tall and self._heavy and not rules.hold else TETRISES
+        above_lowest_third = self._motion.field.bits >> (rules.height // 3 * STRIDE)
+        if above_lowest_third and self._heavy_gravity and not rules.hold:
+            return WARY_TETRISES
+        return TETRISES
 
     def _think(self) -> Iterator[None]:
+        """Try every placement that is in reach now, and then follow the best of them through the previews."""
         piece, *previews = self._pieces
-        futures: list[Future] = []
-        if self._hold_now and not self._box and previews:  # an empty box is a choice less for every later piece
-            yield from self._place(previews[0], piece, futures, by_hold=True)
-        if futures:
-            del previews[0]
+        candidates: list[Candidate] = []
+        # An empty hold box leaves every later piece with one choice fewer, so it is filled at the first chance.
+        if self._may_hold_now and not self._held_piece and previews:
+            yield from self._add_placements(previews[0], piece, candidates, by_hold=True)
+        if candidates:
+            del previews[0]  # Filling the box has brought that piece into play.
         else:
-            yield from self._place(piece, self._box, futures, by_hold=False)
-            if self._hold_now and self._box and self._box != piece:
-                yield from self._place(self._box, piece, futures, by_hold=True)
-        if self._slip and futures:
-            self.best = nlargest(self._slip + 1, futures, key=_SCORE)[-1].first
+            yield from self._add_placements(piece, self._held_piece, candidates, by_hold=False)
+            if self._may_hold_now and self._held_piece and self._held_piece != piece:
+                yield from self._add_placements(self._held_piece, piece, candidates, by_hold=True)
+
+        if self._skip_best and candidates:
+            best_few = nlargest(self._skip_best + 1, candidates, key=_score_of)
+            self.best = best_few[-1].first_placement
         elif self._skill.look_ahead and not previews:
-            yield from self._expect_anything(futures)
+            yield from self._expect_any_piece(candidates)
         else:
             for preview in previews[: self._skill.look_ahead]:
-                yield from self._look_ahead(preview, futures)
+                yield from self._look_ahead(preview, candidates)
 
-    def _place(self, piece: Piece, box: Piece | None, futures: list[Future], *, by_hold: bool) -> Iterator[None]:
-        """Add every placement of `piece` that is in reach to `futures`."""
-        top = max(map(_SCORE, futures), default=None)
+    def _add_placements(
+        self, piece: Piece, held: Piece | None, candidates: list[Candidate], *, by_hold: bool
+    ) -> Iterator[None]:
+        """Add a candidate for every placement of `piece` that is in reach. `held` is then in the hold box."""
+        best_score = max(map(_score_of, candidates), default=None)
         for step in self._reach(piece, by_hold).placements():
             if step:
-                now = Future(
-                    0, (self._ready - step.frame) * _FRAME_COST, self._motion.field.bits, self._jewels, box, step
-                )
-                futures.append(future := self._lock(now, landed(step.falling), box))
-                if top is None or future.score > top:
-                    top, self.best = future.score, step
+                time_score = (self._ready_at - step.frame) * _FRAME_COST
+                before_lock = Candidate(0, time_score, self._motion.field.bits, self._jewels, held, step)
+                candidate = self._lock(before_lock, landed(step.falling), held)
+                candidates.append(candidate)
+                if best_score is None or candidate.score > best_score:
+                    best_score = candidate.score
+                    self.best = step
             yield
 
     def _reach(self, piece: Piece, by_hold: bool) -> Reach:
-        motion, ready, start = self._motion, self._ready, self._start
+        """Set up the search for the routes of `piece`. With `by_hold`, it has to be brought into play through hold."""
+        motion = self._motion
         reach = Reach(motion, piece, self._skill)
-        if start is None and ready <= self._spawn_at and (motion.ihs or not by_hold):
-            reach.start_on_entry(self._spawn_at, ready, hold=by_hold)
-        elif start := start or motion.enter(self._pieces[0], self._spawn_at, 0, None):
-            start = motion.wait(start, ready - 1 - start.frame)
-            if not by_hold:
-                reach.start_in_play(start)
-            elif not start.locked:
-                reach.start_on_entry(start.frame + 1, start.frame + 1, hold=True, before=start)
+        start = self._current_step
+        if start is None:
+            ready_on_entry = self._ready_at <= self._spawn_at
+            if ready_on_entry and (motion.ihs or not by_hold):
+                reach.start_on_entry(self._spawn_at, self._ready_at, hold=by_hold)
+                return reach
+            start = motion.enter(self._pieces[0], self._spawn_at, 0, None)
+            if start is None:
+                return reach  # There is no room to enter, so there are no routes.
+        # The piece is left alone until the frame before the first press.
+        start = motion.wait(start, self._ready_at - 1 - start.frame)
+        if not by_hold:
+            reach.start_in_play(start)
+        elif not start.locked:
+            reach.start_on_entry(start.frame + 1, start.frame + 1, hold=True, before=start)
         return reach
 
-    def _look_ahead(self, piece: Piece, futures: list[Future]) -> Iterator[None]:
-        """Replace `futures` by what the best few of them lead to with one more piece."""
-        later: dict[tuple[int, str], Future] = {}
-        top = None
-        for future in nlargest(self._skill.breadth, futures, key=_SCORE):
-            choices = [(piece, future.held)]
-            if self._hold and future.held and future.held != piece:
-                choices.append((future.held, piece))
-            for played, box in choices:
-                for after in self._follow(future, played, box):
-                    later.setdefault((after.bits, box.name if box else ""), after)
-                    if top is None or after.score > top:
-                        top, self.best = after.score, after.first
+    def _look_ahead(self, piece: Piece, candidates: list[Candidate]) -> Iterator[None]:
+        """Replace `candidates` with what the best few of them lead to after one more piece."""
+        later: dict[tuple[int, str], Candidate] = {}  # Of those with the same stack and hold box, the first is kept.
+        best_score = None
+        for candidate in nlargest(self._skill.breadth, candidates, key=_score_of):
+            choices = [(piece, candidate.held)]
+            if self._may_hold and candidate.held and candidate.held != piece:
+                choices.append((candidate.held, piece))
+            for played, held in choices:
+                held_name = held.name if held else ""
+                for result in self._easy_results(candidate, played, held):
+                    later.setdefault((result.bits, held_name), result)
+                    if best_score is None or result.score > best_score:
+                        best_score = result.score
+                        self.best = result.first_placement
                 yield
-        futures[:] = later.values()
+        candidates[:] = later.values()
 
-    def _expect_anything(self, futures: list[Future]) -> Iterator[None]:
-        """With no preview to go by, prefer the stack that suits the average piece."""
-        top = None
-        for future in nlargest(self._skill.breadth, futures, key=_SCORE):
+    def _expect_any_piece(self, candidates: list[Candidate]) -> Iterator[None]:
+        """Choose the candidate that does best over all the pieces that could come, as there is no preview to go by."""
+        best_total = None
+        for candidate in nlargest(self._skill.breadth, candidates, key=_score_of):
             total = 0.0
-            for piece in self._any_piece:
-                total += max(map(_SCORE, self._follow(future, piece, future.held)), default=_TOPPED_OUT)
+            for piece in self._possible_pieces:
+                results = self._easy_results(candidate, piece, candidate.held)
+                total += max(map(_score_of, results), default=_TOPPED_OUT_SCORE)
                 yield
-            if top is None or total > top:
-                top, self.best = total, future.first
+            if best_total is None or total > best_total:
+                best_total = total
+                self.best = candidate.first_placement
 
-    def _follow(self, future: Future, piece: Piece, box: Piece | None) -> list[Future]:
-        system, rules = self._motion.system, self._motion.rules
-        places = easy_placements(Outline(future.bits, rules.width), piece, system, rules.height, heavy=self._heavy)
-        return [self._lock(future, cells, box) for cells in places]
+    def _easy_results(self, candidate: Candidate, piece: Piece, held: Piece | None) -> list[Candidate]:
+        """Return what a candidate becomes after each of the easy placements of one more piece."""
+        rules = self._motion.rules
+        field = Outline(candidate.bits, rules.width)
+        places = easy_placements(field, piece, self._motion.system, rules.height, heavy=self._heavy_gravity)
+        return [self._lock(candidate, cells, held) for cells in places]
 
-    def _lock(self, future: Future, cells: int, box: Piece | None) -> Future:
+    def _lock(self, candidate: Candidate, cells: int, held: Piece | None) -> Candidate:
+        """Add a piece's cells to a candidate's stack, clear any full rows, and score the result."""
         self._motion.positions += 1
-        judge = self._judge
-        _, earned, bits, jewels, _, first = future
+        evaluator = self._evaluator
+        _, earned, bits, jewels, _, first_placement = candidate
         bits |= cells
-        if rows := judge.full_rows(bits):
-            bits, jewels = without_rows(bits, rows), jewels and without_rows(jewels, rows)
-            earned += judge.taste.clears[min(rows.bit_count(), len(judge.taste.clears) - 1)]
-        score = earned + judge.score(bits)
+        full_rows = evaluator.full_rows(bits)
+        if full_rows:
+            bits = without_rows(bits, full_rows)
+            if jewels:
+                jewels = without_rows(jewels, full_rows)
+            clear_scores = evaluator.weights.clears
+            earned += clear_scores[min(full_rows.bit_count(), len(clear_scores) - 1)]
+        score = earned + evaluator.score(bits)
         if jewels:
-            score += judge.jewel_score(bits, jewels)
-        if box and box.shapes[0].width >= 4 * box.scale:
-            score += judge.taste.spare_i
-        return Future(score, earned, bits, jewels, box, first)
+            score += evaluator.jewel_score(bits, jewels)
+        if held and held.shapes[0].width >= _I_LENGTH * held.scale:
+            score += evaluator.weights.held_i
+        return Candidate(score, earned, bits, jewels, held, first_placement)
 
 
-def _jewels(field: Field) -> int:
-    return sum(
-        1 << y * STRIDE + x
-        for y, row in enumerate(field.grid)
-        if field.rows[y]
-        for x, cell in enumerate(row)
-        if cell and cell.mark == "jewel"
-    )
+def _jewel_bits(field: Field) -> int:
+    """Return the cells of a field that are jewels, as bits."""
+    jewels = 0
+    for y, row in enumerate(field.grid):
+        if not field.rows[y]:
+            continue
+        for x, cell in enumerate(row):
+            if cell and cell.mark == "jewel":
+                jewels |= 1 << (y * STRIDE + x)
+    return jewels

@@ -1,4 +1,4 @@
-"""Where a piece can really go: a search over button presses, soonest first."""
+"""Finds every place that a piece can really get to, by trying button presses in the order of their frames."""
 
 from __future__ import annotations
 
@@ -6,164 +6,212 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from termtetris.bot.search.bitboard import ROWS
-from termtetris.bot.search.motion import Motion, Step, das_steps
+from termtetris.bot.search.motion import Motion, Step, das_shifts
 from termtetris.bot.skills import Skill
 from termtetris.engine.buttons import HOLD, LEFT, RIGHT, SONIC, quarter_turns
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import cover
 from termtetris.engine.pieces import STRIDE, Piece
 
-_SHIFTS = ((LEFT, -1), (RIGHT, 1))
-_LONGEST_FALL = 60  # frames that a lower row is worth waiting for
+_DIRECTIONS = ((LEFT, -1), (RIGHT, 1))  # each button, and the sign of the change in x that it makes
+_LONGEST_FALL_FRAMES = 60  # No lower row is worth a longer wait.
+_FASTEST_REPEAT_FRAMES = 2  # To tap one button again, it has to be up for a frame in between.
 
 
 def landed(falling: Falling) -> int:
-    """The cells that the piece would lock in if it were dropped now, as bits of a stack."""
+    """Return the cells in which the piece would lock if it were dropped now, as the bits of a stack."""
     shape = falling.shape
-    return shape.mask << (falling.landing + shape.bottom) * STRIDE + falling.x + shape.left
+    # The mask has the shape in the bottom left corner, so this shift carries it to its row and column.
+    return shape.mask << ((falling.landing + shape.bottom) * STRIDE + falling.x + shape.left)
 
 
 class Reach:
-    """The routes of one piece. Say how it can start, then read `placements`.
+    """The search for one piece's routes. Call `start_in_play` or `start_on_entry`, and then read `placements`.
 
     Only the soonest way to each position is followed, so a route that depends on arriving late is missed.
     """
 
     def __init__(self, motion: Motion, piece: Piece, skill: Skill) -> None:
-        self._motion, self._piece, self._skill = motion, piece, skill
-        self._turns, self._das = _useful_turns(piece, motion.turns), das_steps(motion.speed)
-        looks = [shape.cells for shape in piece.shapes]
-        self._alike = [looks.index(cells) for cells in looks]
-        self._overhangs = cover(motion.field.bits) != motion.field.bits
-        # Under a ceiling, the highest y at which every turn has room.
+        self._motion = motion
+        self._piece = piece
+        self._skill = skill
+        self._turn_buttons = _useful_turns(piece, motion.turn_buttons)
+        self._das_shifts = das_shifts(motion.speed)
+        # For each rotation state, this has the first state with the same cells. The search treats the two as one.
+        cells_by_state = [shape.cells for shape in piece.shapes]
+        self._first_state_like = [cells_by_state.index(cells) for cells in cells_by_state]
+        # A piece is only worth bringing down before its last move if there is a hole for it to slide or turn into.
+        self._tries_tucks = cover(motion.field.bits) != motion.field.bits
+        # Under a ceiling, this is the highest y at which every turn has room.
         self._turning_row = ROWS if piece.ceiling is None else piece.ceiling - piece.shapes[0].box
-        self._soonest: dict[tuple[int, ...], int] = {}
-        self._open: list[tuple[int, int, Step]] = []
-        self._offers = 0
+        self._soonest_frame: dict[tuple[int, ...], int] = {}  # by `_position`
+        # This is a heap of the steps to go on from. They are sorted by frame, and then by when they were added.
+        self._pending: list[tuple[int, int, Step]] = []
+        self._steps_added = 0
 
     def start_in_play(self, step: Step) -> None:
-        """The piece is in the well, and buttons can go down on the frame after `step`."""
-        self._offer(step)
-        for direction, sign in _SHIFTS:
-            if not step.held & direction and self._das_pays(0):
+        """Start from a piece that is in the well. Buttons can go down on the frame after `step`."""
+        self._add(step)
+        for direction, sign in _DIRECTIONS:
+            if not step.held & direction and self._das_beats_taps(0):
                 self._slide(step, direction, sign, 0)
 
-    def start_on_entry(self, frame: int, ready: int, *, hold: bool, before: Step | None = None) -> None:
-        """The piece enters on `frame`, turned or not. DAS can be charged from the frame `ready`."""
+    def start_on_entry(self, frame: int, ready_at: int, *, hold: bool, before: Step | None = None) -> None:
+        """Start from a piece that enters on `frame`, with or without an initial rotation.
+
+        DAS can be charged from the frame `ready_at`. With `hold`, the piece is brought in by the hold button.
+        `before` is the step that leads up to the entry, if there is one.
+        """
         motion = self._motion
-        charge = min(frame - ready + 1, motion.speed.das) if motion.early_das else 0
-        irs = self._turns if motion.irs else ()
-        for turn in (0, *irs):
-            entry = motion.enter(self._piece, frame, turn | HOLD * hold, before)
+        charge = min(frame - ready_at + 1, motion.speed.das) if motion.early_das else 0
+        hold_button = HOLD if hold else 0
+        initial_turns = self._turn_buttons if motion.irs else ()
+        for turn in (0, *initial_turns):
+            entry = motion.enter(self._piece, frame, turn | hold_button, before)
             if entry is None:
                 continue
-            self._offer(entry)
-            for direction, sign in _SHIFTS if charge and self._das_pays(charge) else ():
-                step = before
-                for early in range(frame - charge + 1, frame):
-                    step = Step(entry.falling, early, direction, step)
-                self._slide(Step(entry.falling, frame, entry.held | direction, step), direction, sign, charge)
+            self._add(entry)
+            if charge and self._das_beats_taps(charge):
+                self._slide_from_entry(entry, charge)
 
     def placements(self) -> Iterator[Step | None]:
-        """The last step before the drop, once for each place to lock. A None is only a chance to pause."""
+        """Yield the last step before the drop, once for each place to lock in. A None is only a chance to pause."""
         found: set[int] = set()
-        while self._open:
-            step = heappop(self._open)[2]
-            if self._soonest[self._key(step)] < step.frame:
-                continue
+        while self._pending:
+            _, _, step = heappop(self._pending)
+            if self._soonest_frame[self._position(step)] < step.frame:
+                continue  # A quicker way to this position has turned up since the step was added.
             cells = landed(step.falling)
             yield None if cells in found else step
             found.add(cells)
             if not step.locked:
                 self._try_moves(step)
 
-    def _key(self, step: Step) -> tuple[int, ...]:
+    def _position(self, step: Step) -> tuple[int, ...]:
+        """Return what tells one position from another. Two heights in mid-air mostly count as the same position."""
         falling = step.falling
-        rests, cramped = falling.y == falling.landing, falling.y > self._turning_row
-        return self._alike[falling.state], falling.x, falling.landing, rests, cramped, step.locked
+        is_resting = falling.y == falling.landing
+        too_high_to_turn = falling.y > self._turning_row
+        state = self._first_state_like[falling.state]
+        return state, falling.x, falling.landing, is_resting, too_high_to_turn, step.locked
 
-    def _offer(self, step: Step) -> None:
-        key = self._key(step)
-        if step.frame < self._soonest.get(key, step.frame + 1):
-            self._soonest[key] = step.frame
-            self._offers += 1
-            heappush(self._open, (step.frame, self._offers, step))
+    def _add(self, step: Step) -> None:
+        """Keep a step to go on from, unless its position has already been reached as soon."""
+        position = self._position(step)
+        soonest = self._soonest_frame.get(position)
+        if soonest is None or step.frame < soonest:
+            self._soonest_frame[position] = step.frame
+            self._steps_added += 1
+            heappush(self._pending, (step.frame, self._steps_added, step))
 
-    def _das_pays(self, charge: int) -> bool:
-        """Whether DAS would start before taps had reached the wall."""
-        return self._motion.speed.das - charge < max(self._skill.tap_frames, 2) * (self._motion.field.width // 2 - 2)
+    def _das_beats_taps(self, charge: int) -> bool:
+        """Say whether DAS, already charged for `charge` frames, would start before taps had reached the wall."""
+        frames_per_tap = max(self._skill.tap_frames, _FASTEST_REPEAT_FRAMES)
+        taps_to_wall = self._motion.field.width // 2 - 2  # The piece starts in the middle, and has a width of its own.
+        return self._motion.speed.das - charge < frames_per_tap * taps_to_wall
+
+    def _slide_from_entry(self, entry: Step, charge: int) -> None:
+        """Slide each way, with the direction held for `charge` frames up to and including that of the entry."""
+        for direction, sign in _DIRECTIONS:
+            step = entry.before
+            for frame in range(entry.frame - charge + 1, entry.frame):
+                step = Step(entry.falling, frame, direction, step)
+            charged_entry = Step(entry.falling, entry.frame, entry.held | direction, step)
+            self._slide(charged_entry, direction, sign, charge)
 
     def _slide(self, step: Step, direction: int, sign: int, charge: int) -> None:
         """Keep a direction held until the piece is stopped. It can be let go at any column on the way."""
-        for steps in self._das[charge:]:
+        for shifts in self._das_shifts[charge:]:
             if step.locked:
                 return
-            x, step = step.falling.x, self._motion.after(step, direction, sign * steps)
-            if step.falling.x != x:
-                self._offer(step)
-            elif steps:
-                return
+            x_before = step.falling.x
+            step = self._motion.after(step, direction, sign * shifts)
+            if step.falling.x != x_before:
+                self._add(step)
+            elif shifts:
+                return  # The piece should have moved, so something is in its way.
 
     def _try_moves(self, step: Step) -> None:
-        motion, falling = self._motion, step.falling
-        if step.held:
+        """Add the steps that one more move leads to: a shift, a turn, both at once, or a drop that does not lock."""
+        motion = self._motion
+        falling = step.falling
+        if step.held:  # The hands need time between two presses.
             step = motion.wait(step, self._skill.tap_frames - 1)
-        for direction, sign in _SHIFTS:
+        for direction, sign in _DIRECTIONS:
             if motion.field.fits(falling.shape, falling.x + sign * self._piece.step, step.falling.y):
                 moved = self._tap(step, direction, sign)
                 if motion.system.shift_first and self._synchro_helps(step, moved):
-                    for turn in self._turns:
+                    for turn in self._turn_buttons:
                         self._tap(step, direction | turn, sign)
-        for turn in self._turns:
+        for turn in self._turn_buttons:
             moved = self._tap(step, turn, 0)
             if not motion.system.shift_first and self._synchro_helps(step, moved):
-                for direction, sign in _SHIFTS:
+                for direction, sign in _DIRECTIONS:
                     self._tap(step, direction | turn, sign)
         if falling.y > self._turning_row > falling.landing:
-            self._lower(step, self._turning_row)
-        if self._overhangs and falling.y > falling.landing:
+            self._soft_drop_to(step, self._turning_row)
+        if self._tries_tucks and falling.y > falling.landing:
             self._land(step)
 
     def _tap(self, step: Step, buttons: int, sign: int) -> Step:
-        if step.held & buttons:  # a button has to come up before it can be pressed again
+        """Press some buttons for one frame, and add and return the result. `sign` is 0 unless one is a direction."""
+        if step.held & buttons:  # A button has to come up before it can be pressed again.
             step = self._motion.wait(step, 1)
         if not step.locked:
-            step = self._motion.after(step, buttons, sign * self._das[0])
-            self._offer(step)
+            step = self._motion.after(step, buttons, sign * self._das_shifts[0])
+            self._add(step)
         return step
 
     def _synchro_helps(self, step: Step, moved: Step) -> bool:
-        """Two moves on one frame go further than two taps only if the piece would fall between them."""
+        """Say whether to try a synchro, which is a shift and a turn on the same frame.
+
+        It gets further than two separate taps only if the piece would fall between them.
+        """
         return self._skill.synchros and moved.falling.y < step.falling.y
 
     def _land(self, step: Step) -> None:
         """Bring the piece down without locking it, for a tuck or a spin."""
         if self._motion.drop_button == SONIC:
             self._tap(step, SONIC, 0)
-        elif self._motion.speed.lock and self._beside_overhang(step.falling):
-            self._lower(step, step.falling.landing)
+        elif self._motion.speed.lock and self._worth_landing(step.falling):
+            self._soft_drop_to(step, step.falling.landing)
 
-    def _lower(self, step: Step, y: int) -> None:
-        """Soft drop to this row, letting go for the last of the way if it would lock the piece."""
-        motion, falling, last = self._motion, step.falling, step.frame + _LONGEST_FALL
+    def _soft_drop_to(self, step: Step, y: int) -> None:
+        """Soft drop to this row. The button is let go for the last of the way if it would lock the piece."""
+        motion = self._motion
         physics = motion.physics
-        while falling.y > y and step.frame < last and not step.locked:
+        falling = step.falling
+        give_up_at = step.frame + _LONGEST_FALL_FRAMES
+        while falling.y > y and step.frame < give_up_at and not step.locked:
             would_land = falling.gravity_progress + physics.soft_fall >= (falling.y - falling.landing) * physics.row
-            step = motion.after(step, 0 if would_land and physics.soft_locks else motion.soft)
+            would_lock = would_land and physics.soft_locks
+            step = motion.after(step, 0 if would_lock else motion.soft_button)
             falling = step.falling
-        self._offer(step)
+        self._add(step)
 
-    def _beside_overhang(self, falling: Falling) -> bool:
-        bits, cells = self._motion.field.bits, landed(falling)
-        return bool((cover(bits) ^ bits) & (cells << 1 | cells >> 1))
+    def _worth_landing(self, falling: Falling) -> bool:
+        """Say whether the piece would land beside a hole, which it might then slide or turn into."""
+        stack = self._motion.field.bits
+        holes = cover(stack) ^ stack  # Filling in the holes changes just these cells.
+        cells = landed(falling)
+        beside_piece = (cells << 1) | (cells >> 1)  # the piece moved one column to either side
+        return bool(holes & beside_piece)
 
 
 def _useful_turns(piece: Piece, buttons: tuple[int, ...]) -> tuple[int, ...]:
-    """The rotation buttons that the piece answers to, leaving out one that does just what another does."""
-    turns: dict[object, int] = {}
+    """Return the rotation buttons that can change the piece's cells. Of two that do the same, the first is kept."""
+    button_by_effect: dict[object, int] = {}
     for button in buttons:
-        ends = [(state, (state + quarter_turns(button)) % 4) for state in range(4)]
-        effect = tuple([(piece.shapes[after].cells, piece.kicks.get((state, after))) for state, after in ends])
-        if any(kicks and cells != shape.cells for (cells, kicks), shape in zip(effect, piece.shapes, strict=True)):
-            turns.setdefault(effect, button)
-    return tuple(turns.values())
+        quarters = quarter_turns(button)
+        effect = []  # the new cells and the kicks, for a turn from each state
+        changes_cells = False
+        for state, shape in enumerate(piece.shapes):
+            new_state = (state + quarters) % 4
+            new_cells = piece.shapes[new_state].cells
+            kicks = piece.kicks.get((state, new_state))
+            effect.append((new_cells, kicks))
+            if kicks and new_cells != shape.cells:
+                changes_cells = True
+        if changes_cells:
+            button_by_effect.setdefault(tuple(effect), button)
+    return tuple(button_by_effect.values())

@@ -1,1 +1,1 @@
-"""Which piece comes next."""
+"""Decides which piece comes next."""

@@ -22,6 +22,9 @@ class Avalanche(Block):
         Number(1, 9), 2, "A twist that clears at least this many lines breaks the whole stack, above the lines too."
     )
 
+    def required_counters(self) -> tuple[str, ...]:
+        return ("twists",)
+
     # The lock decides that there will be an avalanche, but it starts only at the end of the frame on which the full
     # rows vanish. `on_frame` is paused on all other frames.
 

@@ -1,3 +1,5 @@
+"""An outside bot as a player and as an adviser, and each way in which it can fail."""
+
 import time
 
 import pytest
@@ -23,6 +25,7 @@ def attempts(waiting_for):
 
 
 def play(bot, game, pieces):
+    """Have the bot play until this many pieces have locked, and return the events."""
     events = []
     for _ in attempts(f"{pieces} pieces"):
         if game.counters["pieces"] >= pieces or game.over:
@@ -36,12 +39,13 @@ def play(bot, game, pieces):
 
 
 def hint(bot, game):
+    """Wait for the bot's advice, and return its cells as a set, or None if it has none."""
     for _ in attempts("a hint"):
         found = bot.think(game)
         if found is not None or not bot.waiting:
             break
         time.sleep(0.002)
-    return found and set(found)
+    return set(found) if found else None
 
 
 def game_with(sequence, board=(), sets=None):
@@ -52,6 +56,7 @@ def game_with(sequence, board=(), sets=None):
 
 
 def locks(events):
+    """Return the name and the cells of each piece that locked."""
     return [(event.falling.piece.name, set(event.falling.cells)) for event in events if isinstance(event, Locked)]
 
 
@@ -65,7 +70,8 @@ def test_centres(piece, facing):
 
 
 def test_a_hundred_pieces_on_one_start_with_both_boards_alike(home):
-    guest, game = Guest(home), game_of("marathon", seed=1)
+    guest = Guest(home)
+    game = game_of("marathon", seed=1)
     with OutsideBot(guest.command, pause=0) as bot:
         locked = locks(play(bot, game, 100))
         assert bot.name == "Testbot"
@@ -89,7 +95,9 @@ def test_other_rules(home, mode):
 
 
 def test_the_first_legal_move_is_played_through_hold(home):
-    floating, not_dealt, outside = move("T", "north", 4, 5), move("O", "north", 0, 0), move("T", "north", -9, 10**30)
+    floating = move("T", "north", 4, 5)
+    not_dealt = move("O", "north", 0, 0)
+    outside = move("T", "north", -9, 10**30)
     guest = Guest(home, "scripted", [floating, not_dealt, outside, move("I", "north", 1, 0), move("T", "north", 4, 0)])
     game = game_with("TIS")
     with OutsideBot(guest.command, pause=0) as bot:
@@ -122,7 +130,8 @@ def test_spins(home, board, wanted, announced):
 
 
 def test_a_hint_follows_play_undo_and_edits(home):
-    guest, game = Guest(home), game_with("IO", ["######...."])
+    guest = Guest(home)
+    game = game_with("IO", ["######...."])
     gap = {(x, 0) for x in range(6, 10)}
     with OutsideBot(guest.command, pause=0) as bot:
         assert hint(bot, game) == hint(bot, game) == gap
@@ -137,7 +146,8 @@ def test_a_hint_follows_play_undo_and_edits(home):
 
 
 def test_an_answer_about_an_older_board_is_not_shown(home):
-    guest, game = Guest(home), game_with("I", ["######...."])
+    guest = Guest(home)
+    game = game_with("I", ["######...."])
     with OutsideBot(guest.command, pause=0.05) as bot:
         for _ in attempts("the bot to be told the board"):
             if "start" in guest.kinds():
@@ -171,7 +181,8 @@ def test_an_answer_about_an_older_board_is_not_shown(home):
 )
 @pytest.mark.parametrize("use", [lambda bot, game: play(bot, game, 1), hint], ids=["take", "think"])
 def test_a_failure_is_one_line_and_leaves_no_process(home, manner, moves, words, use):
-    guest, game = Guest(home, manner, moves), game_with("T")
+    guest = Guest(home, manner, moves)
+    game = game_with("T")
     with OutsideBot(guest.command, limit=2 if manner in ("mute", "hangs") else 20, pause=0) as bot:
         for _ in range(2):
             with pytest.raises(UserError, match=words):
@@ -180,7 +191,8 @@ def test_a_failure_is_one_line_and_leaves_no_process(home, manner, moves, words,
 
 
 def test_giving_up_ends_a_player_but_not_an_adviser(home):
-    guest, game = Guest(home, "scripted", []), game_with("T")
+    guest = Guest(home, "scripted", [])
+    game = game_with("T")
     with OutsideBot(guest.command, pause=0) as bot:
         assert hint(bot, game) is None
         with pytest.raises(UserError, match="has no move"):

@@ -1,3 +1,5 @@
+"""The review of a finished game: the mistakes that it finds, and how it divides up the time."""
+
 import pytest
 
 from termtetris import Input, buttons, make_game
@@ -38,15 +40,18 @@ def test_the_bot_may_choose_to_hold():
 
 def test_an_initial_hold_is_undone_in_the_position_that_is_judged():
     game = game_of(pieces="IJLOTSZIJL", countdown=0)
-    turns, found = Turns(game), []
+    turns = Turns(game)
+    found = []
     for frames, names in [(1, "hold"), DROP, (30, "hold"), DROP, (30, ""), DROP]:
         for frame in range(frames):
             events = game.step(Input(buttons(names), 0 if frame else buttons(names)))
-            found += filter(None, [turns.note(game, events)])
-    assert [
-        ("".join(p.name for p in t.game.seat.queue[:3]), t.game.seat.held and t.game.seat.held.name) for t in found
-    ] == [("IJL", None), ("LOT", "I"), ("OTS", "L")]
-    assert [(t.played.piece.name, t.played.by_hold) for t in found] == [("J", True), ("I", True), ("O", False)]
+            turn = turns.note(game, events)
+            if turn:
+                found.append(turn)
+    seats = [turn.game.seat for turn in found]
+    assert ["".join(piece.name for piece in seat.queue[:3]) for seat in seats] == ["IJL", "LOT", "OTS"]
+    assert [seat.held.name if seat.held else None for seat in seats] == [None, "I", "L"]
+    assert [(turn.played.piece.name, turn.played.by_hold) for turn in found] == [("J", True), ("I", True), ("O", False)]
 
 
 def test_the_time_is_split_frame_by_frame():

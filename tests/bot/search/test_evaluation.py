@@ -17,7 +17,7 @@ def test_a_clear_is_the_same_as_the_engines():
     assert without_rows(field.bits, rows) == field.without_rows(field.full_rows()).bits
 
 
-@pytest.mark.parametrize("taste", [TETRISES, SURVIVAL], ids=["tetrises", "survival"])
+@pytest.mark.parametrize("weights", [TETRISES, SURVIVAL], ids=["tetrises", "survival"])
 @pytest.mark.parametrize(
     ("better", "worse"),
     [
@@ -26,6 +26,6 @@ def test_a_clear_is_the_same_as_the_engines():
         ("..####.... .#######..", "..#.#..... ..#.#..... ..#.#..... .####....."),  # a shaft
     ],
 )
-def test_the_cleaner_stack_scores_more(taste, better, worse):
-    judge = Evaluator(10, 20, taste)
-    assert judge.score(field_of(better).bits) > judge.score(field_of(worse).bits)
+def test_the_cleaner_stack_scores_more(weights, better, worse):
+    evaluator = Evaluator(10, 20, weights)
+    assert evaluator.score(field_of(better).bits) > evaluator.score(field_of(worse).bits)

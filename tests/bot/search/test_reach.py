@@ -46,7 +46,7 @@ ROUGH = """
 
 
 def board(picture, piece, rotation="ars", **speed):
-    """A game in its countdown, and the cells marked * in the picture."""
+    """Return a game in its countdown, and the cells marked * in the picture."""
     rows = picture.split()
     sets = {f"speed.{key}": value for key, value in ({"gravity": "20G"} | speed).items()}
     field = tuple(row.replace("*", ".") for row in rows)
@@ -55,8 +55,9 @@ def board(picture, piece, rotation="ars", **speed):
 
 
 def routes(game, skill="perfect"):
-    """The last step of each route, by the cells where it ends."""
-    motion, falling = Motion(game), game.seat.falling
+    """Return the last step of each route, by the cells where it ends."""
+    motion = Motion(game)
+    falling = game.seat.falling
     reach = Reach(motion, falling.piece if falling else game.seat.queue[0], SKILLS[skill])
     if falling:
         reach.start_in_play(Step(falling, game.frame, 0, None))
@@ -67,11 +68,17 @@ def routes(game, skill="perfect"):
 
 
 def follow(game, last):
-    """Play a route on a copy, then drop. Returns the cells that lock."""
-    game, route, before = game.copy(), last.route(), 0
+    """Play a route on a copy of the game, drop the piece, and return the cells in which it locks."""
+    game = game.copy()
+    route = last.route()
+    before = 0
     while True:
         frame = game.frame + 1
-        held = route[frame].held if frame in route else HARD * (frame > last.frame)
+        held = 0
+        if frame in route:
+            held = route[frame].held
+        elif frame > last.frame:
+            held = HARD
         for event in game.step(Input(held, held & ~before)):
             if isinstance(event, Locked):
                 return frozenset(event.falling.cells)
