@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from termtetris import buttons
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.play.timeline import Timeline
 from termtetris.storage.database import transaction
 from termtetris.storage.records import _insert
@@ -57,7 +57,7 @@ def store_games():
 def seek_times():
 
     [case] = [case for case in load("games") if case["id"] == "master-no-cools"]
-    run = Run(setup_of(pieces=case["pieces"]))
+    run = SoloRun(setup_of(pieces=case["pieces"]))
     for frame_input in inputs_of((frames, buttons(names)) for frames, names in case["inputs"]):
         run.step(frame_input)
     began = time.perf_counter()

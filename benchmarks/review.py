@@ -4,7 +4,7 @@ import os
 import tempfile
 import time
 
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.text import FPS, clock
 from termtetris.ui.results.review import Review
 from tests.support.desk import Desk
@@ -31,6 +31,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
         times = [measure("master-no-cools", reference_game("master-no-cools"))]
-        fast = bot_plays(Run(setup_of("ultra", {"time_limit.time": "600s"}, seed=1)), frames=600 * FPS)
+        fast = bot_plays(SoloRun(setup_of("ultra", {"time_limit.time": "600s"}, seed=1)), frames=600 * FPS)
         times.append(measure("the bot with no entry delay", replay_of(fast)))
     raise SystemExit(max(times) >= BUDGET_S)

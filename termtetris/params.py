@@ -115,7 +115,7 @@ class Number(Kind[int]):
             return value * int(10**self.places)
         number = value
         if isinstance(value, str) and re.fullmatch(_NUMBER, value):
-            number = float(value) if "." in value else int(value)
+            number = float(value.strip()) if "." in value else int(value.strip())
         if isinstance(number, bool) or not isinstance(number, int | float) or not self.low <= number <= self.high:
             raise self.refuse(value)
         scaled: float = number * 10**self.places

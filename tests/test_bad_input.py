@@ -17,6 +17,7 @@ from tests.support.games import clear, game_of, hold
 INPUTS = {"terminal": 500, "fumen": 200, "sim": 100, "mode": 4, "late": 4, "rotation": 4, "settings": 10}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TARGETS)
 def test_input_is_used_or_refused_in_one_line(name):
     target, rng = TARGETS[name], random.Random(name)
@@ -25,6 +26,7 @@ def test_input_is_used_or_refused_in_one_line(name):
         target.accepts(target.next_input(rng))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", draw.KINDS, ids=" ".join)
 def test_every_block_plays_among_others_with_edge_values(kind, monkeypatch):
     monkeypatch.setattr(files, "FRAMES", 60)

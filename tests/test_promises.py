@@ -21,10 +21,12 @@ def test_every_released_name_flag_and_key_is_still_there():
     assert sorted(set(released) - set(surface())) == []
 
 
+@pytest.mark.slow
 def test_every_released_mode_is_still_there():
     assert len({load_mode(name).name for name in MODES}) == 111
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", REPLAYS, ids=MODES)
 def test_a_game_recorded_by_the_first_release_verifies(text):
     assert parse_replay(text, "the sample").verify() == ""

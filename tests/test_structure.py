@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 from pathlib import Path
 
+import pytest
 import tomli
 
 from termtetris.rules.counters import COUNTERS
@@ -34,11 +35,13 @@ def test_every_package_is_installed():
     assert {".".join(path.parent.relative_to(ROOT).parts) for path in FILES} <= set(listed)
 
 
+@pytest.mark.slow
 def test_no_two_public_classes_share_a_name():
     names = Counter(node.name for _, node in nodes("") if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
 
 
+@pytest.mark.slow
 def test_no_logic_compares_a_readouts_label():
     comparisons = [(place, node) for place, node in nodes("") if isinstance(node, ast.Compare)]
     assert [

@@ -20,7 +20,7 @@ from termtetris.terminal.events import Key, Paste
 from termtetris.terminal.keys.keyboard import Keyboard
 from termtetris.terminal.parsing.parser import Parser
 from termtetris.terminal.parsing.scanner import MAX_TAIL
-from termtetris.ui.editor.fumen import Pages
+from termtetris.ui.editor.fumen import FumenViewer
 from termtetris.ui.game.network import Waiting
 from termtetris.versus.match import Lineup
 
@@ -47,7 +47,7 @@ def fumen(data):
     again = fumens.decode(fumens.encode(pages))
     assert [page[:2] for page in again] == [page[:2] for page in pages]
     with at_desk() as desk:
-        desk.app.push(Pages(desk.app, code, lambda *_: None))
+        desk.app.push(FumenViewer(desk.app, code, lambda *_: None))
         desk.press("right", "enter")
 
 

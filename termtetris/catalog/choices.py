@@ -39,7 +39,7 @@ class Pick(NamedTuple):
     """A game that has been chosen, and that needs only a seed before it can be played."""
 
     setup: Setup
-    board: str  # the name of its ranking, which is empty for the standard game
+    ranking: str  # the name of its ranking, which is empty for the standard game
     rank_by: tuple[str, ...]
     fixed_seed: bool = False  # whether the player has chosen the seed
     practice: bool = False  # whether every game of the mode is practice
@@ -92,7 +92,7 @@ def pick(mode: Mode, choices: Choices, handling: Layer | None = None) -> Pick:
     options = chosen_options(mode, choices.patches)
     return Pick(
         setup,
-        board=_ranking_name(mode, choices, handling, options, setup),
+        ranking=_ranking_name(mode, choices, handling, options, setup),
         rank_by=_rank_by(mode, options),
         fixed_seed=choices.seed is not None,
         practice=mode.about.practice,

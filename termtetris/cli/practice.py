@@ -57,10 +57,10 @@ def _check_fumen(code: str, setup: Setup) -> None:
 
 def _fumen_pages(app: App, code: str, pick: Pick, options: PracticeOptions) -> Scene:
     """Return the scene that shows a fumen's pages, from any of which practice can start."""
-    from termtetris.ui.editor.fumen import Pages
+    from termtetris.ui.editor.fumen import FumenViewer
 
     def play(rows: tuple[str, ...], pieces: str, now: float) -> None:
         setup = pick.setup._replace(field=tuple(rows), pieces=pieces)
         app.push(Practice(app, pick._replace(setup=setup), now, options))
 
-    return Pages(app, code, play)
+    return FumenViewer(app, code, play)

@@ -100,7 +100,7 @@ def _host(home: Home, mode: Mode, given: Choices, address: str, code: str | None
 
 def open_host(home: Home, mode: Mode, given: Choices, address: str, code: str | None) -> Host:
     """Start listening for a guest, who will play by these rules."""
-    from termtetris.network.handshake import LONGEST_BOARD, Host, check_playable, checked_code, parse_address
+    from termtetris.network.handshake import LONGEST_RANKING_NAME, Host, check_playable, checked_code, parse_address
 
     choices = given.over(home.saved_choices(mode))
     own_pick = home.pick(mode, given)
@@ -113,7 +113,7 @@ def open_host(home: Home, mode: Mode, given: Choices, address: str, code: str | 
         if guest_name.lower() == own_name.lower():
             guest_name += " 2"
         lineup = Lineup.of([own_pick.deal(), guest_pick.setup], [own_name, guest_name], own_pick.rank_by)
-        return lineup, own_pick.board[:LONGEST_BOARD]
+        return lineup, own_pick.ranking[:LONGEST_RANKING_NAME]
 
     return Host(parse_address(address, "--host"), checked_code(code), welcome)
 

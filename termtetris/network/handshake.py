@@ -30,7 +30,7 @@ from termtetris.versus.match import Lineup
 PROTOCOL = 1
 MAX_RULES_BYTES = 1024 * 1024
 LOOPBACK = "127.0.0.1"
-LONGEST_BOARD = 1000  # characters in the name of a ranking
+LONGEST_RANKING_NAME = 1000  # characters in the name of a ranking
 _HOST_PLAYER = 0
 _GUEST_PLAYER = 1
 _MOST_CALLERS = 64
@@ -74,8 +74,8 @@ class Meeting(NamedTuple):
 
     link: Link
     lineup: Lineup
-    board: str  # the name of the match's ranking
-    place: int  # which player this side is
+    ranking: str  # the name of the match's ranking
+    player: int  # which player this side is
 
 
 def _normalised_code(code: str) -> str:
@@ -256,7 +256,7 @@ def read_welcome(answer: Table, address: Address, code: str) -> tuple[Lineup, st
         lineup = StoredLineup.parse(answer.get("lineup")).lineup()
         check_playable(lineup.setups[0])
         if answer["type"] == "welcome" and len(lineup.names) == 2:
-            return lineup, Text(LONGEST_BOARD).parse(answer.get("board"))
+            return lineup, Text(LONGEST_RANKING_NAME).parse(answer.get("board"))
     raise Dropped("sent rules that cannot be played")
 
 

@@ -51,9 +51,9 @@ class Session:
         self.link = meeting.link
         self.link.start_clock(now)
         self.lineup = meeting.lineup
-        self.board = meeting.board  # the name of the ranking
-        self.place = meeting.place  # which player this side is: 0 or 1
-        self.other = 1 - self.place
+        self.ranking = meeting.ranking  # the name of the ranking
+        self.player = meeting.player  # which player this side is: 0 or 1
+        self.other = 1 - self.player
         self.other_name = self.lineup.names[self.other]
         self.recording: Recording | None = None  # It is None until the first match starts.
         self.ready = False
@@ -76,7 +76,7 @@ class Session:
         """Start a match. Call this once both sides are ready."""
         if self.recording:  # A rematch needs a new seed, which both sides work out from the old one.
             self.lineup = self.lineup.reseeded("garbage")
-        self.recording = Recording(self.lineup, self.place)
+        self.recording = Recording(self.lineup, self.player)
         self.ready = False
         self.other_ready = False
         self._open_round(now)
@@ -97,11 +97,11 @@ class Session:
         """Play one frame of this side's game, and send it to the other side."""
         assert self.recording
         current = self.recording.match.round
-        attacks_due = current.due(self.place)
-        events = self.recording.step(self.place, frame_input, attacks_due)
+        attacks_due = current.due(self.player)
+        events = self.recording.step(self.player, frame_input, attacks_due)
         inputs = InputLog()
         inputs.append(frame_input)
-        crc = checksum(current.games[self.place])
+        crc = checksum(current.games[self.player])
         self.link.send({"type": "frame", "input": inputs.plain(), "take": attacks_due, "crc": crc}, now)
         return events
 

@@ -20,7 +20,7 @@ class MatchRun(GameRun):
 
     def __init__(self, recording: Recording, people: Collection[int]) -> None:
         self.recording = recording
-        self.player = recording.log.place
+        self.player = recording.log.player
         self.note = ""  # why it was cut short, if it was
         self._people = people
         self._break_frames = 0

@@ -54,7 +54,7 @@ class NetworkRun(MatchRun):
     """A match in which our game keeps to the clock, and the other is played as fast as its inputs arrive."""
 
     def __init__(self, peer: Peer, session: Session, now: float) -> None:
-        super().__init__(session.start_match(now), [session.place])
+        super().__init__(session.start_match(now), [session.player])
         self.peer = peer
         self.session = session
 

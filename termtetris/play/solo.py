@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from termtetris.play.sources import Source
 
 
-class Run(GameRun):
+class SoloRun(GameRun):
     """A game for one. Given a `game`, it goes on from there, and its inputs and tally cover only what follows."""
 
     def __init__(self, setup: Setup, game: Game | None = None) -> None:
@@ -39,7 +39,7 @@ class Run(GameRun):
         self._games = (self.game,)
 
     @classmethod
-    def replayed(cls, setup: Setup, inputs: Iterable[Input]) -> Run:
+    def replayed(cls, setup: Setup, inputs: Iterable[Input]) -> SoloRun:
         """Return a run that has been played this far already."""
         run = cls(setup)
         for frame_input in inputs:
@@ -126,7 +126,7 @@ def circumstances(pick: Pick, profile: str, source: str) -> Table:
     """Return the part of a result that says who played what, when and how."""
     return {
         "mode": pick.setup.mode,
-        "board": pick.board,
+        "board": pick.ranking,
         "rank_by": list(pick.rank_by),
         "profile": profile,
         "played_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),

@@ -24,7 +24,7 @@ class Timeline(GameRun):
 
     def __init__(self, replay: Replay) -> None:
         self.inputs = replay.inputs
-        self.player = replay.match.place if replay.match else 0
+        self.player = replay.match.player if replay.match else 0
         self.fast_forward = 1  # how many frames are played for each frame of the clock
         self.spawns: list[int] = []  # the position at which each piece appeared
         self.length = 0

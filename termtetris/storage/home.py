@@ -98,7 +98,7 @@ class Home:
         """Return what the rules may want to know about the player: their standing and their best section times."""
         name = self.settings.profile
         mode = game.setup.mode
-        ranking = game.board
+        ranking = game.ranking
         standing: Table = {}
         if not ranking:  # Only the standard game, whose ranking has no name, uses the player's standing.
             standing = self.records.standing(name, mode) | {"standard": True}

@@ -32,7 +32,7 @@ class MatchLog(NamedTuple):
     """Everything that is needed to play a match again."""
 
     lineup: Lineup
-    place: int  # the player whose record this is
+    player: int  # the player whose record this is
     rounds: list[list[Side]]  # for each round, the side of each player
 
 
@@ -76,7 +76,7 @@ class MatchPlayback:
     @property
     def game(self) -> Game:
         """The current game of the player whose record this is."""
-        return self.match.round.games[self.log.place]
+        return self.match.round.games[self.log.player]
 
     @property
     def after(self) -> int:
@@ -108,10 +108,10 @@ class MatchPlayback:
                 self.events.append(self.match.round.step(player, inputs.at(position), attacks_taken))
             else:
                 self.events.append(())
-        return self.events[self.log.place]
+        return self.events[self.log.player]
 
     def outcome(self) -> Table:
-        return outcome_of_match(self.match, self.log.place)
+        return outcome_of_match(self.match, self.log.player)
 
 
 def verdict_for(match: Match, player: int) -> str | None:

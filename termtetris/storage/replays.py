@@ -142,7 +142,7 @@ def _plain_match(log: MatchLog) -> Table:
     rounds = []
     for sides in log.rounds:
         rounds.append([{"inputs": side.inputs.plain(), "took": side.took} for side in sides])
-    return plain_lineup(log.lineup) | {"place": log.place, "rounds": rounds}
+    return plain_lineup(log.lineup) | {"place": log.player, "rounds": rounds}
 
 
 class _StoredSide(Record):
@@ -204,7 +204,7 @@ def parse_replay(text: str, source: str) -> Replay:
         setup = file.setup.setup()
         make_game(setup)  # This refuses rules that cannot be played.
         log = file.match.log() if file.match else None
-        if log and setup != log.lineup.setups[log.place]:
+        if log and setup != log.lineup.setups[log.player]:
             raise Invalid("it is not that of the player whose record this is", "setup")
     except (Invalid, UserError, RecursionError) as fault:
         raise UserError(f"{source}: {fault}; {_GET_IT_AGAIN}") from None

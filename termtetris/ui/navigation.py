@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from termtetris.play.keeping import Receipt
     from termtetris.play.match import MatchRun
     from termtetris.play.network import NetworkRun
-    from termtetris.play.solo import Run
+    from termtetris.play.solo import SoloRun
     from termtetris.storage.replays import Replay
     from termtetris.storage.results import Entry, Result
     from termtetris.ui.keys.keymap import Keymap
@@ -114,12 +114,12 @@ class Navigation:
 
         show_code(self._app, code)
 
-    def results(self, run: Run, receipt: Receipt, best: Result | None, restart: Restart, now: float) -> None:
+    def results(self, run: SoloRun, receipt: Receipt, best: Result | None, restart: Restart, now: float) -> None:
         from termtetris.ui.results.solo import Results
 
         self._app.replace(Results(self._app, run, receipt, best, restart, now))
 
-    def practice_results(self, run: Run, receipt: Receipt, restart: Restart, now: float) -> None:
+    def practice_results(self, run: SoloRun, receipt: Receipt, restart: Restart, now: float) -> None:
         from termtetris.ui.results.solo import PracticeResults
 
         self._app.replace(PracticeResults(self._app, run, receipt, None, restart, now))
@@ -136,10 +136,10 @@ class Navigation:
 
         self._app.replace(NetworkResults(self._app, run, pick, receipt, restart, now))
 
-    def rankings(self, mode: str, title: str, board: str, new: Entry | None = None) -> None:
+    def rankings(self, mode: str, title: str, ranking: str, new: Entry | None = None) -> None:
         from termtetris.ui.results.rankings import Rankings
 
-        self._app.push(Rankings(self._app, mode, title, board, new))
+        self._app.push(Rankings(self._app, mode, title, ranking, new))
 
     def watch(self, replay: Replay, now: float) -> None:
         from termtetris.ui.game.replay import Viewer

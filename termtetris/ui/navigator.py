@@ -11,7 +11,7 @@ from termtetris.engine.game import Game
 from termtetris.play.keeping import Receipt
 from termtetris.play.match import MatchRun
 from termtetris.play.network import NetworkRun
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.storage.replays import Replay
 from termtetris.storage.results import Entry, Result
 from termtetris.ui.keys.keymap import Keymap
@@ -59,10 +59,10 @@ class Navigator(Protocol):
     def fumen_code(self, code: str) -> None:
         """Show an exported code, which is also printed on leaving."""
 
-    def results(self, run: Run, receipt: Receipt, best: Result | None, restart: Restart, now: float) -> None:
+    def results(self, run: SoloRun, receipt: Receipt, best: Result | None, restart: Restart, now: float) -> None:
         """Show the results of a game. `best` is the player's best before it."""
 
-    def practice_results(self, run: Run, receipt: Receipt, restart: Restart, now: float) -> None:
+    def practice_results(self, run: SoloRun, receipt: Receipt, restart: Restart, now: float) -> None:
         """Show the results of practice."""
 
     def match_results(self, run: MatchRun, pick: Pick, receipt: Receipt | None, restart: Restart, now: float) -> None:
@@ -73,7 +73,7 @@ class Navigator(Protocol):
     ) -> None:
         """Show the results of a network match, and what has become of the other side."""
 
-    def rankings(self, mode: str, title: str, board: str, new: Entry | None = None) -> None:
+    def rankings(self, mode: str, title: str, ranking: str, new: Entry | None = None) -> None:
         """Open a mode's records, at the game that was just played if there is one."""
 
     def watch(self, replay: Replay, now: float) -> None:

@@ -27,6 +27,7 @@ def test_the_same_seeds_give_the_same_game_and_another_seed_other_mistakes():
     assert first == again != other
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("skill", SKILLS)
 def test_the_held_buttons_alone_replay_the_game(skill):
     game = game_of(seed=2, countdown=60)
@@ -39,6 +40,7 @@ def test_the_held_buttons_alone_replay_the_game(skill):
     assert (twin.field.grid, twin.counters, twin.frame) == (game.field.grid, game.counters, game.frame)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("skill", [DEFAULT, "perfect"])
 @pytest.mark.parametrize("sets", [{}, FAST, {"speed.are": 0, "game.rotation": "ti-srs"}], ids=str)
 def test_a_frame_searches_little_more_than_its_budget(skill, sets):
@@ -52,6 +54,7 @@ def test_a_frame_searches_little_more_than_its_budget(skill, sets):
     assert SKILLS[skill].positions <= max(searched) <= SKILLS[skill].positions + 100
 
 
+@pytest.mark.slow
 def test_each_skill_is_faster_than_the_one_before():
     frames = [len(play(game_of("shirase", {"speed.gravity": 0}), Bot(skill), 25)) for skill in SKILLS]
     assert frames == sorted(set(frames), reverse=True)
@@ -61,6 +64,7 @@ def test_only_the_top_skill_holds_back_for_cools():
     assert len(play(game_of(), Bot("perfect"), 15)) > len(play(game_of(), Bot(), 15))
 
 
+@pytest.mark.slow
 def test_the_default_skill_makes_tetrises_at_20g_where_a_clumsy_one_tops_out():
     strong = game_of(sets=FAST, seed=1)
     weak = game_of(sets=FAST, seed=1)
@@ -70,6 +74,7 @@ def test_the_default_skill_makes_tetrises_at_20g_where_a_clumsy_one_tops_out():
     assert strong.level - 900 - 50 > strong.counters["lines"]  # the bonus levels of triples and tetrises
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rotation", ROTATIONS.names())
 def test_it_clears_lines_under_every_rotation_system(rotation):
     game = game_of(rotation=rotation, seed=3)
@@ -77,6 +82,7 @@ def test_it_clears_lines_under_every_rotation_system(rotation):
     assert not game.over and game.counters["lines"] >= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sets",
     [

@@ -69,6 +69,7 @@ def repeats(pairs):
     return [alike for alike in names.values() if len(alike) > 1]
 
 
+@pytest.mark.slow
 def test_every_name_and_alias_is_listed_in_its_family():
     listed = {mode["name"]: mode for mode in json.loads(run("modes", "--json").stdout)}
     words = set(re.findall(r"[\w-]+", run("modes").stdout))
@@ -79,6 +80,7 @@ def test_every_name_and_alias_is_listed_in_its_family():
             assert {load_mode(alias).name for alias in aliases} <= {name}
 
 
+@pytest.mark.slow
 def test_no_two_modes_have_the_same_rules(modes):
     setups = map(make_setup, modes)
     assert repeats((setup.mode, [setup.rules, setup.rotation]) for setup in setups) == []

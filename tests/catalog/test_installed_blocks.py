@@ -65,6 +65,7 @@ def check(tmp_path, text):
     return run("check", str(path))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "table", "shown_arrived_attacks"),
     [
@@ -79,6 +80,7 @@ def test_what_a_block_adds_to_attack_is_sent(mode, table, shown_arrived_attacks)
     assert (done.stdout.strip(), done.stderr) == (shown_arrived_attacks, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "use",
     [
@@ -94,6 +96,7 @@ def test_its_own_counter_can_be_named_wherever_a_built_in_one_can(tmp_path, use)
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -74,6 +74,7 @@ def test_a_fault_names_the_file_the_place_and_the_remedy(own, content, message):
     assert str(error.value).isprintable()
 
 
+@pytest.mark.slow
 def test_one_broken_file_does_not_stop_the_rest(own):
     own("modes/bad.toml", "aliases = [")
     own("modes/mine.toml", MINE)

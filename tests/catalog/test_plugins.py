@@ -8,6 +8,8 @@ import tomli
 
 from tests.support.program import run
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example-block"
 MODE = str(EXAMPLE / "no-drought.toml")
 

@@ -14,12 +14,14 @@ def check_modifier(tmp_path, text):
     return path, run("check", str(path))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["game.width = 12", 'extends = "big"', 'torikan.time = "9:00"'])
 def test_a_modifier_is_checked_as_a_patch(tmp_path, text):
     path, done = check_modifier(tmp_path, text)
     assert (done.returncode, done.stdout) == (0, f"{path}: a good modifier\n")
 
 
+@pytest.mark.slow
 def test_a_modifier_that_fits_no_mode_gets_one_line(tmp_path):
     path, done = check_modifier(tmp_path, "game.widht = 12")
     assert done.returncode == 1
@@ -33,6 +35,7 @@ def check_unsorted(tmp_path, text):
     return path, run("check", str(path))
 
 
+@pytest.mark.slow
 def test_every_shipped_mode_is_a_good_mode_with_no_warning():
     paths = [MODES.find(name) for name in MODES.names()]
     done = run("check", *paths)
@@ -40,6 +43,7 @@ def test_every_shipped_mode_is_a_good_mode_with_no_warning():
     assert done.stdout.splitlines() == [f"{path}: a good mode" for path in paths]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "noun"),
     [
@@ -55,6 +59,7 @@ def test_colors_alone_do_not_make_a_file_a_theme(tmp_path, text, noun):
     assert (done.stdout, done.stderr) == (f"{path}: a good {noun}\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["", "# nothing yet\n"])
 def test_an_empty_file_is_not_a_good_mode(tmp_path, text):
     path, done = check_unsorted(tmp_path, text)
@@ -62,6 +67,7 @@ def test_an_empty_file_is_not_a_good_mode(tmp_path, text):
     assert done.stderr == f'termtetris: {path}: this file is empty; give it some keys, such as extends = "marathon"\n'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "counter", "remedy"),
     [

@@ -8,6 +8,8 @@ import pytest
 
 from tests.support.program import run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),

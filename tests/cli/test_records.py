@@ -11,6 +11,8 @@ from tests.support.fake_terminal import Display
 from tests.support.program import Program, need, run
 from tests.support.stored import random_replay, records, with_result
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = Path(__file__).parents[1] / "samples"
 REPLAY = random_replay()
 

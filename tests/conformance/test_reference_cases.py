@@ -9,6 +9,8 @@ import pytest
 
 from termtetris.sim import simulate
 
+pytestmark = pytest.mark.slow
+
 REQUEST_KEYS = ("id", "mode", "rotation", "speed", "hold", "field", "pieces", "inputs", "set")
 
 

@@ -73,6 +73,7 @@ def state(game):
     return game.frame, game.field.grid, game.counters, game.seat.queue, falling and falling.cells, game.readouts()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rotation", ["ars", "classic", "world"])
 def test_random_play_keeps_its_invariants_and_copies_stay_apart(rotation):
     rng = random.Random(rotation)

@@ -12,11 +12,13 @@ from termtetris.catalog.patches import dotted_layer
 from termtetris.engine.buttons import CCW, CW, HARD, LEFT, NAMES, RIGHT
 from termtetris.engine.events import Cleared, Locked
 from termtetris.params import Choice, Flag
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.rules.stack.garbage import Holes
 from termtetris.storage.replays import Replay, parse_replay
 from termtetris.storage.results import outcome_of
 from tests.support.games import setup_of
+
+pytestmark = pytest.mark.slow
 
 GAMES = int(os.environ.get("TERMTETRIS_GAMES", "100"))
 FRAMES = 600
@@ -92,7 +94,7 @@ def garbage_made(game):
 def test_random_play_under_random_options(seed):
     rng = random.Random(seed)
     picked = random_pick(rng, rng.choice(LOCKJAW))
-    run, frame_input = Run(picked.setup._replace(countdown=rng.choice([0, 10]))), Input()
+    run, frame_input = SoloRun(picked.setup._replace(countdown=rng.choice([0, 10]))), Input()
     game = run.game
     while run.inputs.length < FRAMES and not game.over:
         if rng.random() < 0.03:
@@ -109,7 +111,7 @@ def test_random_play_under_random_options(seed):
         assert game.field.rows == tuple(sum(1 << x for x, cell in enumerate(row) if cell) for row in game.field.grid)
     game.readouts()
     replay = parse_replay(Replay(run.setup, run.inputs, run.result(picked, "player", "repeat")).text(), "test")
-    again = Run(replay.setup)
+    again = SoloRun(replay.setup)
     for frame_input in replay.inputs:
         again.step(frame_input)
     assert (replay.difference(outcome_of(again.game)), again.game.field.grid) == ("", game.field.grid)

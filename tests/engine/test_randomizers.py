@@ -33,6 +33,7 @@ def test_streams_differ():
 
 
 # Measured on other implementations. Without its bug the pool gives 0.58, 1.96 and 2.06.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "twice", "among_four", "deviation"),
     [("pool-35", 0.70, 2.40, 2.16), ("history-4", 2.44, 9.6, 3.18), ("history-6", 0.84, 3.34, 2.71)],
@@ -71,6 +72,7 @@ def test_the_first_piece_is_never_s_z_or_o(name):
     assert min(firsts.values()) > 430
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "twice", "deviation", "longest"),
     [
@@ -100,6 +102,7 @@ SETS = {  # its pieces, and those that a history randomizer starts with
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("piece_set", SETS)
 @pytest.mark.parametrize("name", sorted(RANDOMIZERS.keys() - {"loop-1000", "power-on", "flash-point"}))  # those loop
 def test_every_piece_of_a_set_is_about_as_common(name, piece_set):

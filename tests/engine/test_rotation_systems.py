@@ -52,6 +52,7 @@ def place(game):
     return drawing(cells), left_edge(game), min(y for _, y in cells)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rotation", "spawn"), [(name, row) for names, row in SPAWNS.items() for name in names.split()]
 )

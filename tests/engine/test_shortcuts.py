@@ -10,6 +10,8 @@ from termtetris.engine.buttons import IDLE
 from termtetris.engine.shortcuts import frames_until_fall, skip_delay
 from tests.support.games import game_of, inputs_of
 
+pytestmark = pytest.mark.slow
+
 HELD = [buttons(names) for names in ("", "", "", "", "left", "right", "cw", "soft", "hard", "sonic soft", "hold")]
 LONGEST_WAIT = 70  # frames
 

@@ -133,6 +133,7 @@ def marathon_finish(cools=20, points=25_000, frames=810 * 60):
     return game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "invisible"),
     [
@@ -185,6 +186,7 @@ def test_a_hold_does_not_restart_the_total_delay():
     assert (lifetime(game), game.seat.held is not None) == (60, True)
 
 
+@pytest.mark.slow
 @AROUND
 @pytest.mark.parametrize(
     ("mode", "level", "seconds", "roll", "fades"),

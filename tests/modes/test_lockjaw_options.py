@@ -779,6 +779,7 @@ def test_the_8_bit_modes(mode, sets, height, frames):
 # The page
 
 
+@pytest.mark.slow
 def test_every_key_that_the_page_names_exists():
     text, options = PAGE.read_text(encoding="utf-8"), load_mode("lockjaw").about.option
     declared = {knob.key for knob in knobs(setup_of("lockjaw"))}

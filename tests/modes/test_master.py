@@ -131,6 +131,7 @@ def test_roll_clears_earn_whole_grades(cools, lines, clears, grades):
     assert game.counters["grade"] == 15 + cools + grades
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cools", "clears", "grade"),
     [(8, [4], "M8"), (8, [4, 4], "M9"), (9, [3], "Master"), (9, [2, 2], "MasterK"), (9, [4] * 9, "MasterM")],

@@ -22,6 +22,7 @@ def sega(level=0, mode="sega", sets=None, **fields):
     return game_of(mode, {"levels.start_at": level, "game.drop": "hard"} | (sets or {}), **fields)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("difficulty", FRAMES_PER_ROW)
 def test_the_speeds(difficulty):
     table = [int(frames) for frames in FRAMES_PER_ROW[difficulty].split()]
@@ -59,6 +60,7 @@ def test_pieces_turn_only_left_and_not_against_the_ceiling(button):
     assert game.seat.falling.state == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mode", "sets"), [("sega", {}), ("tetris-s", CLASSIC)])
 @pytest.mark.parametrize(("level", "times"), [(0, 1), (1, 1), (2, 2), (7, 4), (8, 5), (30, 5)])
 def test_the_score(mode, sets, level, times):

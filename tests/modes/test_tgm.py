@@ -132,6 +132,7 @@ def is_m_roll(game):
     return {3: True, 300: False}[game.rules.vanish.at(999)]
 
 
+@pytest.mark.slow
 @AROUND
 @pytest.mark.parametrize("section", range(10))
 def test_m_roll_section_times(section, late):

@@ -11,6 +11,8 @@ from termtetris.storage.replays import parse_replay
 from termtetris.ui.game.network import NetworkMatch
 from tests.support.sources import Scripted
 
+pytestmark = pytest.mark.slow
+
 DROP = Input(buttons("hard"), buttons("hard"))
 ONE_ROUND = "match.wins=1"
 
@@ -21,14 +23,14 @@ def plays(side, choose):
 
 def bot_plays(side, skill="master"):
     bots = {}
-    plays(side, lambda game: bots.setdefault(len(side.run.match.past), Rival(skill, game.place)).take(game))
+    plays(side, lambda game: bots.setdefault(len(side.run.match.past), Rival(skill, game.player)).take(game))
 
 
 def drops_from(side, position):
     """A hard drop every fourth frame, which soon tops out."""
 
     def choose(game):
-        since = side.run.match.round.positions[game.place] - position
+        since = side.run.match.round.positions[game.player] - position
         return DROP if since >= 0 and since % 4 == 0 else IDLE
 
     plays(side, choose)

@@ -76,6 +76,7 @@ def test_both_sides_check_the_version(hosted, change):
     assert str(fault.value).isprintable()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "words"),
     [
@@ -125,6 +126,7 @@ def test_a_second_guest_is_told_so(hosted):
         read_welcome(room.ask(hello("", "eve", {}))[1], HERE, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "shown"),
     [("\x1b]0;x\x07\x9b2Jbob", "?]0;x??2Jbob"), (" \n", "guest"), ("Ann", "Ann 2"), ("b" * 99, "b" * 20)],

@@ -8,7 +8,7 @@ from termtetris.bot.rival import Rival
 from termtetris.engine.buttons import IDLE
 from termtetris.engine.events import Locked
 from termtetris.play.match import MatchRun
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.play.sources import BotSource
 from termtetris.play.timeline import Timeline
 from termtetris.storage.matches import BREAK_FRAMES, Recording
@@ -39,12 +39,12 @@ def play_until(run, sources, done):
 
 
 def test_a_game_waits_for_a_source_that_has_no_input_yet():
-    run = Run(setup_of())
+    run = SoloRun(setup_of())
     assert run.play_frame({0: Scripted(lambda game: None)}, 0.0) == ((),)
     assert (run.game.frame, run.inputs.length) == (-1, 0)
 
 
-@pytest.mark.parametrize("make", [lambda: Run(setup_of("sprint")), lambda: match_of(2, [0])])
+@pytest.mark.parametrize("make", [lambda: SoloRun(setup_of("sprint")), lambda: match_of(2, [0])])
 def test_peeking_leaves_the_run_as_it_is(make):
     run = make()
     play_until(run, {0: WAITS, 1: WAITS}, lambda: run.games[0].seat.falling)
@@ -57,8 +57,8 @@ def test_a_bot_source_plays_each_new_game_as_a_new_bot_would():
     setup = setup_of("sprint", seed=4)
     source = BotSource(Bot, "clumsy")
     for _ in range(2):
-        run = Run(setup)
-        by_hand = Run(setup)
+        run = SoloRun(setup)
+        by_hand = SoloRun(setup)
         bot = Bot("clumsy", 4)
         for _ in range(300):
             run.play_frame({0: source}, 0.0)

@@ -9,6 +9,8 @@ import pytest
 from tests.support.program import STILL, Program, columns_of
 from tests.support.stored import records
 
+pytestmark = pytest.mark.slow
+
 BOTH = pytest.mark.parametrize("kitty", [True, False], ids=["releases", "bytes"])
 
 

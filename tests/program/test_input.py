@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.program import COMMAND, STILL, Program, columns_of, need, rows_of
 
+pytestmark = pytest.mark.slow
+
 PATHS = pytest.mark.parametrize("path", ["releases", "bytes", "tmux"])
 
 

@@ -17,6 +17,8 @@ from tests.support.program import COMMAND, STILL, Program, columns_of, run
 from tests.support.sshd import sshd, wait_for
 from tests.support.stored import records
 
+pytestmark = pytest.mark.slow
+
 NO_TERMINAL = "termtetris: this account only plays a game, which needs a terminal; connect with ssh -t\n"
 
 

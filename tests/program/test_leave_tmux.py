@@ -16,6 +16,8 @@ import pytest
 from tests.support.program import COMMAND, STILL, Program, columns_of, need, rows_of, run, well_cells
 from tests.support.sshd import sshd, wait_for
 
+pytestmark = pytest.mark.slow
+
 GAME = shlex.join([*COMMAND, *STILL])
 LEAVING = f"{GAME} --leave-tmux"
 SESSION = "it's #1 $HOME; x"

@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.program import COMMAND, STILL, Program, well_cells
 
+pytestmark = pytest.mark.slow
+
 BOTH = pytest.mark.parametrize("kitty", [True, False], ids=["releases", "bytes"])
 CRASH = """
 from termtetris.cli import main

@@ -11,6 +11,8 @@ from tests.support.link import FAR, SERIAL, WORST, Link, Quality
 from tests.support.program import STILL, Program, columns_of
 from tests.support.stored import records
 
+pytestmark = pytest.mark.slow
+
 BOTH = pytest.mark.parametrize("kitty", [True, False], ids=["releases", "bytes"])
 KEYS = {"left": "left", "right": "right", "x": "cw", "z": "ccw"}
 

@@ -7,6 +7,8 @@ import pytest
 from tests.support.program import Program
 from tests.support.stored import records
 
+pytestmark = pytest.mark.slow
+
 # Squares that stay where they are put, so that no check depends on how fast the machine is.
 SQUARES = ["--set", "game.sequence=O", "--set", "speed.gravity=0", "--set", "game.ghost=false"]
 TWO_LINES = [

@@ -11,6 +11,8 @@ import pytest
 from tests.support.program import Program, run
 from tests.support.proxy import Proxy
 
+pytestmark = pytest.mark.slow
+
 
 def port_of(host):
     host.until("who runs")

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.program import STILL, Program, columns_of, rows_of
 
+pytestmark = pytest.mark.slow
+
 WHEEL_OFF = b"\x1b[?1007l"
 WHEEL_ON = b"\x1b[?1007h"
 

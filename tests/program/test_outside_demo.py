@@ -6,6 +6,8 @@ import pytest
 from tests.support.outside import Guest
 from tests.support.program import Program, run
 
+pytestmark = pytest.mark.slow
+
 
 def test_it_plays_marathon_under_its_own_name_and_starts_again(home):
     guest = Guest(home)

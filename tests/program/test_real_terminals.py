@@ -9,6 +9,8 @@ import pytest
 from tests.support.program import COMMAND, STILL, Program, columns_of, need, rows_of, well_cells
 from tests.support.sshd import sshd, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def ssh(tmp_path):

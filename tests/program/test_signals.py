@@ -12,6 +12,8 @@ import pytest
 from tests.support.fake_terminal import Display
 from tests.support.program import Program
 
+pytestmark = pytest.mark.slow
+
 SIZES = [(80, 24), (100, 30), (130, 47), (64, 24), (70, 26)]
 KEYS = ["left", "right", "s", "d", "z", "x", "c"]
 ERASE = b"\x1b[2J"

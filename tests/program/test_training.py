@@ -11,6 +11,8 @@ from tests.support.program import Program, columns_of, run, well_cells
 from tests.support.stored import records
 from tests.support.tbp_bot import move
 
+pytestmark = pytest.mark.slow
+
 FIRST = FumenPage(("GGGG..GGGG",), Placed("I", 0, 1, 1), "first")
 CODE = encode([FIRST, FIRST.following()._replace(piece=Placed("O", 0, 4, 0), comment="second")])
 

@@ -8,6 +8,8 @@ import pytest
 
 from tests.support.program import Program, run
 
+pytestmark = pytest.mark.slow
+
 
 def scores():
     return json.loads(run("scores", "--json").stdout)

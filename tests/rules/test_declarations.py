@@ -141,6 +141,7 @@ def play_what_no_sample_reaches():
     game.drop_and_lock()
 
 
+@pytest.mark.slow
 def test_blocks_use_only_the_counters_that_they_declare_and_key_every_readout(monkeypatch):
     seen = set()
     keyless = set()

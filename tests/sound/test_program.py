@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.program import STILL, Program
 
+pytestmark = pytest.mark.slow
+
 # Stands in for miniaudio on a machine whose ALSA has no card.
 NO_CARD = """
 import collections, os, pathlib

@@ -68,15 +68,18 @@ def test_every_shipped_piece_has_a_tune_and_any_other_a_plain_one():
     assert samples("next-X") == samples("plain")
 
 
+@pytest.mark.slow
 def test_cues_add_up_whatever_the_size_of_the_buffer():
     assert samples("go", "lock", chunk=50) == [a + b for a, b in zip(samples("go"), samples("lock"), strict=True)]
 
 
+@pytest.mark.slow
 def test_the_gain_scales_and_a_crowd_is_clipped():
     assert max(samples("go", gain=0.25)) == max(samples("go")) // 4
     assert max(samples(*["go"] * 50)) == 32767
 
 
+@pytest.mark.slow
 def test_the_device_pulls_the_tone_at_the_chosen_volume(room, monkeypatch):
     pulled, pull = [], Mixer.pull
     monkeypatch.setattr(Mixer, "pull", lambda self, count: pulled.extend(wave := pull(self, count)) or wave)

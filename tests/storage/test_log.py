@@ -50,6 +50,7 @@ def test_a_log_that_is_no_path_is_a_bad_setting(own, value):
     assert (home.settings.log, ["the path of a file" in warning for warning in home.warnings]) == (None, [True])
 
 
+@pytest.mark.slow
 def test_the_option_goes_over_the_setting(own, home, monkeypatch):
     unused = own("config.toml", 'log = "unused"').with_name("unused")
     monkeypatch.chdir(home)

@@ -60,6 +60,7 @@ def test_a_malformed_match_is_refused(change, complaint):
         parse_replay(resealed(change), "x")
 
 
+@pytest.mark.slow
 def test_a_match_is_exported_as_asciicast_but_not_as_fumen():
     cast = run("replay", str(SAMPLE), "--export", "asciicast").stdout
     header = json.loads(cast.partition("\n")[0])

@@ -144,6 +144,7 @@ for n in range(25):
 """
 
 
+@pytest.mark.slow
 def test_eight_writers_some_killed_in_mid_write_lose_nothing_that_was_reported():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": Path(__file__).parents[2]}
     deaths = [0, 5, 17, -1, -1, -1, -1, -1]

@@ -73,6 +73,7 @@ def test_verifying_catches_a_forged_result_and_knows_a_change_of_rules():
     assert "the rules have changed" in forged._replace(revision=0).complaint("")
 
 
+@pytest.mark.slow
 def test_no_value_anywhere_in_a_replay_gives_a_traceback():
     rng = random.Random(1)
 

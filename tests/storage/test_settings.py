@@ -53,7 +53,7 @@ def test_the_sample_settings(own, way):
     assert vars(settings.handling) == {"das": 7, "arr": 0, "soft_drop": (20, 1)}
     assert (load_theme(settings.looks.theme).title, settings.looks.size) == ("Brackets", "normal")
     assert (settings.bindings()["hold"], settings.bindings()["drop"]) == (("lshift", "shift+up"), ("up",))
-    assert (picked.setup.rotation, picked.board, picked.setup.rules["grade"]["hidden"]) == ("ti-srs", "tls", True)
+    assert (picked.setup.rotation, picked.ranking, picked.setup.rules["grade"]["hidden"]) == ("ti-srs", "tls", True)
 
 
 @WAYS
@@ -154,13 +154,13 @@ def test_handling_applies_only_where_the_mode_allows(own):
     ],
 )
 def test_what_is_ranked_apart(choices, board):
-    assert Home().pick(load_mode("master"), choices).board == board
+    assert Home().pick(load_mode("master"), choices).ranking == board
 
 
 def test_an_own_mode_is_ranked_apart_once_its_rules_change(own):
     boards = []
     for text in ('extends = "master"', 'extends = "master" # same', 'extends = "master"\ngame.hold = false'):
-        boards.append(Home().pick(load_mode(str(own("elsewhere/master.toml", text)))).board)
+        boards.append(Home().pick(load_mode(str(own("elsewhere/master.toml", text)))).ranking)
     assert "" != boards[0] == boards[1] != boards[2]
 
 
@@ -220,6 +220,6 @@ def test_a_bad_saved_option_costs_only_itself(own):
     own("config.toml", '[modes.master]\nrotation = "world"\nwith = ["20gg", "tls"]\nset.speed.lock = 9\n')
     home = Home()
     picked = home.pick(load_mode("master"))
-    assert (picked.setup.rotation, picked.board) == ("ti-srs", "tls, speed.lock=9")
+    assert (picked.setup.rotation, picked.ranking) == ("ti-srs", "tls, speed.lock=9")
     [warning] = home.warnings
     assert "line 3: modes.master.with: no modifier is called '20gg'; did you mean '20g'?" in warning

@@ -6,7 +6,7 @@ from termtetris.bot.review.analysis import review
 from termtetris.catalog.choices import Pick
 from termtetris.engine.buttons import LEFT, RIGHT, SOFT
 from termtetris.engine.field import cover
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.storage.replays import Replay
 from tests.conformance.test_reference_cases import load
 from tests.support.games import inputs_of, setup_of
@@ -45,7 +45,7 @@ def _drop(game, columns):
 
 def with_misdrop(setup, number, pieces):
     """The bot's game, but for piece `number`, which is dropped unturned where it covers the most."""
-    run = bot_plays(Run(setup), number - 1)
+    run = bot_plays(SoloRun(setup), number - 1)
     while not run.game.seat.falling:
         run.step(Input())
     inputs, _ = max((_drop(run.game, columns) for columns in range(-4, 5)), key=lambda drop: _holes(drop[1]))
@@ -56,7 +56,7 @@ def with_misdrop(setup, number, pieces):
 
 def scripted(setup, *script):
     """A replay of (frames, buttons) pairs."""
-    run = Run(setup)
+    run = SoloRun(setup)
     for frame_input in inputs_of((frames, buttons(names)) for frames, names in script):
         run.step(frame_input)
     return replay_of(run)

@@ -4,7 +4,7 @@ import random
 
 from termtetris import Input, load_mode
 from termtetris.catalog.choices import Choices, pick
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.storage.records import Records
 from termtetris.storage.replays import Replay
 
@@ -19,7 +19,7 @@ def records(warn=fail):
 
 def random_replay(seed=1, frames=900, mode="master"):
     picked = pick(load_mode(mode), Choices())
-    run, rng, before = Run(picked.setup._replace(seed=seed, countdown=100)), random.Random(seed), 0
+    run, rng, before = SoloRun(picked.setup._replace(seed=seed, countdown=100)), random.Random(seed), 0
     while run.inputs.length < frames and not run.game.over:
         held = rng.getrandbits(10) & rng.getrandbits(10) if rng.random() < 0.2 else before
         run.step(Input(held, held & ~before, rng.choice([0] * 20 + [-1, 1]), 0))

@@ -8,7 +8,7 @@ from termtetris.catalog.patches import set_layer
 from termtetris.storage.fumen.codec import encode
 from termtetris.storage.fumen.page import FumenPage
 from termtetris.terminal.diagnosis import environment
-from termtetris.ui.editor.fumen import Pages
+from termtetris.ui.editor.fumen import FumenViewer
 from termtetris.ui.game.demo import Demo
 from termtetris.ui.menus.doctor import Doctor
 from termtetris.ui.navigation import opening
@@ -86,7 +86,7 @@ def _welcome(_desk):
 
 
 def _pages(desk):
-    return Pages(desk.app, encode([FumenPage(("GGGG..GGGG",))]), lambda rows, pieces, now: None)
+    return FumenViewer(desk.app, encode([FumenPage(("GGGG..GGGG",))]), lambda rows, pieces, now: None)
 
 
 _SOLO, _MATCH = _game("marathon", *SHORT), _game("versus", "match.wins=1", *SHORT)
@@ -118,7 +118,7 @@ TOUR = {
     "_Keys": _way(_PRACTICE, "n", "?"),
     "_Code": _way(_PRACTICE, "n", "e"),
     "PuzzleMaker": _way(_PRACTICE, "n", "space", "p"),
-    "Pages": _way(_pages),
+    "FumenViewer": _way(_pages),
     "PageEditor": _way(_pages, "b"),
     "Lobby": _way(_MATCH),
     "LocalMatch": _way(_MATCH, "enter"),

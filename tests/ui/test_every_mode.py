@@ -23,6 +23,8 @@ from tests.support.games import clear, setup_of
 from tests.support.program import rows_of, well_cells
 from tests.support.stored import random_replay, records, with_result
 
+pytestmark = pytest.mark.slow
+
 # Where each mode starts, and how it ends.
 LATE = {
     "caravan": ({"time_limit.time": "20s"}, "time_up"),

@@ -25,6 +25,8 @@ from tests.support.desk import Desk
 from tests.support.repaint import assert_as_repainted
 from tests.support.tour import TOUR
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(int(os.environ.get("MONKEY_SEEDS", "1")))
 SIZES = [(80, 23), (80, 23), (79, 24), (60, 23), (40, 23), (30, 13), (130, 46), (100, 30), (20, 6), (1, 1), (200, 3)]
 PLAYING = ["left", "right", "down", "up", "space", "z", "x", "c", "a", "d", "s", "tab"]

@@ -21,6 +21,7 @@ def drawing(piece, state):
     return ["".join(chars.get((x, y), ".") for x in columns) for y in reversed(rows)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rotation", ROTATIONS.names())
 def test_the_mark_turns_clockwise_with_the_piece_at_either_size(rotation):
     for piece in game_of(rotation=rotation).system.pieces.values():

@@ -11,6 +11,8 @@ from termtetris.engine.field import GARBAGE
 from termtetris.rules.versus.tricks import DOES
 from tests.support.rounds import match_of
 
+pytestmark = pytest.mark.slow
+
 KEYS = (0, 0, LEFT, RIGHT, CW, CCW, FLIP, HOLD, ACTION, SOFT, SOFT, HARD, HARD, LEFT | CW, RIGHT | SOFT)
 QUICK = {"speed.are": 3, "speed.line_are": 2, "speed.line_clear": 3, "speed.gravity": "3G", "speed.lock": 4}
 FREQUENT = {"tgm1-versus": {"items.gauge": 1}, "battle-gaiden": {"items.every": 1}}

@@ -34,6 +34,7 @@ def test_reversed_keys_do_not_put_it_off():
     assert (was_reversed, crossed[0], crossed) == (1, 3, straight)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["versus", "tgm1-versus"])
 @pytest.mark.parametrize("seed", range(3))
 def test_two_of_a_skill_that_never_slips_build_different_stacks(mode, seed):

@@ -171,7 +171,7 @@ class Continues(Block):
             yield Readout("Continues", str(game.counters["continues"]), order=45, aside=not game.over, key="continues")
 
 
-class Relief(Block):
+class LevelDrop(Block):
     """The level drops whenever a stage or a section ends."""
 
     reads = ("level",)

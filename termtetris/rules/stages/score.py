@@ -88,7 +88,7 @@ class StockBonus(Block):
         yield Readout("Score", f"{game.counters['score']:,}", order=40, key="score")
 
 
-class Tally(Block):
+class DelayedScore(Block):
     """Points are held back, and are added to the score only when a stage, a life or the game ends."""
 
     reads = ("score", "lives")

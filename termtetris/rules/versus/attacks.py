@@ -80,7 +80,7 @@ class AttackBlock(Block):
             yield sent_readout(game)
 
 
-class Rows(AttackBlock):
+class GarbageAttack(AttackBlock):
     """A clear sends rows of garbage to an opponent. They wait there, and rise after that player's next lock.
 
     It sends as many rows as the `attack` tables of the score give, or with `copies_from` the cleared rows themselves.
@@ -257,7 +257,7 @@ def _copies_of_cleared_rows(game: Game, lock: Locked) -> tuple[Row, ...]:
     return tuple(copies)
 
 
-class Haste(AttackBlock):
+class SpeedAttack(AttackBlock):
     """A clear makes an opponent's pieces fall faster: one piece for each unit that the score's `attack` tables give."""
 
     reads = ("attack",)

@@ -48,7 +48,7 @@ class DrawnShape(Kind[tuple[Shape, ...]]):
         return tuple(shapes)
 
 
-class Volleys(AttackBlock):
+class PieceAttack(AttackBlock):
     """A clear puts awkward pieces into an opponent's queue, behind the next piece. They have the wall kicks of a T.
 
     It sends one piece for each unit that the score's `attack` tables give. If the mode has `returned` shapes, each

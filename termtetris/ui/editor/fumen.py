@@ -24,7 +24,7 @@ _NARROWEST_PANEL = 16  # With less room than this, the panel goes under the well
 _LONGEST_QUEUE = 14  # How many of the coming pieces the panel lists.
 
 
-class Pages(Page):
+class FumenViewer(Page):
     """Shows one page of a fumen at a time. The player can edit it, export the fumen, or play on from there.
 
     `play` is called with the page's rows, the pieces to deal (which may be none) and the time. This scene stays open

@@ -78,13 +78,13 @@ class Waiting(Page):
         """Return the lines that say who is ready, and with which rules and keys."""
         look = self.app.look
         lines: list[Line] = []
-        for player, ready in sorted([(session.place, session.ready), (session.other, session.other_ready)]):
+        for player, ready in sorted([(session.player, session.ready), (session.other, session.other_ready)]):
             state = ("ready", look.tone("good")) if ready else ("has yet to press Enter", LABEL)
             lines.append([(session.lineup.names[player], look.accent), ("  ", PLAIN), state])
         lines.append([])
-        if session.board:
-            lines += wrap(f"Not the standard rules: {session.board}", width)
-        keys = ", ".join(key_help(self.app.keymap, make_game(session.lineup.setups[session.place])))
+        if session.ranking:
+            lines += wrap(f"Not the standard rules: {session.ranking}", width)
+        keys = ", ".join(key_help(self.app.keymap, make_game(session.lineup.setups[session.player])))
         return lines + wrap(f"{keys}. A network match cannot be paused.", width, LABEL)
 
     def _how_to_join(self, host: Host, width: int) -> list[Line]:
@@ -111,14 +111,14 @@ class NetworkMatch(GameHost):
 
     def __init__(self, app: App, peer: Peer, session: Session, now: float) -> None:
         self.run = NetworkRun(peer, session, now)
-        setup = session.lineup.setups[session.place]
+        setup = session.lineup.setups[session.player]
         super().__init__(app, setup.title)
-        self.pick = ranked_apart(Pick(setup, session.board, session.lineup.rank_by), AGAINST_PEOPLE)
+        self.pick = ranked_apart(Pick(setup, session.ranking, session.lineup.rank_by), AGAINST_PEOPLE)
         self.receipt: Receipt | None = None  # once it has been recorded
         self._footer = SeatFooter(app, app.keymap)
         self._asked_frames = 0  # how long the question has stood
         view = MatchView(app.look, app.settings.looks.size, self._notes)
-        self.game_scene = GameScene(self, self.run, view, now, keymaps={session.place: app.keymap}, can_pause=False)
+        self.game_scene = GameScene(self, self.run, view, now, keymaps={session.player: app.keymap}, can_pause=False)
 
     def _notes(self) -> dict[int, SeatNotes]:
         keymap = self.app.keymap

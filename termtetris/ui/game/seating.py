@@ -89,8 +89,8 @@ def lineup_for(pick: Pick, seats: Sequence[str], profile: str) -> Lineup:
 
 def ranked_apart(pick: Pick, company: str) -> Pick:
     """Return the pick under which a match is ranked, so that it is compared only with those in the same company."""
-    ranking = ", ".join(part for part in (pick.board, company) if part)
-    return pick._replace(board=ranking, rank_by=_match_rank_by(pick))
+    ranking = ", ".join(part for part in (pick.ranking, company) if part)
+    return pick._replace(ranking=ranking, rank_by=_match_rank_by(pick))
 
 
 def _match_rank_by(pick: Pick) -> tuple[str, ...]:

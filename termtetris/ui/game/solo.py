@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from termtetris.catalog.choices import Pick
 from termtetris.engine.game import Game
 from termtetris.play.hint import ModeGuide
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.storage.input_log import InputLog
 from termtetris.terminal.keys.keyboard import SOURCES
 from termtetris.ui.app import App
@@ -35,14 +35,14 @@ class Takeover(NamedTuple):
     frames: int
 
 
-def solo_scene(host: GameHost, run: Run, notes: Callable[[], SoloNotes], now: float) -> GameScene:
+def solo_scene(host: GameHost, run: SoloRun, notes: Callable[[], SoloNotes], now: float) -> GameScene:
     """Return the game scene for one player at the keyboard."""
     app = host.app
     view = SoloView(app.look, app.settings.looks.size, host.title, notes)
     return GameScene(host, run, view, now, keymaps={0: app.keymap}, ending_frames=_ENDING_FRAMES)
 
 
-def record_game(app: App, run: Run, pick: Pick, help_used: dict[str, bool], *, ranked: bool) -> Receipt | None:
+def record_game(app: App, run: SoloRun, pick: Pick, help_used: dict[str, bool], *, ranked: bool) -> Receipt | None:
     """Store a game, unless it never got past the countdown, and make its result the message on leaving."""
     from termtetris.ui.views.summary import summary
 
@@ -107,13 +107,13 @@ class Play(GameHost):
         self.pick = pick
         self._takeover = takeover
         if takeover:
-            self.run = Run.replayed(pick.setup, islice(takeover.inputs, takeover.frames))
+            self.run = SoloRun.replayed(pick.setup, islice(takeover.inputs, takeover.frames))
             remark = "unranked"
         else:
-            self.run = Run(pick.deal()._replace(countdown=countdown, profile=app.home.profile_for(pick)))
-            remark = "ranked apart" if pick.board else ""
+            self.run = SoloRun(pick.deal()._replace(countdown=countdown, profile=app.home.profile_for(pick)))
+            remark = "ranked apart" if pick.ranking else ""
         self.receipt: Receipt | None = None  # once it has been recorded
-        self._best = app.records.best(app.settings.profile, pick.setup.mode, pick.board)
+        self._best = app.records.best(app.settings.profile, pick.setup.mode, pick.ranking)
         self._best_figure = self._best.main_figure() if self._best else ""
         self._guide = ModeGuide()
         self._key_notes = KeyNotes(app, key_hints, remark)

@@ -34,7 +34,7 @@ def about_mode(app: App, mode: Mode, given: Choices, width: int) -> list[Line]:
 
 
 def _facts(app: App, mode: Mode, pick: Pick, game: Game, width: int) -> list[Line]:
-    ranking = pick.board  # It is empty for the standard game.
+    ranking = pick.ranking  # It is empty for the standard game.
     options = f"{game.system.title} rotation"
     if ranking:
         options += f", {ranking}"

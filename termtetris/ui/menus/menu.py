@@ -272,7 +272,7 @@ class Menu(Page):
 
             self.app.push(Options(self.app, item.mode))
         elif key.name == "tab" and item.mode:
-            ranking = self._pick(item.mode).board
+            ranking = self._pick(item.mode).ranking
             self.app.go.rankings(item.mode.name, item.mode.title, ranking)
 
     # The picture.

@@ -47,7 +47,7 @@ class Options(Form):
         self._rows = self._make_rows()
 
     def note(self, width: int) -> list[Line]:
-        ranking = self._pick.board
+        ranking = self._pick.ranking
         text = f"Ranked apart: {ranking}" if ranking else "Ranked as the standard game."
         return [[(text, LABEL)]]
 

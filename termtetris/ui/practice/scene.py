@@ -13,7 +13,7 @@ from termtetris.engine.buttons import IDLE
 from termtetris.engine.game import Game
 from termtetris.params import Table
 from termtetris.play.hint import Adviser, Hint, ModeGuide
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.play.undo import UndoHistory
 from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
@@ -72,7 +72,7 @@ class Practice(GameHost):
         self._can_edit = pick.practice  # Only a practice mode lets the board, the queue and the speed be changed.
         # The rules learn of best sections and nothing else, so that no exam is held.
         profile = {"records": app.home.profile_for(self.pick)["records"]}
-        self.run = Run(self.pick.deal()._replace(countdown=max(countdown, 1), profile=profile))
+        self.run = SoloRun(self.pick.deal()._replace(countdown=max(countdown, 1), profile=profile))
         self.history = UndoHistory(self.run.setup, self.run.game, pick.setup)
         self.receipt: Receipt | None = None  # It is None until the game has been recorded.
         self._lap_start = self.run.game.copy()
@@ -212,7 +212,7 @@ class Practice(GameHost):
 
     def _restore(self, game: Game) -> None:
         """Stand still at a game from the history."""
-        self.run = Run(self.history.mark.setup, game)
+        self.run = SoloRun(self.history.mark.setup, game)
         self.game_scene.load(self.run)
         self.game_scene.stand()
         self._think()
@@ -277,7 +277,7 @@ class Practice(GameHost):
     def record(self) -> None:
         """Store the game, if that has not been done. It is played once more, to leave out what was undone."""
         if self.receipt is None:
-            self.run = Run.replayed(self.run.setup, self.history.inputs())
+            self.run = SoloRun.replayed(self.run.setup, self.history.inputs())
             help_used = self.game_scene.people.controllers[0].help_used()
             self.receipt = record_game(self.app, self.run, self.pick, help_used, ranked=False)
 

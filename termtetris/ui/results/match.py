@@ -59,7 +59,7 @@ class MatchResults(ResultsPage):
             self.app.go.watch(self._receipt.replay, now)
         elif key.name == "tab":
             new_entry = self._receipt.entry if self._receipt else None
-            self.app.go.rankings(self._pick.setup.mode, self._pick.setup.title, self._pick.board, new_entry)
+            self.app.go.rankings(self._pick.setup.mode, self._pick.setup.title, self._pick.ranking, new_entry)
         elif key.letter == "q":
             self.app.close()
         else:

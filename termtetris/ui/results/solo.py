@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from termtetris.play.keeping import Receipt
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.storage.results import Entry, Result
 from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
@@ -53,7 +53,13 @@ class Results(ResultsPage):
     """The results of a game for one. `best` is the player's best before it, and `restart` plays again."""
 
     def __init__(
-        self, app: App, run: Run, receipt: Receipt, best: Result | None, restart: Callable[[float], None], now: float
+        self,
+        app: App,
+        run: SoloRun,
+        receipt: Receipt,
+        best: Result | None,
+        restart: Callable[[float], None],
+        now: float,
     ) -> None:
         super().__init__(app, now)
         self.run = run

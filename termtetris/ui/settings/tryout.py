@@ -6,7 +6,7 @@ from termtetris.catalog.choices import Choices, pick
 from termtetris.catalog.finder import config_file
 from termtetris.catalog.modes import read_mode
 from termtetris.engine.game import Game
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
@@ -31,7 +31,7 @@ class Tryout(GameHost):
         picked = pick(mode, Choices(), app.settings.handling_patch())
         super().__init__(app, picked.setup.title)
         self._chosen = chosen  # The index of the setting that - and + change.
-        self.run = Run(picked.deal()._replace(countdown=0))
+        self.run = SoloRun(picked.deal()._replace(countdown=0))
         key_notes = KeyNotes(app, self._make_hints)
         self.game_scene = solo_scene(self, self.run, lambda: key_notes.of(self.run.game), now)
 

@@ -13,6 +13,8 @@ from tests.support.games import game_of, hold, said, until_piece
 from tests.support.outside import Guest
 from tests.support.tbp_bot import FACINGS, PICTURES, cells, move
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 60  # seconds. Only a test that would otherwise hang comes near this.
 
 

@@ -6,7 +6,7 @@ from termtetris import Input, buttons, make_game
 from termtetris.bot.review.analysis import review
 from termtetris.bot.review.time_split import DELAYS, LEVEL_STOP, MOVING, THINKING
 from termtetris.bot.review.turns import Turns
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.rules.grading.cools import SectionCools, Timing
 from tests.support.games import game_of, reach, setup_of
 from tests.support.reviews import bot_plays, findings_of, replay_of, scripted, with_misdrop
@@ -14,6 +14,7 @@ from tests.support.reviews import bot_plays, findings_of, replay_of, scripted, w
 DROP = (1, "hard")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(1, 7))
 @pytest.mark.parametrize("mode", ["master", "sprint"])
 def test_a_planted_misdrop_comes_first(mode, seed):
@@ -24,6 +25,7 @@ def test_a_planted_misdrop_comes_first(mode, seed):
     assert set(first.better.cells) != set(first.turn.played.cells)
 
 
+@pytest.mark.slow
 def test_the_pieces_after_a_misdrop_are_not_blamed_for_missing_a_rescue():
     mistakes = findings_of(with_misdrop(setup_of("sprint", seed=1), 21, 40)).mistakes
     # Pieces 22 to 24 could have cleared the misdrop's row and opened the well again.
@@ -100,7 +102,7 @@ def test_only_a_mode_with_cools_has_timings():
 
 
 def test_progress_rises_in_small_steps():
-    replay = replay_of(bot_plays(Run(setup_of(seed=1)), 30))
+    replay = replay_of(bot_plays(SoloRun(setup_of(seed=1)), 30))
     *shares, _ = review(make_game(replay.setup), replay.inputs, replay.inputs.length)
     assert len(shares) >= 30
     assert shares == sorted(shares)

@@ -138,6 +138,7 @@ def test_slow_hands_reach_less():
     assert routes(game, "clumsy").keys() < routes(game, "perfect").keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rotation", ROTATIONS.names())
 @pytest.mark.parametrize(
     "speed",

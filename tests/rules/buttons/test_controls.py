@@ -19,6 +19,7 @@ def test_one_rotation_button(turns, states):
         assert game.seat.falling.state == state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sets", "button"), [({"controls.turns": "ccw"}, CW), ({"controls.turns": "cw"}, CCW), (SWAPPED, CW)]
 )

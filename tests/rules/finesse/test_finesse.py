@@ -4,13 +4,13 @@ import pytest
 
 from termtetris import Input, buttons
 from termtetris.engine.buttons import CHARGED, ROTATIONS, button_names
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.rules.finesse.routes import Place, Routes, place_of
 from tests.support.games import setup_of
 
 
 def run_of(piece, rotation="srs", sets=None, mode="sprint", **fields):
-    run = Run(setup_of(mode, {"speed.gravity": 0} | (sets or {}), rotation=rotation, pieces=piece, **fields))
+    run = SoloRun(setup_of(mode, {"speed.gravity": 0} | (sets or {}), rotation=rotation, pieces=piece, **fields))
     run.step(Input())
     return run
 
@@ -40,6 +40,7 @@ def routes_of(piece, rotation="srs", sets=None):
     return Routes().of(game, game.seat.falling.piece)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("half_turn", ["kicks", "off"])
 @pytest.mark.parametrize("rotation", ["srs", "ars"])
 @pytest.mark.parametrize(("piece", "places"), list(zip("IOSZTJL", (17, 9, 17, 17, 34, 34, 34), strict=True)))

@@ -97,6 +97,7 @@ def test_an_exam_has_no_torikan(profile, outcome):
     assert game.outcome == outcome
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("qualified", "results", "tetrises", "survives", "grade", "worth", "after"),
     [

@@ -67,6 +67,7 @@ def test_hotline(rows):
     assert earned(game) == (sum(values.get(row, 0) for row in rows), 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "tds", "nes"), [(0, 1, 1), (9, 1, 1), (10, 2, 2), (189, 19, 19), (190, 20, 20), (250, 20, 26)]
 )

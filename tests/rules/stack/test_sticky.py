@@ -173,6 +173,7 @@ def test_the_c64_pays_for_placing_and_for_clearing(level, times):
     assert game.counters["score"] == 220 * times
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mode", "first", "last"), [("next-tetris", 1, 10), ("hebo-sticky", 13, 15)])
 def test_the_bot_can_win_the_stages_that_are_dealt_up_to_the_deepest(mode, first, last):
     game, bot = game_of(mode, {"stages.start_at": first}), Bot("master")

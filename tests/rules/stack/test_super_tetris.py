@@ -25,6 +25,7 @@ def stack(game):
     return " ".join(game.field.text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("stage", "seed", "moves"), solutions("super-tetris"))
 def test_each_pit_can_be_dug_out(stage, seed, moves):
     game = game_of("super-tetris", {"option.level": stage}, seed=seed)

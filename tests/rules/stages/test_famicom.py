@@ -88,6 +88,7 @@ def test_endless_has_a_level_for_ten_lines_up_to_39():
     assert [levels[lines] for lines in (8, 10, 388, 390, 410)] == [0, 1, 38, 39, 39]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", [1, 31, 60])
 def test_the_bot_wins_a_dealt_stage_without_losing_a_life(stage):
     game, bot = game_of("famicom", {"stages.start_at": stage}), Bot()

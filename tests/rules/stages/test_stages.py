@@ -264,6 +264,7 @@ def missions(*main, extra=(), **fields):
     return game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("road", "length"), ROADS.items())
 def test_a_road_can_be_driven_to_the_end_of_its_ex_mission(road, length):
     game = game_of("hebo-mission-basic", {"option.road": road})

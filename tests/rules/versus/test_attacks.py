@@ -37,6 +37,7 @@ def holes(played, player=1):
     return [row.index(".") for row in rows]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "sets", "table"),
     [
@@ -165,6 +166,7 @@ def test_how_many_rise_at_one_lock(mode, rises):
     assert [len(holes(played)) for _ in rises] == rises
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "within", "between"),
     [

@@ -68,6 +68,7 @@ def plain(page):
     return page.field.string(), page.operation, page.comment, flags.lock, flags.mirror, flags.colorize, flags.rise
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_both_ways_against_another_library(seed):
     rng = random.Random(seed)
@@ -130,6 +131,7 @@ def test_a_bad_code_says_what_is_wrong(code, words):
     assert str(error.value).isprintable()
 
 
+@pytest.mark.slow
 def test_a_damaged_code_is_refused_or_read_as_valid_pages():
     rng, refused = random.Random(1), 0
     code = encode(random_pages(random.Random(3))[:4])
@@ -180,6 +182,7 @@ def changed(mode, key, value):
     return make_setup(load_mode(mode), patches=[dotted_layer(key, value, "set")])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rotation", ["ars", "srs", "nes", "dtet"])
 def test_each_page_of_a_game_leads_to_the_next(rotation):
     setup = make_setup(load_mode("master"), rotation=rotation, seed=2)
@@ -190,6 +193,7 @@ def test_each_page_of_a_game_leads_to_the_next(rotation):
     assert [page.following().rows for page in pages[:-2]] == [page.rows for page in pages[1:-1]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "setup",
     [
@@ -219,6 +223,7 @@ def test_hidden_rows_above_fumens_field_are_left_out():
     assert (len(page.rows), "left out" in page.comment) == (23, True)
 
 
+@pytest.mark.slow
 def test_the_replay_command_exports_fumen(request):
     path = str(request.config.rootpath / "tests" / "samples" / "replay-1.json")
     replay = read_replay(path)

@@ -7,7 +7,7 @@ from termtetris.catalog.patches import dotted_layer
 from termtetris.storage.fumen.codec import decode, encode
 from termtetris.storage.fumen.page import FumenPage, Placed
 from termtetris.ui.editor.board import Editor
-from termtetris.ui.editor.fumen import Pages
+from termtetris.ui.editor.fumen import FumenViewer
 from tests.support.desk import Desk
 
 FIRST = FumenPage(("GGGGGG....",) * 2, Placed("I", 0, 7, 0), "開幕 \x1b[2J first")
@@ -30,7 +30,7 @@ def pages(code=CODE, **options):
     """Open the viewer. Return the desk, and a list that gets the rows and pieces of each game that is started."""
     desk = Desk(**options)
     played = []
-    desk.app.push(Pages(desk.app, code, lambda rows, pieces, now: played.append((rows, pieces))))
+    desk.app.push(FumenViewer(desk.app, code, lambda rows, pieces, now: played.append((rows, pieces))))
     desk.turn()
     return desk, played
 

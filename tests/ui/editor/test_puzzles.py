@@ -24,6 +24,7 @@ def in_editor(desk):
     return desk
 
 
+@pytest.mark.slow
 def test_a_puzzle_is_drawn_tried_saved_and_played_from_the_menu():
     desk = in_editor(Desk())
     desk.tap(*["right"] * 3, "f", *["right", "x"] * 3)  # This draws a row with a gap of four,

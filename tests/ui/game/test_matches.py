@@ -83,6 +83,7 @@ def to_the_results(desk, frames=0):
     return match_scene
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "modifiers"), [*((name, ()) for name in (*MATCH_MODES, "sprint")), ("versus", ("rev", "big"))]
 )
@@ -96,6 +97,7 @@ def test_a_match_is_played_and_drawn_to_an_ending_and_its_replay_verifies(name, 
     assert records().replay(number).verify() == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "players", "modifiers", "options"),
     [
@@ -130,6 +132,7 @@ def test_the_screen_always_equals_a_full_repaint(name, players, modifiers, optio
     assert match_scene.run.match.counters(1)["pieces"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kitty", [True, False])
 @pytest.mark.parametrize("name", ["versus", "kiwamemichi-coop"])
 @pytest.mark.parametrize("key", ["a", "left", "w", "up"])
@@ -147,6 +150,7 @@ def test_a_key_is_drawn_before_its_frame(name, key, kitty):
         assert desk.text() == at_once
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MATCH_MODES)
 def test_every_number_of_players_fits_80_by_23(name):
     rules = seated(name).scene.run.match.rules
@@ -158,6 +162,7 @@ def test_every_number_of_players_fits_80_by_23(name):
         assert [len(floor) for floor in floors] == [games(desk)[0].rules.width * columns_per_cell] * wells
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unicode", [True, False])
 @pytest.mark.parametrize("name", ["versus", "famliss", "kiwamemichi-coop"])
 def test_a_small_window_pauses_and_names_a_size_that_fits(name, unicode):
@@ -204,6 +209,7 @@ def test_each_seats_keys_move_only_its_own_piece():
         assert [game.seat.falling.x for game in games(desk)] == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kitty", "keyboards", "said"), [(False, 2, True), (True, 2, False), (False, 1, False)])
 @pytest.mark.parametrize("size", [(80, 23), (44, 18)])
 def test_it_says_when_two_held_keys_cannot_be_seen(kitty, keyboards, said, size):
@@ -259,6 +265,7 @@ def test_a_stray_key_does_not_end_a_match_on_a_shared_keyboard():
     ]
 
 
+@pytest.mark.slow
 def test_from_the_menu_through_rounds_and_results_to_the_replay_and_a_rematch():
     desk = Desk().menu()
     desk.tap(*"versus", "enter")
@@ -279,6 +286,7 @@ def test_from_the_menu_through_rounds_and_results_to_the_replay_and_a_rematch():
     assert "READY" in desk.text()
 
 
+@pytest.mark.slow
 def test_a_player_who_is_out_need_not_wait_for_the_bots():
     desk = started("kiwamemichi-versus", ["game.height=10"], cpu="clumsy")
 
@@ -303,6 +311,7 @@ def test_the_lobby_seats_people_and_bots():
     assert desk.scene.run.match.lineup.names == ("player", "Player 2", "CPU perfect")
 
 
+@pytest.mark.slow
 def test_the_demo_of_a_match_is_bots_against_each_other_and_is_not_stored():
     desk = Desk()
     desk.app.push(Demo(desk.app, picked(desk, "versus", ["game.height=8", "match.wins=1"]), "master", desk.now))
@@ -314,6 +323,7 @@ def test_the_demo_of_a_match_is_bots_against_each_other_and_is_not_stored():
     assert (desk.app.scenes, records().everything(None)) == ([], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MATCH_MODES)
 def test_a_match_mode_is_practised_alone(name):
     desk = Desk().menu()

@@ -261,6 +261,7 @@ def test_a_rotation_in_doubt_is_played_before_the_piece_locks(rotation_at):
     assert desk.game.seat.falling.state == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", [Line(), Line(repeat_delay=0.5)], ids=["releases", "bytes"])
 @pytest.mark.parametrize("player", [HOLDER, TAPPER], ids=["holder", "tapper"])
 def test_human_fingers_reach_999(player, line):

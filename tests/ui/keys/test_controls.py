@@ -250,6 +250,7 @@ def plans_ending_with(lock_key):
     return plans
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rotation", "seed"), [("classic", 1), ("world", 2)])
 def test_a_player_who_can_only_tap_gets_through_a_section_at_20g(rotation, seed):
     desk = Desk().play(setup_of(sets={"levels.start_at": 500}, rotation=rotation, seed=seed))

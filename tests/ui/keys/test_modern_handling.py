@@ -45,6 +45,7 @@ def outcome(game):
     return game.counters["pieces"], stack, seat.held and seat.held.name, seat.falling and seat.falling.cells
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["sprint", "marathon", "new-century-40", "kiwamemichi"])
 @pytest.mark.parametrize(
     ("das", "arr", "columns"),
@@ -177,6 +178,7 @@ def slowly(keys, sets, seed):
 NARROW = {"game.width": 6, "game.height": 40, "speed.lock": 999}  # near a wall, the order of a turn and a move shows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("are", [0, 6])
 @pytest.mark.parametrize("seed", range(10))
 def test_the_engine_takes_a_press_on_every_frame(seed, are):
@@ -191,6 +193,7 @@ def test_the_engine_takes_a_press_on_every_frame(seed, are):
     assert outcome(game) == slowly(keys, sets, seed)
 
 
+@pytest.mark.slow
 @DELAYS
 @pytest.mark.parametrize("style", ["bytes", "taps", "rolled"])
 @pytest.mark.parametrize("seed", range(8))

@@ -73,6 +73,7 @@ def turns(desk):
     return desk.game.seat.falling.state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trusted", [True, False])
 @pytest.mark.parametrize("protocol", ["kitty", "win32"])
 @pytest.mark.parametrize(
@@ -332,6 +333,7 @@ def test_help_opens_each_time_when_its_key_is_released_under_another_code():
         desk.tap("escape")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("key", "reports"),
     [

@@ -29,12 +29,14 @@ def game(name, **changes):
     return {"rules": rules, "system": pick.setup.system, "rank_by": pick.rank_by}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODES.names())
 def test_every_mode_saves_as_the_same_game(name):
     save(name, "Mine")
     assert game("mine") == game(name)
 
 
+@pytest.mark.slow
 def test_the_options_screen_saves_the_choices_and_the_menu_has_the_mode(own):
     own("config.toml", '[modes.master]\nrotation = "world"\nwith = ["big"]\nset.game.width = 12')
     desk = Desk().menu()

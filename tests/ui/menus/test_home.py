@@ -54,6 +54,7 @@ def test_one_enter_starts_a_game_and_leaving_it_comes_back():
     assert records().everything(None) == []
 
 
+@pytest.mark.slow
 def test_a_hundred_modes_leave_the_first_page_short_and_are_found_by_family_or_typing(hundred_modes):
     desk = opened()
     assert "Your own (100)" in desk.text()
@@ -86,6 +87,7 @@ def test_a_broken_mode_is_one_warning_or_one_notice(own):
     assert len(desk.app.scenes) == 1
 
 
+@pytest.mark.slow
 def test_options_come_from_the_declarations_are_checked_and_are_kept():
     desk = opened()
     desk.tap(*"master", "right")
@@ -160,6 +162,7 @@ def test_reduced_motion_has_no_lock_animation(own):
         assert ("▓" in desk.text()) != reduced
 
 
+@pytest.mark.slow
 def test_profiles_keep_their_own_bests():
     records().save(with_result(REPLAY, {"level": 321}))
     desk = opened("Profile", "New profile")
@@ -247,6 +250,7 @@ def test_taking_over_goes_on_from_that_frame_unranked_and_has_its_own_replay():
     assert entry.result.frames > timeline.position
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_random_keys_and_sizes_never_crash_a_scene(seed):
     rng = random.Random(seed)

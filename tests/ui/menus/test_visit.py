@@ -117,6 +117,7 @@ def test_kept_settings_are_bounded(monkeypatch):
     assert "too many to keep" in desk.home.warnings[0]
 
 
+@pytest.mark.slow
 def test_no_screen_offers_a_file_or_shows_a_path(own, home):
     theme = own("elsewhere/dusk.toml", "")
     turns = own("elsewhere/turns.toml", 'extends = "srs"')
@@ -194,6 +195,7 @@ def sleep(desk, seconds):
     desk.now = end
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("keys", "games"), [((), 0), (("enter",), 1), (("enter", "escape"), 1), (("tab", "enter"), 0)])
 def test_an_idle_visitor_is_let_go_from_a_menu_a_game_a_pause_or_a_replay(own, keys, games):
     own("config.toml", NO_GRAVITY if games else "")

@@ -183,6 +183,7 @@ def test_a_bot_that_fails_costs_a_notice():
     assert desk.game.counters["pieces"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODES.names())
 def test_every_place_that_is_offered_starts_there(name):
     setup = setup_of(name, countdown=1)
@@ -319,6 +320,7 @@ def test_a_bad_start_gets_one_line(arguments, words):
     assert done.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_the_real_program_undoes_a_piece():
     with Program("--mode", "practice") as program:
         program.until("PRACTICE unranked")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from termtetris.catalog.finder import MODES
-from termtetris.play.solo import Run
+from termtetris.play.solo import SoloRun
 from termtetris.ui.game.replay import Viewer
 from termtetris.ui.game.solo import Play
 from termtetris.ui.results.rankings import Rankings
@@ -83,6 +83,7 @@ def test_missed_cools_and_regrets_are_shown_with_their_margins():
     assert "0-99      missed by 1.00s   by 0.50s" in text
 
 
+@pytest.mark.slow
 def test_a_whole_game_of_verdicts_fits_and_agrees_with_the_result():
     replay = reference_game("master-no-cools")
     text = reviewed(replay).text()
@@ -125,12 +126,13 @@ def test_a_game_without_a_lock(frames):
 
 
 def test_big_pieces():
-    desk = reviewed(replay_of(bot_plays(Run(setup_of(seed=1, modifiers=["big"])), 30, skill="clumsy")))
+    desk = reviewed(replay_of(bot_plays(SoloRun(setup_of(seed=1, modifiers=["big"])), 30, skill="clumsy")))
     desk.tap("right")
     assert desk.text().count("><") == 17
     assert desk.text().count("()") == 17
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", MODES.names())
 def test_every_mode_adds_up_and_fits(mode):
     replay = random_replay(mode=mode, frames=350)

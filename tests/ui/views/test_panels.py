@@ -50,6 +50,7 @@ def match_screen(sets):
     return desk.text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["master", "marathon", "sprint", "ultra", "sakura", "sparkliss"])
 def test_a_game_for_one_looks_the_same_under_other_labels(monkeypatch, mode):
     before = solo_screens(mode)

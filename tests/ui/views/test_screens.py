@@ -127,6 +127,7 @@ def test_results_say_how_it_ended_and_ignore_hammering():
     assert "READY" in desk.text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cools", "seen_until"), [(0, 300), (9, 4)])
 def test_the_roll_hides_the_stack_and_the_end_shows_it(cools, seen_until):
     desk = playing({"levels.start_at": 998, "speed.lock": 9999}, pieces="O")
@@ -181,6 +182,7 @@ def visible(canvas):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 23), (120, 50), (44, 14), (31, 24)])
 @pytest.mark.parametrize(
     ("mode", "sets"),
