@@ -34,6 +34,7 @@ def test_every_block_plays_among_others_with_edge_values(kind, monkeypatch):
     assert any(TARGETS["mode"].accepts(as_toml(draw.mode(rng, kind))) for _ in range(100))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("case", "size", "words"),
     [

@@ -28,6 +28,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+@pytest.mark.slow
 def test_the_generated_pages_are_current():
     for path, text in pages().items():
         assert path.read_text(encoding="utf-8") == text, "run python -m docs.generate"
@@ -72,6 +73,7 @@ def test_the_readme_leads_to_every_page():
     assert [path.name for path in ROOT.glob("docs/*.md") if f"(docs/{path.name})" not in read("README.md")] == []
 
 
+@pytest.mark.slow
 def test_the_readme_counts_the_modes_and_credits_their_makers():
     modes, readme = all_modes()[0], read("README.md")
     assert f"{len(modes)} modes" in readme

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from functools import cache
 
 from termtetris.catalog.files import parse_toml, read_text, xdg_folder
 from termtetris.catalog.patches import Layer, blame, flatten, merge, merged, nest
@@ -48,6 +49,15 @@ def is_path(name: str) -> bool:
     return os.sep in name or name.strip().lower().endswith(".toml")
 
 
+@cache
+def _shipped_paths(folder: str) -> tuple[tuple[str, str], ...]:
+    """Return the name and path of each shipped file. They are listed only once, though every `extends` asks."""
+    found: dict[str, str] = {}
+    for path in _toml_files(folder):
+        found.setdefault(name_of(path), path)
+    return tuple(found.items())
+
+
 class FileFinder:
     """Finds the files of one kind, such as modes or themes. A file whose name starts with _ can only be extended."""
 
@@ -66,10 +76,9 @@ class FileFinder:
 
         A shipped file wins over one of the player's own, so that a name always means the same rules.
         """
-        found: dict[str, str] = {}
-        for root in (self.shipped, self.own):
-            for path in _toml_files(root):
-                found.setdefault(name_of(path), path)
+        found = dict(_shipped_paths(self.shipped))
+        for path in _toml_files(self.own):
+            found.setdefault(name_of(path), path)
         return found
 
     def names(self) -> list[str]:

@@ -22,6 +22,7 @@ def play(game, bot, pieces):
     return inputs
 
 
+@pytest.mark.slow
 def test_the_same_seeds_give_the_same_game_and_another_seed_other_mistakes():
     first, again, other = (play(game_of(seed=1), Bot("clumsy", seed), 20) for seed in (1, 1, 2))
     assert first == again != other
@@ -60,6 +61,7 @@ def test_each_skill_is_faster_than_the_one_before():
     assert frames == sorted(set(frames), reverse=True)
 
 
+@pytest.mark.slow
 def test_only_the_top_skill_holds_back_for_cools():
     assert len(play(game_of(), Bot("perfect"), 15)) > len(play(game_of(), Bot(), 15))
 
@@ -130,6 +132,7 @@ def test_it_clears_a_jewel_rather_than_wait_for_a_tetris(cell, lines):
     assert game.counters["lines"] == lines
 
 
+@pytest.mark.slow
 def test_it_finishes_its_move_within_a_total_delay():
     game = game_of(sets={"game.total_delay": 8}, seed=5)
     play(game, Bot(), 45)
@@ -147,6 +150,7 @@ def test_an_unknown_skill_is_refused_with_a_hint():
         Bot("prefect")
 
 
+@pytest.mark.slow
 def test_it_foresees_that_a_piece_hovers():
     game = game_of("kiwamemichi", {"levels.start_at": 15})
     bot = Bot()

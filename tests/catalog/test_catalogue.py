@@ -137,6 +137,7 @@ def test_no_run_of_rows_stands_in_two_files(tables):
     assert set(map(frozenset, repeats(runs))) == set(map(frozenset, AGREE_IN_PART))
 
 
+@pytest.mark.slow
 def test_every_approximate_mode_says_what_was_chosen(modes):
     assert [mode.name for mode in modes if mode.about.fidelity == "approximate" and not mode.about.approximate] == []
 

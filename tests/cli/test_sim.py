@@ -9,6 +9,7 @@ from termtetris.sim import simulate
 from tests.support.program import run
 
 
+@pytest.mark.slow
 def test_results_come_in_order_and_a_bad_request_does_not_stop_the_rest():
     good = {"id": 1, "pieces": "I", "field": ["###....###", "#########."], "inputs": [[1, ""], [1, "hard"], [44, ""]]}
     lines = [json.dumps(good), "{oops", "", json.dumps({"id": "b", "mode": "mastr"}), '{"id": 0, "mode": "master"}']
@@ -61,6 +62,7 @@ def test_bad_requests(request_, message):
     assert message in str(error.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "request_", [{"mode": "shirase", "seed": 2}, {"rotation": "srs", "hold": True, "skill": "clumsy"}]
 )

@@ -45,6 +45,7 @@ def test_statistics(name, twice, among_four, deviation):
     assert statistics.pstdev(droughts) == pytest.approx(deviation, abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "twice", "deviation"), [("bag", 2.05, 2.83), ("memoryless", 14.3, 6.48)])
 def test_lockjaws_statistics(name, twice, deviation):
     droughts = droughts_of(name, 100_000)

@@ -53,6 +53,7 @@ def test_a_triple_is_the_chord_of_c():
     assert not any(wave[3 * note :])
 
 
+@pytest.mark.slow
 def test_no_two_cues_sound_alike_and_none_is_silent():
     mixer, waves = Mixer(), set()
     for cue in TUNES:
@@ -63,6 +64,7 @@ def test_no_two_cues_sound_alike_and_none_is_silent():
     assert len(waves) == len(TUNES)
 
 
+@pytest.mark.slow
 def test_every_shipped_piece_has_a_tune_and_any_other_a_plain_one():
     assert {f"next-{name}" for name in PIECE_SETS["all"].names} <= TUNES.keys()
     assert samples("next-X") == samples("plain")

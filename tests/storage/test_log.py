@@ -18,6 +18,7 @@ def play_two():
     return desk.app.home
 
 
+@pytest.mark.slow
 def test_each_game_is_appended_at_once_as_scores_has_it(own):
     own("config.toml", 'log = "my  games.jsonl"')
     log = own("my  games.jsonl", "{}\n")
@@ -27,6 +28,7 @@ def test_each_game_is_appended_at_once_as_scores_has_it(own):
     assert games == sorted(json.loads(run("scores", "--json").stdout), key=lambda game: game["id"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "reason"), [("no/log", "No such file"), (".", "directory"), ("fifo", "nothing reads")]
 )

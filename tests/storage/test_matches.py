@@ -28,6 +28,7 @@ def test_the_sample_opens_and_verifies():
     assert parse_replay(replay.text(), "again").verify() == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

@@ -95,6 +95,7 @@ def test_no_value_anywhere_in_a_replay_gives_a_traceback():
     assert refused > 200
 
 
+@pytest.mark.slow
 def test_seeking_gives_the_same_game_as_playing():
     timeline = Timeline(read_replay(str(SAMPLE)))
     wanted, seen = {0, 1, 599, 600, 601, 12_345, timeline.length}, {}

@@ -101,6 +101,7 @@ def test_only_a_mode_with_cools_has_timings():
     assert findings_of(scripted(setup_of("sprint"), (5, ""))).timings is None
 
 
+@pytest.mark.slow
 def test_progress_rises_in_small_steps():
     replay = replay_of(bot_plays(SoloRun(setup_of(seed=1)), 30))
     *shares, _ = review(make_game(replay.setup), replay.inputs, replay.inputs.length)

@@ -31,6 +31,7 @@ def test_lj_clears(method, lines, score, sent):
     assert earned(game) == (score, sent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("slot", "lines", "lj", "nerfed", "tds"),
     [
@@ -183,6 +184,7 @@ def test_drop_scoring(plays, scores):
         assert (game.counters["pieces"], game.counters["score"]) == (1, score), drops
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(("last", "bonus"), [("O", 1000), ("I", 500)])
 def test_each_row_of_a_square_earns_a_bonus(method, last, bonus):

@@ -22,6 +22,7 @@ def after(game):
     return " ".join(game.field.text()).replace("O", "G")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("course", "stage", "seed", "moves"),
     [(course, *row.values) for course in ("contest", "puzzle") for row in solutions(course)],

@@ -79,6 +79,7 @@ def test_the_course_and_its_pieces():
     assert all(0 < len(stage.title) <= 16 for stage in stages.course)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STAGES)
 def test_each_stage_can_be_solved(name):
     game = sakura(STAGES.index(name) + 1)

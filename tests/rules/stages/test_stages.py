@@ -80,6 +80,7 @@ def test_a_top_out_or_the_action_button_is_a_free_retry():
     assert ([split.verdict for split in game.splits], game.outcome) == (["FAILED", "AGAIN", ""], "cleared")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["empty", "next"])
 @pytest.mark.parametrize("previews", [0, 1, 8])
 @pytest.mark.parametrize("early", [False, True])
@@ -175,6 +176,7 @@ def flash(stage=1, **sets):
     return game
 
 
+@pytest.mark.slow
 def test_all_hundred_stages_can_be_solved_in_one_game():
     game = flash(**{"branches.time": 1, "stages.ready": 1})
     solve(game, SOLUTIONS["flash"])

@@ -157,6 +157,7 @@ def test_ctrl_c_gets_through_an_unfinished_sequence():
         assert meanings(Parser().feed(start + b"\x03", 0)) == [Key("c", text="c", ctrl=True)]
 
 
+@pytest.mark.slow
 def test_random_bytes_parse_the_same_however_they_are_cut():
     rng = random.Random(1)
     for _ in range(2000):

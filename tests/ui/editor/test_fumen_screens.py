@@ -41,6 +41,7 @@ def printed(desk):
     return [*desk.app.exit_message.splitlines(), *desk.app.exports]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kitty", [False, True])
 @pytest.mark.parametrize(
     ("keys", "rows"),
@@ -101,6 +102,7 @@ def test_another_width_cannot_be_exported():
     assert "a fumen is 10 columns wide" in desk.text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1, 1), (5, 3), (20, 8), (30, 12), (200, 60)])
 def test_any_window_will_do(size):
     desk, kept = editor(size=size, colors=0, unicode=False)

@@ -48,6 +48,7 @@ def test_a_puzzle_is_drawn_tried_saved_and_played_from_the_menu():
     assert desk.game.outcome == "cleared"
 
 
+@pytest.mark.slow
 def test_a_kiosk_does_not_offer_it():
     desk = Desk()
     desk.app.home.kiosk = True

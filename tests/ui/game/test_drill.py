@@ -54,6 +54,7 @@ def solve(desk):
     follow(desk, [*(WORDS_FOR_KEYS[key] for key in desk.game.blocks[0].route), "drop"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rotation", ["srs", "ars", "nes", "dtet"])
 def test_a_miss_shows_the_keys_is_tried_again_and_comes_back(rotation):
     desk = drill({"game.ghost": False}, rotation=rotation)

@@ -303,6 +303,7 @@ def test_a_player_who_is_out_need_not_wait_for_the_bots():
     assert (records().replay(1).result.reason, records().replay(1).verify()) == ("lost", "")
 
 
+@pytest.mark.slow
 def test_the_lobby_seats_people_and_bots():
     desk = Desk().menu()
     desk.tap(*"versus", "enter", "down", "down", "left", "left", "down", "left")

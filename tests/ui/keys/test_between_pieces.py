@@ -37,6 +37,7 @@ def edge_after_entry(desk, frames=20):
     return left_edge(desk.game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wait", [2, 11, 20, 25])
 def test_at_20g_one_byte_charges_das_exactly_as_a_real_hold_does(wait):
     paths = []

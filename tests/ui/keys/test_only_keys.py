@@ -164,6 +164,7 @@ def test_a_text_field_gets_real_letters_and_a_pasted_newline_confirms_nothing():
     assert answers == ["Іван xя"]
 
 
+@pytest.mark.slow
 def test_the_menu_searches_for_a_paste():
     assert "find: quit_" in after(Desk().menu(), pasted("quit\n")).text()
 
@@ -198,6 +199,7 @@ def test_layouts_and_caps_lock(data, action):
     assert desk.app.keymap.action(key) == action
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["default", "arcade", "vim", "wasd"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_buttons_keep_their_places_and_each_hint_names_a_key_that_works(layout, preset):
@@ -303,6 +305,7 @@ def test_p_pauses_while_a_modifier_that_is_a_button_is_down(own, modifier, proto
     assert after(playing(protocol), data).scene.game_scene.state is State.PAUSED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hold", "before", "data", "letter"),
     [

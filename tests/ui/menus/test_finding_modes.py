@@ -24,6 +24,7 @@ def test_the_menu_opens_without_reading_more_than_its_first_page(monkeypatch):
     assert len(paths_read) == len(menu_layout()["first_page"])
 
 
+@pytest.mark.slow
 def test_the_families_hold_every_mode_and_each_heading_has_some():
     families = library.Library(pytest.fail).families
     modes, _faults = all_modes()

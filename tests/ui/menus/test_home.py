@@ -77,6 +77,7 @@ def test_a_hundred_modes_leave_the_first_page_short_and_are_found_by_family_or_t
     assert "Nothing matches" in desk.text()
 
 
+@pytest.mark.slow
 def test_a_broken_mode_is_one_warning_or_one_notice(own):
     own("modes/broken.toml", "title = ")
     own("modes/typo.toml", "levels.gaol = 5")

@@ -78,6 +78,7 @@ def test_any_name_keeps_its_settings_in_the_visitors_folder(home, name):
     assert settings_of(name).handling.das == 5
 
 
+@pytest.mark.slow
 def test_settings_start_as_the_hosts_and_belong_to_one_name(own):
     text = 'profile = "host"\nlog = "games.log"\n[handling]\ndas = 7\n'
     config = own("config.toml", text)
@@ -152,6 +153,7 @@ def test_no_setting_takes_a_path(own, place):
         settings_of("Ann").change(tuple(place.split(".")), str(own("mine.toml", "")))
 
 
+@pytest.mark.slow
 def test_a_visitors_own_mistake_is_explained():
     desk = Visitor("Ann").open(*"master", "right")
     choose(desk, "Speed gravity")
@@ -159,6 +161,7 @@ def test_a_visitors_own_mistake_is_explained():
     assert "'1/0G' is not allowed" in desk.text()
 
 
+@pytest.mark.slow
 def test_damaged_records_lose_no_game_and_show_no_path(home):
     folder = home / "data/termtetris"
     folder.mkdir(parents=True)
@@ -216,6 +219,7 @@ def test_an_idle_visitor_is_let_go_from_a_menu_a_game_a_pause_or_a_replay(own, k
     assert [entry.result.profile for entry in records().everything(None)].count("Ann") == games
 
 
+@pytest.mark.slow
 def test_a_key_takes_the_warning_away_and_starts_the_time_again(own):
     own("config.toml", NO_GRAVITY)
     desk = Visitor("Ann").open(*"master", "enter", "escape")

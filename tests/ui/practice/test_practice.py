@@ -232,6 +232,7 @@ def test_a_roll_loops():
     assert records().replay(1).verify() == ""
 
 
+@pytest.mark.slow
 def test_the_menu_starts_any_mode_at_a_section():
     desk = Desk().menu()
     desk.tap(*"death")
@@ -244,6 +245,7 @@ def test_the_menu_starts_any_mode_at_a_section():
     assert "only its opinion" in desk.text()
 
 
+@pytest.mark.slow
 def test_the_practice_mode_is_always_practice():
     desk = Desk().menu()
     desk.tap(*"practice", "enter")
@@ -306,6 +308,7 @@ def test_no_preset_uses_a_key_of_practice(preset):
     assert not {key for keys in load_keymap(preset).values() for key in keys} & KEYS.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

@@ -29,6 +29,7 @@ def misdrop():
     return with_misdrop(setup_of(seed=4), 24, 40)
 
 
+@pytest.mark.slow
 def test_it_opens_from_the_viewer_shows_progress_and_can_be_left(misdrop):
     desk = Desk()
     desk.app.push(Viewer(desk.app, misdrop, desk.now))
@@ -93,6 +94,7 @@ def test_a_whole_game_of_verdicts_fits_and_agrees_with_the_result():
     assert len(re.findall(r"(s|REGRET) +by ", text)) == replay.result.counters["regrets"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["master", "sprint"])
 def test_a_retry_deals_the_same_piece_on_the_same_stack(mode):
     desk = reviewed(with_misdrop(setup_of(mode, seed=4), 24, 40))
@@ -109,6 +111,7 @@ def test_a_retry_deals_the_same_piece_on_the_same_stack(mode):
     assert desk.scene is scene
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1, 1), (8, 3), (20, 10), (40, 12), (200, 60)])
 def test_any_window_will_do(misdrop, size):
     desk = reviewed(misdrop, size=size)

@@ -55,6 +55,7 @@ def playing_a_match():
     return started(sets=STILL, keyboards=2, kitty=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("begin", "drop"), [(playing, "space"), (playing_a_match, "up")])
 def test_an_effect_shows_at_once_hears_of_a_lock_once_and_leaves_nothing_behind(marks, begin, drop):
     desk = begin()

@@ -58,6 +58,7 @@ def test_a_game_for_one_looks_the_same_under_other_labels(monkeypatch, mode):
     assert_only_labels_differ(before, solo_screens(mode))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sets", "time"), [((), "0:01"), (("time_limit.time=3:00",), "2:58")])
 def test_a_match_looks_the_same_under_other_labels(monkeypatch, sets, time):
     before = match_screen(sets)
