@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Union
 
-from termtetris.engine.attacks import Attack
 from termtetris.engine.falling import Falling
 from termtetris.engine.pieces import Piece
 from termtetris.engine.ruleset import Speed
+
+if TYPE_CHECKING:  # Only a match has attacks, so a game for one starts without them.
+    from termtetris.engine.attacks import Attack
 
 REASONS = ("cleared", "topped_out", "torikan", "time_up", "failed")  # A torikan stops a player who was too slow.
 # A twist is a turn that takes a piece into a tight place just before it locks. A T-spin is one.
@@ -73,7 +75,7 @@ class Ended(NamedTuple):
     reason: str
 
 
-Event = Spawned | Locked | Chained | Cleared | Message | Attack | Ended
+Event = Union[Spawned, Locked, Chained, Cleared, Message, "Attack", Ended]
 
 
 class Split(NamedTuple):
@@ -82,3 +84,14 @@ class Split(NamedTuple):
     name: str
     frames: int
     verdict: str = ""
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        """Give installed blocks the `Attack` that they imported from here in the first release."""
+        if name != "Attack":
+            raise AttributeError(name)
+        from termtetris.engine.attacks import Attack
+
+        return Attack

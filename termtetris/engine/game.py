@@ -6,9 +6,9 @@ docs/rules.md gives the order of a frame in words.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from termtetris.engine import clearing, moves
-from termtetris.engine.attacks import Attack
 from termtetris.engine.block import Block, Hooks, Readout
 from termtetris.engine.buttons import BITS, DIRECTIONS, DROPS, HARD, HOLD, IDLE, ROTATIONS, SOFT, Input
 from termtetris.engine.cloning import clone
@@ -29,6 +29,9 @@ from termtetris.engine.ruleset import Ruleset, Speed
 from termtetris.engine.seat import ACTIVE, COUNTDOWN, ENTRY, SETTLING, Seat
 from termtetris.engine.spawning import fill_hold_box, fill_queue, play_with_hold, restyle_waiting_pieces, wait
 from termtetris.params import Table
+
+if TYPE_CHECKING:
+    from termtetris.engine.attacks import Attack
 
 __all__ = ["Blast", "Game"]
 
@@ -320,9 +323,9 @@ class Game(ReleasedGame):
         """
         target = attack.sender if attack.target is None else attack.target
         if target == self.player:
-            self._receive(Attack(attack.payload, sender=self.player))
+            self._receive(attack._replace(target=None, sender=self.player))
         else:
-            self.events += (Attack(attack.payload, target),)
+            self.events += (attack._replace(target=target, sender=None),)
 
     def add_garbage(self, rows: Sequence[Row]) -> None:
         """Add rows to those that rise before the next piece, one on each frame."""

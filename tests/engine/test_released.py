@@ -147,3 +147,9 @@ def test_an_attack_that_has_arrived_can_be_changed_and_sent_on(changes, incoming
     played.inboxes[0] += ((-1, Attack(attacks.Garbage(2), sender=2)),)
     run(played, 3)
     assert [game.overlays.incoming for game in played.games] == incoming
+
+
+def test_attack_can_still_be_imported_with_the_events():
+    from termtetris.engine import attacks, events
+
+    assert events.Attack is attacks.Attack

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from termtetris.terminal.events import Key, KeyForm
 from termtetris.terminal.parsing import sequences
 from termtetris.terminal.parsing.sequences import Decoded
-from termtetris.terminal.parsing.win32 import Win32Reader
+
+if TYPE_CHECKING:
+    from termtetris.terminal.parsing.win32 import Win32Reader
 
 MAX_TAIL = 256  # bytes
 _SEQUENCE_WAIT_S = 1.0  # An unfinished sequence is given up after this long.
@@ -56,7 +59,7 @@ class Scanner:
         self._tail_since = 0.0
         # A game is played with the same few keys, and each should reach the screen quickly, so they are cached.
         self._cache: dict[bytes, Decoded] = {}
-        self._win32 = Win32Reader()
+        self._win32: Win32Reader | None = None  # Few terminals need it.
         self._wrapped: Scanner | None = None  # for the bytes that arrive inside win32 records
 
     def feed(self, data: bytes, now: float) -> list[Decoded]:
@@ -91,6 +94,10 @@ class Scanner:
 
     def _read_win32(self, fields: str, now: float) -> list[Decoded]:
         """Decode a win32 record. If it carries bytes and no key, those are scanned as a stream of their own."""
+        if self._win32 is None:
+            from termtetris.terminal.parsing.win32 import Win32Reader
+
+            self._win32 = Win32Reader()
         content = self._win32.read(fields)
         if not isinstance(content, bytes):
             return [*content]

@@ -1,4 +1,4 @@
-"""The one piece of code that steps, pauses, sounds and draws a game, whoever plays it."""
+"""The one loop that steps, pauses, sounds and draws a game on the screen, whoever plays it."""
 
 from __future__ import annotations
 
