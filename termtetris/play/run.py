@@ -64,3 +64,31 @@ class GameRun:
         """Return a copy of a player's game as this input would leave it, and what would happen on that frame."""
         game = self.games[player].copy()
         return game, game.step(frame_input)
+
+
+class SingleGameRun(GameRun):
+    """One game, of which nothing is recorded."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._games = (game,)
+
+    @property
+    def games(self) -> Sequence[Game]:
+        return self._games
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.over
+
+    @property
+    def frames_at_stake(self) -> int:
+        return self.game.frame
+
+    def play_frame(self, sources: Mapping[int, Source], now: float) -> FrameEvents:
+        frame_input = sources[0].take(self.game, now)
+        return (() if frame_input is None else self.step(frame_input),)
+
+    def step(self, frame_input: Input) -> tuple[Event, ...]:
+        """Play one frame with this input."""
+        return self.game.step(frame_input)

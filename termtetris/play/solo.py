@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 from termtetris.catalog.choices import Pick
 from termtetris.catalog.setup import Setup, make_game
@@ -13,21 +12,18 @@ from termtetris.engine.buttons import Input
 from termtetris.engine.events import Event, Locked
 from termtetris.engine.game import Game
 from termtetris.params import Table
-from termtetris.play.run import FrameEvents, GameRun
+from termtetris.play.run import SingleGameRun
 from termtetris.rules.finesse.faults import FinesseJudge
 from termtetris.storage.input_log import InputLog
 from termtetris.storage.results import Result, outcome_of
 
-if TYPE_CHECKING:
-    from termtetris.play.sources import Source
 
-
-class SoloRun(GameRun):
+class SoloRun(SingleGameRun):
     """A game for one. Given a `game`, it goes on from there, and its inputs and tally cover only what follows."""
 
     def __init__(self, setup: Setup, game: Game | None = None) -> None:
+        super().__init__(game or make_game(setup))
         self.setup = setup
-        self.game = game or make_game(setup)
         self.inputs = InputLog()
         self.lock_frames: list[int] = []  # the frame on which each piece locked
         self.clears: Counter[int] = Counter()  # how many locks cleared each number of lines
@@ -36,7 +32,6 @@ class SoloRun(GameRun):
         self.judge = FinesseJudge(self.game)
         self.faults = 0  # wasted keys
         self.judged = 0  # how many pieces were judged for wasted keys
-        self._games = (self.game,)
 
     @classmethod
     def replayed(cls, setup: Setup, inputs: Iterable[Input]) -> SoloRun:
@@ -45,22 +40,6 @@ class SoloRun(GameRun):
         for frame_input in inputs:
             run.step(frame_input)
         return run
-
-    @property
-    def games(self) -> Sequence[Game]:
-        return self._games
-
-    @property
-    def is_over(self) -> bool:
-        return self.game.over
-
-    @property
-    def frames_at_stake(self) -> int:
-        return self.game.frame
-
-    def play_frame(self, sources: Mapping[int, Source], now: float) -> FrameEvents:
-        frame_input = sources[0].take(self.game, now)
-        return (() if frame_input is None else self.step(frame_input),)
 
     def step(self, frame_input: Input) -> tuple[Event, ...]:
         """Play one frame with this input, and add it to the log and the tally."""

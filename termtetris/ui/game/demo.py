@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from termtetris.bot.player import Bot
 from termtetris.bot.skills import SKILLS
 from termtetris.catalog.choices import Pick
-from termtetris.play.run import GameRun
-from termtetris.play.solo import SoloRun
+from termtetris.catalog.setup import make_game
+from termtetris.play.run import GameRun, SingleGameRun
 from termtetris.play.sources import BotSource, OutsideBotSource, Source
 from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
@@ -56,7 +56,7 @@ class Demo(GameHost):
             self.game_scene.clock.stop()
 
     def _deal_game(self, now: float) -> GameScene:
-        self.run = SoloRun(self._pick.deal()._replace(countdown=_COUNTDOWN_FRAMES))
+        self.run = SingleGameRun(make_game(self._pick.deal()._replace(countdown=_COUNTDOWN_FRAMES)))
         source: Source = OutsideBotSource(self._outside) if self._outside else BotSource(Bot, self._skill)
         view = SoloView(self.app.look, self.app.settings.looks.size, self.title, self._solo_notes)
         return GameScene(self, self.run, view, now, sources={0: source}, ending_frames=_LINGER_FRAMES)
