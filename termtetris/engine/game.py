@@ -33,8 +33,6 @@ from termtetris.params import Table
 if TYPE_CHECKING:
     from termtetris.engine.attacks import Attack
 
-__all__ = ["Blast", "Game"]
-
 _JOYSTICK = DIRECTIONS | SOFT | DROPS  # These buttons are the four directions of an arcade joystick.
 _KEYS_THAT_RESTYLE_PIECES = frozenset({"big", "big_step", "mono"})
 

@@ -71,6 +71,15 @@ class Seat:
             twin.falling = clone(self.falling)
         return twin
 
+    def all_pieces(self) -> list[Piece]:
+        """Return the pieces in the queue, in play and in the hold box."""
+        pieces = list(self.queue)
+        if self.falling:
+            pieces.append(self.falling.piece)
+        if self.held:
+            pieces.append(self.held)
+        return pieces
+
     @property
     def is_clearing(self) -> bool:
         """Whether full rows have yet to vanish, or cells have yet to settle."""

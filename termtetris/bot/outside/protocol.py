@@ -108,13 +108,7 @@ def check_mode(game: Game) -> None:
 
 def _has_unusual_piece(game: Game) -> bool:
     """Say whether any piece in play, in the hold box or in the queue is not a tetromino of the normal size."""
-    seat = game.seat
-    pieces = list(seat.queue)
-    if seat.falling:
-        pieces.append(seat.falling.piece)
-    if seat.held:
-        pieces.append(seat.held)
-    return any(piece.name not in TETROMINOES or piece.scale != 1 for piece in pieces)
+    return any(piece.name not in TETROMINOES or piece.scale != 1 for piece in game.seat.all_pieces())
 
 
 def piece_from_hold(game: Game) -> Piece | None:

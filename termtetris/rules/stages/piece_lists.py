@@ -14,13 +14,7 @@ def pieces_left(game: Game, list_length: int) -> int:
 
     This looks at the pieces and does not count locks, because a piece can be lost without locking.
     """
-    seat = game.seat
-    pieces = list(seat.queue)
-    if seat.falling:
-        pieces.append(seat.falling.piece)
-    if seat.held:
-        pieces.append(seat.held)
-    real_pieces = [piece for piece in pieces if piece.mark != PAST_THE_END]
+    real_pieces = [piece for piece in game.seat.all_pieces() if piece.mark != PAST_THE_END]
     not_yet_dealt = max(list_length - game.dealer.dealt, 0)
     return len(real_pieces) + not_yet_dealt
 
