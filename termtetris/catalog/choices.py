@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from termtetris.catalog.finder import MODIFIERS, name_of
-from termtetris.catalog.modes import About, Mode, block_kind, block_tables, players_of
+from termtetris.catalog.modes import About, Mode, about_mode, block_kind, block_tables, players_of
 from termtetris.catalog.patches import Layer, flatten, merged
 from termtetris.catalog.setup import Setup, chosen_options, make_setup
 from termtetris.engine.ruleset import Ruleset
@@ -43,6 +43,11 @@ class Pick(NamedTuple):
     rank_by: tuple[str, ...]
     fixed_seed: bool = False  # whether the player has chosen the seed
     practice: bool = False  # whether every game of the mode is practice
+    about: About | None = None  # what the mode says about itself, if the pick was made from its file
+
+    def description(self) -> About:
+        """Return what the mode says about itself: its goal, its big figure and its theme among other things."""
+        return self.about or about_mode(self.setup.mode, self.setup.title)
 
     @property
     def players(self) -> int:
@@ -96,6 +101,7 @@ def pick(mode: Mode, choices: Choices, handling: Layer | None = None) -> Pick:
         rank_by=_rank_by(mode, options),
         fixed_seed=choices.seed is not None,
         practice=mode.about.practice,
+        about=mode.about,
     )
 
 

@@ -17,11 +17,13 @@ from termtetris.params import (
     Choice,
     Invalid,
     ListOf,
+    Number,
     Record,
     Table,
     TableOf,
     Text,
     Version,
+    optional,
     param,
     within,
 )
@@ -47,6 +49,17 @@ class About(Record):
     version = param(Version(FORMAT), FORMAT, "This is the version of the mode file format that the file is written in.")
     title = param(NAME, "", "This is the mode's name on screen. If it is left out, the file's name is shown.")
     summary = param(Text(400), "", "This tells a player what the mode is, in two or three plain sentences.")
+    goal = param(Text(120), "", "This is one sentence that tells a player what to do. It heads the mode's goal card.")
+    figure = param(
+        NAME,
+        "",
+        "This is the key of the readout that is drawn large beside the well, such as `score`, `grade`, `lines` or "
+        "`clock`. If it is left out, the first readout is.",
+    )
+    theme = param(Text(500), "", "The mode is drawn in this theme, unless the player has chosen one.")
+    difficulty = optional(Number(1, 5), "This says how hard the mode is, from 1 for a beginner to 5 for an expert.")
+    minutes = optional(Number(1, 600), "A good game lasts about this many minutes. An endless mode leaves it out.")
+    tags = param(ListOf(NAME, 0, 20), [], "A search for one of these words finds the mode.")
     aliases = param(ListOf(NAME), [], "These are other names for the mode, which `--mode` also takes.")
     fidelity = param(
         Choice("traced", "sourced", "approximate"),
@@ -138,6 +151,18 @@ def read_mode(path: str) -> Mode:
     is_shipped = os.path.dirname(folder) == MODES.shipped
     family = os.path.basename(folder) if is_shipped else "own"
     return Mode(name_of(path), family, parse_layers(layers, parse_about), tuple(layers), folder)
+
+
+def about_mode(name: str, title: str) -> About:
+    """Return what the mode of a stored game says about itself, or else the defaults.
+
+    That mode may not be installed, or another mode may have its name.
+    """
+    try:
+        mode = load_mode(name)
+    except UserError:
+        return About.parse({})
+    return mode.about if mode.title == title else About.parse({})
 
 
 def all_modes() -> tuple[list[Mode], list[UserError]]:

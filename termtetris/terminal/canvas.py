@@ -12,13 +12,14 @@ from termtetris.text import printable
 BOLD = 1
 DIM = 2
 REVERSE = 4
+UNDERLINE = 8
 
 _COMBINING_MARKS = ("Mn", "Me")  # These Unicode categories take no column of their own.
 _DOUBLE_WIDTHS = ("W", "F")  # wide and full-width
 
 
 class Style(NamedTuple):
-    """How a cell looks. Colours are indexes into the 256-colour palette, or -1 for the terminal's own."""
+    """How a cell looks. Colours are indexes into the 256-colour palette, or -1 for the canvas's `paper`."""
 
     fg: int = -1
     bg: int = -1
@@ -27,6 +28,24 @@ class Style(NamedTuple):
 
 PLAIN = Style()
 Span = tuple[str, Style]  # a stretch of text in one style
+
+
+class Paper(NamedTuple):
+    """The colours of a canvas wherever a style names none. Each is -1 for the terminal's own."""
+
+    text: int = -1
+    faint: int = -1  # for DIM text
+    background: int = -1
+
+    def fill_in(self, style: Style) -> Style:
+        """Return a style with these colours in place of those that it leaves open."""
+        fg, bg, attributes = style
+        if fg == -1 and attributes & DIM and self.faint != -1:
+            fg = self.faint
+            attributes &= ~DIM
+        elif fg == -1:
+            fg = self.text
+        return Style(fg, self.background if bg == -1 else bg, attributes)
 
 
 def columns(text: str) -> list[str]:
@@ -62,7 +81,14 @@ class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.generation = 0  # It rises with each clear, so that a view can tell when its painting is gone.
+        self.paper = Paper()
         self.clear()
+
+    def use_paper(self, paper: Paper) -> None:
+        """Choose the colours for styles that name none. A change clears the canvas."""
+        if paper != self.paper:
+            self.paper = paper
+            self.clear()
 
     def clear(self) -> None:
         self.chars = [[" "] * self.width for _ in range(self.height)]

@@ -8,7 +8,7 @@ import os
 import termios
 from contextlib import suppress
 
-from termtetris.terminal.canvas import BOLD, DIM, PLAIN, REVERSE, Canvas, Style
+from termtetris.terminal.canvas import BOLD, DIM, PLAIN, REVERSE, UNDERLINE, Canvas, Paper, Style
 from termtetris.terminal.output import STDOUT
 from termtetris.terminal.palette import rgb
 from termtetris.text import UserError, quoted
@@ -59,6 +59,7 @@ class Screen:
         self._attributes: dict[Style, int] = {}  # the curses attribute of each style that has been drawn
         self._styles = {curses.A_NORMAL: PLAIN}  # the same, the other way round
         self._color_pairs = {(PLAIN.fg, PLAIN.bg): 0}  # the number that curses knows each pair of colours by
+        self._paper = Paper()
         curses.noecho()
         curses.raw()
         curses.typeahead(-1)
@@ -102,6 +103,10 @@ class Screen:
         """Draw what has changed on the canvas since it was last drawn."""
         window = self._window
         if canvas.cleared:
+            if canvas.paper != self._paper:
+                self._paper = canvas.paper
+                self._attributes = {}
+                window.bkgdset(" ", self._make_attribute(PLAIN))
             window.erase()
         changes = self._changes_after_skipping(canvas) if canvas.skipped else canvas.changes
         # This is on the way from a key to the screen, so it uses `try`, which is quicker than `suppress`.
@@ -147,7 +152,8 @@ class Screen:
 
     def _make_attribute(self, style: Style) -> int:
         """Return the curses attribute for a style. Once the colour pairs run out, new ones get the default colours."""
-        flags = {BOLD: curses.A_BOLD, DIM: curses.A_DIM, REVERSE: curses.A_REVERSE}
+        style = self._paper.fill_in(style)
+        flags = {BOLD: curses.A_BOLD, DIM: curses.A_DIM, REVERSE: curses.A_REVERSE, UNDERLINE: curses.A_UNDERLINE}
         attribute = sum(flag for bit, flag in flags.items() if style.attributes & bit)
         if not self.colors:
             return attribute
