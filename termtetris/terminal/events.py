@@ -62,6 +62,7 @@ class Notice(Enum):
     """Something that happened to the window or to the program."""
 
     FOCUS_LOST = "focus lost"
+    LOOKS_CHANGED = "looks changed"  # `Terminal.screen.unicode` or `Terminal.link_is_slow` has changed.
     RESIZED = "resized"
     SUSPENDED = "suspended"
 

@@ -69,6 +69,7 @@ class Terminal:
         self._remote = remote
         self.keyboard = Keyboard(source)
         self.replies: dict[str, int] = {}
+        self.link_is_slow = False  # whether the link is too narrow for full effects
         self._parser = Parser()
         self._pacer = LinkPacer()
         self._entered = False
