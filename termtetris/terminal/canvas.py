@@ -15,6 +15,7 @@ REVERSE = 4
 UNDERLINE = 8
 
 _COMBINING_MARKS = ("Mn", "Me")  # These Unicode categories take no column of their own.
+_MOST_MARKS = 3  # on one character; real scripts need no more, and curses keeps only four
 _DOUBLE_WIDTHS = ("W", "F")  # wide and full-width
 
 
@@ -28,6 +29,7 @@ class Style(NamedTuple):
 
 PLAIN = Style()
 Span = tuple[str, Style]  # a stretch of text in one style
+Change = tuple[int, int, str, Style]  # the x, y, text and style of one write
 
 
 class Paper(NamedTuple):
@@ -49,7 +51,10 @@ class Paper(NamedTuple):
 
 
 def columns(text: str) -> list[str]:
-    """Split text into screen columns. A wide character takes two, of which the second is an empty string."""
+    """Split text into screen columns. A wide character takes two, of which the second is an empty string.
+
+    A combining mark shares the column of the character before it, and is dropped if there is none.
+    """
     text = printable(text)
     # Latin letters, arrows, box lines, blocks and shapes all take one column, so they need no Unicode tables.
     if text.isascii() or all(char < "\u0300" or "\u2190" <= char <= "\u21ff" or "─" <= char <= "◯" for char in text):
@@ -59,12 +64,23 @@ def columns(text: str) -> list[str]:
     cells: list[str] = []
     for char in unicodedata.normalize("NFC", text):
         if unicodedata.category(char) in _COMBINING_MARKS:
-            continue
-        if unicodedata.east_asian_width(char) in _DOUBLE_WIDTHS:
+            _add_mark(cells, char)
+        elif unicodedata.east_asian_width(char) in _DOUBLE_WIDTHS:
             cells += [char, ""]
         else:
             cells += [char]
     return cells
+
+
+def _add_mark(cells: list[str], mark: str) -> None:
+    """Put a combining mark on the last character of `cells`."""
+    # A variation selector makes some terminals widen the character before it, and others not.
+    is_selector = "\ufe00" <= mark <= "\ufe0f" or mark >= "\U000e0100"
+    if not cells or is_selector:
+        return
+    base = -1 if cells[-1] else -2
+    if len(cells[base]) <= _MOST_MARKS:
+        cells[base] += mark
 
 
 _cached_columns = lru_cache(512)(columns)  # The lists that it returns are shared, and must not be changed.
@@ -93,7 +109,7 @@ class Canvas:
     def clear(self) -> None:
         self.chars = [[" "] * self.width for _ in range(self.height)]
         self.styles = [[PLAIN] * self.width for _ in range(self.height)]
-        self.changes: list[tuple[int, int, str, Style]] = []  # the x, y, text and style of each write not yet drawn
+        self.changes: list[Change] = []  # the writes that have not been drawn yet
         self.skipped: set[tuple[int, int]] = set()  # the (y, x) of cells that changed in pictures that were never sent
         self.cleared = True  # The screen has to be erased before the changes are drawn.
         self.generation += 1
@@ -109,6 +125,8 @@ class Canvas:
         if x < 0:
             cells = cells[-x:]
             x = 0
+            if cells and cells[0] == "":  # The edge splits a wide character.
+                cells[0] = " "
         if cells and 0 <= y < self.height:
             styles = [style] * len(cells)
             if self.chars[y][x:end] != cells or self.styles[y][x:end] != styles:
@@ -139,6 +157,34 @@ class Canvas:
         for x, y, text, _ in self.changes:
             self.skipped.update((y, column) for column in range(x, x + len(_cached_columns(text))))
         self.changes = []
+
+    def take_changes(self) -> list[Change]:
+        """Return the writes that bring the last picture up to date, and forget them. Look at `cleared` first."""
+        if self.skipped:
+            self.skip()
+            self.changes = self._writes_at(sorted(self.skipped))
+            self.skipped = set()
+        changes = self.changes
+        self.changes = []
+        self.cleared = False
+        return changes
+
+    def _writes_at(self, places: list[tuple[int, int]]) -> list[Change]:
+        """Return what is now at some (y, x) places. Neighbours in one style are joined, as they were when written."""
+        writes: list[Change] = []
+        next_place = None
+        for y, x in places:
+            char = self.chars[y][x]
+            style = self.styles[y][x]
+            if (y, x, style) == next_place:
+                start, _, text, _ = writes.pop()
+                writes.append((start, y, text + char, style))
+            elif char:
+                writes.append((x, y, char, style))
+            else:  # This is the second column of a wide character, which cannot start a write.
+                continue
+            next_place = (y, x + 1, style)
+        return writes
 
     def text(self) -> str:
         """Return the whole picture as lines of text, without its styles."""

@@ -8,15 +8,17 @@ import os
 import termios
 from contextlib import suppress
 
-from termtetris.terminal.canvas import BOLD, DIM, PLAIN, REVERSE, UNDERLINE, Canvas, Paper, Style
+from termtetris.terminal.canvas import BOLD, DIM, PLAIN, REVERSE, UNDERLINE, Canvas, Paper, Style, columns
+from termtetris.terminal.color_pairs import ColorPairs, Pair
+from termtetris.terminal.ink import blank_style, stretches
 from termtetris.terminal.output import STDOUT
-from termtetris.terminal.palette import rgb
 from termtetris.text import UserError, quoted
 
 _FALLBACK_TERMS = ("xterm-256color", "xterm", "vt100")
-_MOST_COLOR_PAIRS = 256  # An attribute has only 8 bits for the number of its pair.
-_PALETTE_SIZE = 256
-_BASIC_COLORS = 8
+_FLAGS = {BOLD: curses.A_BOLD, DIM: curses.A_DIM, REVERSE: curses.A_REVERSE, UNDERLINE: curses.A_UNDERLINE}
+_MOST_CACHED_WRITES = 512
+
+_Write = tuple[int, str, int]  # an offset in columns, some text, and its curses attribute
 
 
 def has_unicode() -> bool:
@@ -50,16 +52,16 @@ class Screen:
     """The curses window. Making one starts curses and puts the terminal in raw mode."""
 
     def __init__(self) -> None:
-        self.unicode = has_unicode()
+        self._is_utf8 = has_unicode()
+        self.unicode = self._is_utf8  # whether box and block characters can be drawn
         self.colors = color_count()
         for name in ("LINES", "COLUMNS"):  # curses would believe these in place of the window's real size.
             os.environ.pop(name, None)
         self._shell_modes = termios.tcgetattr(STDOUT)
         self._window = curses.initscr()
-        self._attributes: dict[Style, int] = {}  # the curses attribute of each style that has been drawn
-        self._styles = {curses.A_NORMAL: PLAIN}  # the same, the other way round
-        self._color_pairs = {(PLAIN.fg, PLAIN.bg): 0}  # the number that curses knows each pair of colours by
+        self._writes: dict[tuple[str, Style], list[_Write]] = {}  # what curses was given for a text in a style
         self._paper = Paper()
+        self._has_too_many_pairs = False  # whether the picture that is being drawn needs more than there are
         curses.noecho()
         curses.raw()
         curses.typeahead(-1)
@@ -70,6 +72,7 @@ class Screen:
                 curses.use_default_colors()
             except curses.error:
                 self.colors = 0
+        self._pairs = ColorPairs(self.colors) if self.colors else None
 
     def enter(self) -> None:
         """Switch to the game's screen, and hide the cursor."""
@@ -84,6 +87,11 @@ class Screen:
 
     def leave(self) -> None:
         """Bring back the shell's screen. Input stays raw and unechoed until `restore_modes`."""
+        if self._paper != Paper():  # A terminal that has only one screen would keep the paper under the shell.
+            self._use_paper(Paper(), 0)
+            self._window.clear()
+            with suppress(curses.error):
+                self._window.refresh()
         with suppress(curses.error):
             curses.def_shell_mode()
         with suppress(curses.error):
@@ -99,77 +107,88 @@ class Screen:
             curses.resize_term(height, width)
         self._window.clear()
 
+    def note_wide_boxes(self, are_wide: bool) -> None:
+        """Take note of whether this terminal gives two columns to box and block characters."""
+        self.unicode = self._is_utf8 and not are_wide
+        self._writes = {}
+
     def draw(self, canvas: Canvas) -> None:
         """Draw what has changed on the canvas since it was last drawn."""
         window = self._window
-        if canvas.cleared:
-            if canvas.paper != self._paper:
-                self._paper = canvas.paper
-                self._attributes = {}
-                window.bkgdset(" ", self._make_attribute(PLAIN))
+        self._has_too_many_pairs = False
+        if canvas.cleared:  # curses compares the new picture with the old one, so this sends nothing by itself.
+            if canvas.paper != self._paper and self.colors:
+                self._use_paper(canvas.paper, self._attribute(canvas.paper.fill_in(PLAIN), canvas))
             window.erase()
-        changes = self._changes_after_skipping(canvas) if canvas.skipped else canvas.changes
         # This is on the way from a key to the screen, so it uses `try`, which is quicker than `suppress`.
-        for x, y, text, style in changes:
-            attribute = self._attributes.get(style)
-            if attribute is None:
-                attribute = self._make_attribute(style)
-                self._attributes[style] = attribute
-                self._styles.setdefault(attribute, style)
-            if not self.unicode:
-                text = text.encode("ascii", "replace").decode()
-            try:  # noqa: SIM105
-                window.addstr(y, x, text, attribute)
-            except curses.error:  # The last cell of the screen is drawn, but it leaves the cursor nowhere to go.
-                pass
-        canvas.changes = []
-        canvas.cleared = False
+        for x, y, text, style in canvas.take_changes():
+            for offset, part, attribute in self._writes.get((text, style)) or self._make_writes(text, style, canvas):
+                try:  # noqa: SIM105
+                    window.addstr(y, x + offset, part, attribute)
+                except curses.error:  # The last cell of the screen is drawn, but it leaves the cursor nowhere to go.
+                    pass
         try:  # noqa: SIM105
             window.refresh()
         except curses.error:
             pass
 
-    def _changes_after_skipping(self, canvas: Canvas) -> list[tuple[int, int, str, Style]]:
-        """Return the cells that look different after some pictures were skipped.
+    def _use_paper(self, paper: Paper, attribute: int) -> None:
+        """Choose the paper, and the attribute with which the window is erased."""
+        self._paper = paper
+        self._writes = {}
+        self._window.bkgdset(" ", attribute)
 
-        A piece that has passed leaves blanks in its own colour. They look as they did before, but curses would send
-        them, so they are left out.
-        """
-        canvas.skip()
-        places = sorted(canvas.skipped)
-        canvas.skipped = set()
-        cells = ((x, y, canvas.chars[y][x], canvas.styles[y][x]) for y, x in places)
-        return [(x, y, char, style) for x, y, char, style in cells if char != " " or not self._is_blank(x, y, style)]
+    def _make_writes(self, text: str, style: Style, canvas: Canvas) -> list[_Write]:
+        """Work out what to give curses for a text in a style, and keep that for the next time."""
+        if len(self._writes) >= _MOST_CACHED_WRITES:
+            self._writes = {}
+        cache = self._writes  # If pairs are freed meanwhile, this is thrown away along with what we add to it.
+        writes = []
+        for offset, part, ink in stretches(text, style if self.colors else _colorless(style), self._paper):
+            shown = part if self.unicode or part.isascii() else "".join(map(self._safe_cell, columns(part)))
+            writes.append((offset, shown, self._attribute(ink, canvas)))
+        if not self._has_too_many_pairs:
+            cache[text, style] = writes
+        return writes
 
-    def _is_blank(self, x: int, y: int, style: Style) -> bool:
-        """Say whether a cell of the window already looks as a space in `style` would."""
-        # `inch` returns the character and its attribute in one number. Taking a space out leaves the attribute.
-        shown = self._styles.get(self._window.inch(y, x) ^ ord(" "))
-        if shown is None or shown.bg != style.bg or (shown.attributes | style.attributes) & REVERSE:
-            return False
-        # A character with a high code spills into the attribute's bits, so check that it really is a space.
-        return self._window.instr(y, x, 1) == b" "
+    def _safe_cell(self, cell: str) -> str:
+        """Return what to show for one column, on a terminal that has no Unicode or has wide box characters."""
+        if self._is_utf8:
+            import unicodedata
 
-    def _make_attribute(self, style: Style) -> int:
-        """Return the curses attribute for a style. Once the colour pairs run out, new ones get the default colours."""
-        style = self._paper.fill_in(style)
-        flags = {BOLD: curses.A_BOLD, DIM: curses.A_DIM, REVERSE: curses.A_REVERSE, UNDERLINE: curses.A_UNDERLINE}
-        attribute = sum(flag for bit, flag in flags.items() if style.attributes & bit)
-        if not self.colors:
+            # What is wide along with the boxes is the class of ambiguous width. Names in other scripts can stay.
+            if not cell or unicodedata.east_asian_width(cell[0]) != "A":
+                return cell
+        return cell[0] if cell and cell[0].isascii() else "?"
+
+    def _attribute(self, style: Style, canvas: Canvas) -> int:
+        """Return the curses attribute for a style. When the pairs run out, those that have left the canvas are freed."""
+        attribute = sum(flag for bit, flag in _FLAGS.items() if style.attributes & bit)
+        if self._pairs is None:
             return attribute
         pair = (style.fg, style.bg)
-        next_number = len(self._color_pairs)
-        if pair not in self._color_pairs and next_number < min(curses.COLOR_PAIRS, _MOST_COLOR_PAIRS):
-            with suppress(curses.error, ValueError, OverflowError):
-                curses.init_pair(next_number, self._color_number(style.fg), self._color_number(style.bg))
-                self._color_pairs[pair] = next_number
-        return attribute | curses.color_pair(self._color_pairs.get(pair, 0))
+        number = self._pairs.number(pair)
+        if number is None and not self._has_too_many_pairs:
+            self._has_too_many_pairs = not self._pairs.keep_only(_pairs_on(canvas))
+            self._writes = {}
+            number = self._pairs.number(pair)
+        if number is None:
+            number = self._pairs.stand_in(pair)
+        return attribute | curses.color_pair(number)
 
-    def _color_number(self, index: int) -> int:
-        """Return this terminal's number for a colour of the palette.
 
-        A direct-colour terminal takes 0xRRGGBB, except that 0 to 7 still mean the basic colours.
-        """
-        if self.colors > _PALETTE_SIZE and index >= _BASIC_COLORS:
-            return max(rgb(index), _BASIC_COLORS)
-        return index
+def _colorless(style: Style) -> Style:
+    return Style(attributes=style.attributes)
+
+
+def _pairs_on(canvas: Canvas) -> set[Pair]:
+    """Return the pairs of colours that the cells of a canvas may have been drawn with."""
+    paper = canvas.paper
+    cells: set[tuple[str, Style]] = set()
+    for chars, styles in zip(canvas.chars, canvas.styles, strict=True):
+        cells.update(zip(chars, styles, strict=True))
+    inks = {blank_style(paper.background, paper)}
+    for char, style in cells:
+        inks.add(paper.fill_in(style))  # A space between words has this style, though one by itself has not.
+        inks.update(stretch.style for stretch in stretches(char, style, paper))
+    return {(ink.fg, ink.bg) for ink in inks}

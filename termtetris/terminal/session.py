@@ -16,6 +16,7 @@ from termtetris.terminal.keys.keyboard import Keyboard
 from termtetris.terminal.output import STDOUT, Output
 from termtetris.terminal.pacing import QUERIES, LinkPacer
 from termtetris.terminal.parsing.parser import Parsed, Parser
+from termtetris.terminal.pen import Pen
 from termtetris.terminal.screen import Screen, choose_term
 from termtetris.terminal.signals import Signals, Stopped
 from termtetris.text import UserError
@@ -72,6 +73,7 @@ class Terminal:
         self.link_is_slow = False  # whether the link is too narrow for full effects
         self._parser = Parser()
         self._pacer = LinkPacer()
+        self._pen = Pen()
         self._entered = False
         self._win32_is_on = False
         self._tried_x11 = False
@@ -104,6 +106,7 @@ class Terminal:
         self._entered = True
         with self._output.direct():
             self.screen.enter()
+        self._pen = Pen()
         self._resize()
         self._set_modes_and_ask()
 
@@ -121,6 +124,7 @@ class Terminal:
         if not self._entered:
             return
         self._entered = False
+        self._send(self._pen.catch_up())
         self._restore_private_modes()
         with self._output.direct():
             self.screen.leave()
@@ -216,7 +220,7 @@ class Terminal:
             return
         is_tick = len(canvas.changes) <= _MOST_CHANGES_IN_TICK and not (canvas.cleared or canvas.skipped)
         self.screen.draw(canvas)
-        if picture := _shortened(self._output.drawn()):
+        if picture := self._pen.shorten(self._output.drawn()):
             if not is_tick and self.replies.get(_SYNC_MODE) in _MODE_CAN_BE_SET:  # A tick is too small to tear.
                 picture = _SYNC_BEGIN + picture + _SYNC_END
             self._send(picture, self._pacer.query_due(now))
@@ -330,20 +334,6 @@ class Terminal:
             self._resize()
             events.append(Notice.RESIZED)
         return events
-
-
-def _shortened(picture: bytes) -> bytes:
-    """Remove the needless sequences that xterm's description makes curses repeat.
-
-    They are a tenth of the bytes, which matters on a slow link.
-    """
-    # We never ask for the line-drawing character set, but a terminal's description may. Then nothing can be removed.
-    if b"\x1b(0" in picture:
-        return picture
-    picture = picture.replace(b"\x1b(B", b"")  # This selects the usual character set.
-    # Selecting the default colours is needless just before a reset, which has two spellings.
-    picture = picture.replace(b"\x1b[39;49m\x1b[m", b"\x1b[m")
-    return picture.replace(b"\x1b[39;49m\x1b[0", b"\x1b[0")
 
 
 def _borrow_stdout(undo: ExitStack) -> None:

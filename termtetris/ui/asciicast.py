@@ -7,7 +7,9 @@ from collections.abc import Iterator
 
 from termtetris.play.timeline import Timeline
 from termtetris.storage.replays import Replay
-from termtetris.terminal.canvas import BOLD, DIM, REVERSE, Canvas, Style
+from termtetris.terminal.canvas import PLAIN, Canvas
+from termtetris.terminal.ink import stretches
+from termtetris.terminal.pen import Pen, set_style
 from termtetris.text import FPS
 from termtetris.ui.views.layout import NORMAL, needed_size
 from termtetris.ui.views.match import MatchView
@@ -25,7 +27,6 @@ _HIDE_CURSOR = "\x1b[?25l"
 _SHOW_CURSOR = "\x1b[?25h"
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 _PLAIN_STYLE = "\x1b[0m"
-_ATTRIBUTE_CODES = {BOLD: "1", DIM: "2", REVERSE: "7"}
 
 
 def asciicast(replay: Replay, look: Look) -> Iterator[str]:
@@ -38,14 +39,15 @@ def asciicast(replay: Replay, look: Look) -> Iterator[str]:
     header = {"version": 2, "width": canvas.width, "height": canvas.height, "title": title}
     yield json.dumps(header | {"env": {"TERM": "xterm-256color"}})
     yield _event(0, _HIDE_CURSOR + _CLEAR_SCREEN)
+    pen = Pen()
     frames = timeline.length + _LINGER_FRAMES
     for frame in range(frames):
         events = timeline.play_frame({}, frame / FPS)
         view.note(timeline.games, events)
         frames_since_end = frame + 1 - timeline.length if timeline.at_end else timeline.break_frames
         view.paint(timeline, ahead={}, after=frames_since_end, caption=(), hidden=False)
-        if canvas.changes:
-            yield _event(frame, _take_changes(canvas))
+        if canvas.changes or canvas.cleared:
+            yield _event(frame, pen.shorten(_take_changes(canvas).encode()).decode())
     yield _event(frames, _PLAIN_STYLE + _move_cursor(0, canvas.height - 1) + _SHOW_CURSOR)
 
 
@@ -69,29 +71,14 @@ def _event(frame: int, data: str) -> str:
 def _take_changes(canvas: Canvas) -> str:
     """Return what a terminal needs to show the canvas's changes, and then forget them."""
     parts = []
-    last_style = None
-    for x, y, text, style in canvas.changes:
+    if canvas.cleared:
+        parts += [set_style(canvas.paper.fill_in(PLAIN)), _CLEAR_SCREEN]
+    for x, y, text, style in canvas.take_changes():
         parts.append(_move_cursor(x, y))
-        if style != last_style:
-            parts.append(_set_style(style))
-            last_style = style
-        parts.append(text)
-    canvas.changes = []
+        for stretch in stretches(text, style, canvas.paper):
+            parts += [set_style(stretch.style), stretch.text]
     return "".join(parts)
 
 
 def _move_cursor(x: int, y: int) -> str:
     return f"\x1b[{y + 1};{x + 1}H"
-
-
-def _set_style(style: Style) -> str:
-    """Return the escape sequence that resets the style and then sets this one. A negative colour is the default."""
-    codes = ["0"]
-    for attribute, code in _ATTRIBUTE_CODES.items():
-        if style.attributes & attribute:
-            codes.append(code)
-    if style.fg >= 0:
-        codes.append(f"38;5;{style.fg}")
-    if style.bg >= 0:
-        codes.append(f"48;5;{style.bg}")
-    return f"\x1b[{';'.join(codes)}m"

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.fake_terminal import read_capture
 from tests.support.program import COMMAND, STILL, Program, columns_of, need, rows_of, run, well_cells
 from tests.support.sshd import sshd, wait_for
 
@@ -64,6 +65,9 @@ class Tmux:
 
     def text(self):
         return self("capture-pane", "-p", "-J", "-S", "-")
+
+    def picture(self):
+        return read_capture(self("capture-pane", "-p", "-e", "-N").encode())
 
     def status(self, terminal=None):
         """Wait for the command in the pane to end, and return its status."""
@@ -275,7 +279,7 @@ def test_the_setting_leaves_and_the_flag_overrules_it(tmux, own):
     tmux.type(terminal, f"{GAME} && {GAME} --no-leave-tmux")
     terminal.until(terminal.reports_releases)
     terminal.tap("q")
-    terminal.until(lambda: well_cells(tmux.text()))
+    terminal.until(lambda: well_cells(tmux.picture()))
     assert play_inside(tmux, terminal) == 0
     assert terminal.output().count(b"\x1b[>31u") == 1
 

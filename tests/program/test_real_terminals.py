@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.support.fake_terminal import read_capture
 from tests.support.program import COMMAND, STILL, Program, columns_of, need, rows_of, well_cells
 from tests.support.sshd import sshd, wait_for
 
@@ -53,7 +54,7 @@ def test_x11_key_state_in_tmux_inside_xterm(tmp_path_factory, monkeypatch):
     tmux = ["tmux", "-u", "-S", str(tmp_path_factory.mktemp("x") / "s"), "-f", os.devnull]
 
     def screen():
-        return subprocess.run([*tmux, "capture-pane", "-p"], capture_output=True, encoding="utf-8").stdout
+        return read_capture(subprocess.run([*tmux, "capture-pane", "-p", "-e", "-N"], capture_output=True).stdout)
 
     def xdotool(words):
         subprocess.run(["xdotool", *words.split()], check=True, capture_output=True, timeout=30)
