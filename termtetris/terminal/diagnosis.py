@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from termtetris.terminal.keys.keyboard import SOURCES, Keyboard, x11_obstacle
 from termtetris.terminal.screen import has_unicode
 from termtetris.terminal.tmux.clients import leaving_may_help
+from termtetris.terminal.wide_boxes import boxes_are_wide
 
 # Settings that are slower than these get a tip.
 _FAST_DELAY_S = 0.26
@@ -69,6 +70,8 @@ def findings(facts: Mapping[str, str], keyboard: Keyboard, replies: Mapping[str,
         "X11": "connected" if keyboard.x11 else f"not used: {facts['x11 obstacle'] or 'not connected'}",
         "Key repeat": "not measured; hold an arrow key",
     }
+    if boxes_are_wide(replies):
+        found["Boxes"] = "two columns wide, so ASCII is used; set ambiguous width to narrow"
     if repeats.delay and repeats.interval:
         found["Key repeat"] = f"after {repeats.delay * 1000:.0f} ms, every {repeats.interval * 1000:.0f} ms"
     if "escape-time" in facts:

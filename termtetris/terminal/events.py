@@ -68,7 +68,10 @@ class Notice(Enum):
 
 
 class Reply(NamedTuple):
-    """The terminal's answer to a query. `query` is "kitty", "device", "status", or the number of a private mode."""
+    """The terminal's answer to a query.
+
+    `query` is "kitty", "device", "status", "cursor", or the number of a private mode.
+    """
 
     query: str
     value: int = 0

@@ -7,14 +7,16 @@ a little over one round trip. The game itself never waits.
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from typing import NamedTuple
+
+from termtetris.terminal.link_speed import LATE_S, LinkSpeed
 
 QUERIES = {"status": b"\x1b[5n", "device": b"\x1b[c"}
 
 _LEAST_RATE = 960.0  # bytes a second, which is 9,600 baud
 _SPARE_S = 0.1  # Output may queue for the link for this long.
-_LATE_S = 0.25  # An answer that takes this much longer than the quickest has queued. Less may be only jitter.
 _FIRST_ANSWER_S = 1.0  # how long to wait for a terminal that has never answered
 _SILENCE_S = 2.0  # how long to wait for any other answer, beyond the time that it should take
 _LONGEST_SILENCE_S = 10.0
@@ -23,21 +25,26 @@ _QUICK_TRUST_S = 0.5  # A quick link is not asked again for this long.
 _FAR_S = 0.15  # A link is far if its best round trip is longer than this.
 _SHORTEST_TRIP_S = 1e-6  # This guards against dividing by zero.
 _MOST_UNANSWERED = 256
+_PART_BYTES = 512  # A large picture is sent in parts of about this size.
+_MOST_PARTS = 16
+_PLACE_TO_CUT = re.compile(rb"\x1b\[[0-9;]*[Hdm]")  # A query can go before any of these without harm.
 
 
 class _Query(NamedTuple):
-    """A query that has been sent. The two counts are of all the bytes since the start."""
+    """A query that has been sent. `bytes_sent` and `bytes_arrived` count from the start."""
 
     kind: str
     time: float
     bytes_sent: int  # up to the end of this query
     bytes_arrived: int  # as far as was known when it was sent
+    burst: int  # the bytes that were sent in the same moment, up to the end of this query
 
 
 class LinkPacer:
     """Measures the link from the answers to queries, and says when a picture may be sent."""
 
-    def __init__(self) -> None:
+    def __init__(self, speed: LinkSpeed | None = None) -> None:
+        self.speed = speed or LinkSpeed()
         self._unanswered: deque[_Query] = deque(maxlen=_MOST_UNANSWERED)
         # This is None until a status query has been answered, and until then no picture is held back.
         self._best_trip_s: float | None = None
@@ -46,6 +53,8 @@ class LinkPacer:
         self._bytes_sent = 0
         self._bytes_arrived = 0
         self._silent_since = 0.0
+        self._burst = 0
+        self._last_sent_at = 0.0
 
     @property
     def far(self) -> bool:
@@ -64,13 +73,30 @@ class LinkPacer:
             return "device"
         return "status"
 
+    def with_queries(self, picture: bytes, now: float) -> list[tuple[bytes, str]]:
+        """Cut a picture into parts, and return each with the kind of query that should follow it.
+
+        A large one gets several queries, because the gaps between their answers tell a slow link from a busy machine.
+        """
+        last_query = self.query_due(now)
+        if len(picture) < 2 * _PART_BYTES or last_query == "device":
+            return [(picture, last_query)]
+        parts = []
+        start = 0
+        while len(parts) < _MOST_PARTS - 1 and (cut := _PLACE_TO_CUT.search(picture, start + _PART_BYTES)):
+            parts.append((picture[start : cut.start()], "status"))
+            start = cut.start()
+        return [*parts, (picture[start:], "status")]
+
     def sent(self, size: int, query: str, now: float) -> None:
         """Note that `size` bytes were sent, which end with a query of this kind unless `query` is empty."""
         self._bytes_sent += size
+        self._burst = self._burst + size if now == self._last_sent_at else size
+        self._last_sent_at = now
         if query:
             if not self._unanswered or query == "device":
                 self._silent_since = now
-            self._unanswered.append(_Query(query, now, self._bytes_sent, self._bytes_arrived))
+            self._unanswered.append(_Query(query, now, self._bytes_sent, self._bytes_arrived, self._burst))
 
     def awaits(self, kind: str) -> bool:
         """Say whether a query of this kind is still unanswered."""
@@ -94,8 +120,11 @@ class LinkPacer:
         if self._best_trip_s is None or trip_s < self._best_trip_s:
             self._best_trip_s = trip_s
         self._is_quick = trip_s < _QUICK_S
-        rate = (query.bytes_sent - query.bytes_arrived) / trip_s
-        if trip_s > self._best_trip_s + _LATE_S:  # A late answer shows that the link carries no more than this.
+        on_the_way = query.bytes_sent - query.bytes_arrived
+        lateness_s = trip_s - self._best_trip_s
+        self.speed.note_answer(now, lateness_s, on_the_way=on_the_way, burst=query.burst, is_quick=self._is_quick)
+        rate = on_the_way / trip_s
+        if lateness_s > LATE_S:  # A late answer shows that the link carries no more than this.
             self._rate = max(rate, _LEAST_RATE)
         else:  # A prompt answer shows only that it carries at least this much.
             self._rate = max(rate, self._rate)
@@ -115,7 +144,7 @@ class LinkPacer:
         if self._best_trip_s is None or not self._unanswered:
             return None
         link_is_full = self._bytes_on_the_way() > self._rate * (self._best_trip_s + _SPARE_S)
-        answer_is_late = now > self._unanswered[0].time + self._best_trip_s + _LATE_S
+        answer_is_late = now > self._unanswered[0].time + self._best_trip_s + LATE_S
         if (link_is_full or answer_is_late) and now < self.give_up_at():
             return self.give_up_at()
         return None

@@ -107,9 +107,9 @@ class Screen:
             curses.resize_term(height, width)
         self._window.clear()
 
-    def note_wide_boxes(self, are_wide: bool) -> None:
-        """Take note of whether this terminal gives two columns to box and block characters."""
-        self.unicode = self._is_utf8 and not are_wide
+    def avoid_wide_boxes(self) -> None:
+        """Draw no more box and block characters, because this terminal gives them two columns."""
+        self.unicode = False
         self._writes = {}
 
     def draw(self, canvas: Canvas) -> None:
@@ -162,7 +162,7 @@ class Screen:
         return cell[0] if cell and cell[0].isascii() else "?"
 
     def _attribute(self, style: Style, canvas: Canvas) -> int:
-        """Return the curses attribute for a style. When the pairs run out, those that have left the canvas are freed."""
+        """Return the curses attribute for a style. If pairs run out, those that have left the canvas are freed."""
         attribute = sum(flag for bit, flag in _FLAGS.items() if style.attributes & bit)
         if self._pairs is None:
             return attribute

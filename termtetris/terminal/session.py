@@ -13,12 +13,14 @@ from time import monotonic
 from termtetris.terminal.canvas import Canvas
 from termtetris.terminal.events import Event, Notice, Paste, Reply
 from termtetris.terminal.keys.keyboard import Keyboard
+from termtetris.terminal.link_speed import LinkSpeed
 from termtetris.terminal.output import STDOUT, Output
 from termtetris.terminal.pacing import QUERIES, LinkPacer
 from termtetris.terminal.parsing.parser import Parsed, Parser
 from termtetris.terminal.pen import Pen
 from termtetris.terminal.screen import Screen, choose_term
 from termtetris.terminal.signals import Signals, Stopped
+from termtetris.terminal.wide_boxes import PROBE, boxes_are_wide
 from termtetris.text import UserError
 
 _STDIN = 0
@@ -70,7 +72,6 @@ class Terminal:
         self._remote = remote
         self.keyboard = Keyboard(source)
         self.replies: dict[str, int] = {}
-        self.link_is_slow = False  # whether the link is too narrow for full effects
         self._parser = Parser()
         self._pacer = LinkPacer()
         self._pen = Pen()
@@ -80,6 +81,11 @@ class Terminal:
         self._retry_draw_at: float | None = None
         self._wheel_was_on: bool | None = None  # It is None until the terminal has had its chance to say.
         self._mouse_reports = False
+
+    @property
+    def link_is_slow(self) -> bool:
+        """Whether the link is too narrow for full effects. A change comes with `Notice.LOOKS_CHANGED`."""
+        return self._pacer.speed.is_slow
 
     def __enter__(self) -> Terminal:
         if not os.isatty(_STDIN):
@@ -117,7 +123,8 @@ class Terminal:
         """
         self._send(b"", "status")  # This goes ahead of the first picture, to time the link while it is empty.
         kitty = _KITTY_ON_AND_ASK if self.keyboard.allows("kitty") else b""
-        self._send(kitty + _FOCUS_AND_PASTE_ON + _ASK_ABOUT_MODES, "device")
+        probe = PROBE if self.screen.unicode and self.canvas.height > 1 else b""
+        self._send(probe + kitty + _FOCUS_AND_PASTE_ON + _ASK_ABOUT_MODES, "device")
 
     def _leave(self) -> None:
         """Undo `_enter`, so that the shell finds the terminal as it left it."""
@@ -154,6 +161,8 @@ class Terminal:
         That means late releases and replies, and the keys that were typed while the game was still on the screen.
         """
         deadline = monotonic() + _LONGEST_DRAIN_S
+        speed = self._pacer.speed
+        self._pacer.speed = LinkSpeed()  # Nobody would be told if the verdict changed now.
         with suppress(OSError, Stopped, termios.error):
             while self._pacer.awaits("device"):
                 seconds_left = min(self._pacer.give_up_at(), deadline) - monotonic()
@@ -162,7 +171,7 @@ class Terminal:
                 if self._select([_STDIN], seconds_left):
                     self._read_only_answers()
             termios.tcflush(_STDIN, termios.TCIFLUSH)
-        self._pacer = LinkPacer()
+        self._pacer = LinkPacer(speed)
         self._parser.drop_unfinished()
 
     def _read_only_answers(self) -> None:
@@ -223,10 +232,18 @@ class Terminal:
         if picture := self._pen.shorten(self._output.drawn()):
             if not is_tick and self.replies.get(_SYNC_MODE) in _MODE_CAN_BE_SET:  # A tick is too small to tear.
                 picture = _SYNC_BEGIN + picture + _SYNC_END
-            self._send(picture, self._pacer.query_due(now))
+            self._send_picture(picture, now)
         if not (self._tried_x11 or self._remote):  # Connecting any sooner would delay the first picture.
             self._tried_x11 = True
             self.keyboard.connect_x11()
+
+    def _send_picture(self, picture: bytes, now: float) -> None:
+        """Send a picture and its queries in one write."""
+        parts = [(part + QUERIES.get(query, b""), query) for part, query in self._pacer.with_queries(picture, now)]
+        sent_at = monotonic()
+        self._output.send(b"".join([data for data, _ in parts]))
+        for data, query in parts:
+            self._pacer.sent(len(data), query, sent_at)
 
     def wait(self, deadline: float | None) -> list[Event]:
         """Sleep until something happens or `deadline` passes. Raise `Stopped` when it is time to leave."""
@@ -255,8 +272,9 @@ class Terminal:
     def _interpret(self, parsed: Parsed, now: float) -> list[Event]:
         """Turn one item of input into events. In raw mode, the keys that send signals have to be handled here."""
         if isinstance(parsed, Reply):
+            looks = (self.screen.unicode, self.link_is_slow)
             self._note_reply(parsed, now)
-            return []
+            return [] if looks == (self.screen.unicode, self.link_is_slow) else [Notice.LOOKS_CHANGED]
         if isinstance(parsed, Notice):
             return [*self.keyboard.release_all(), parsed]
         if isinstance(parsed, Paste):
@@ -279,6 +297,9 @@ class Terminal:
         if reply.query in QUERIES:
             self._pacer.answered(reply.query, now)
             self.keyboard.repeats.far = self._pacer.far
+        elif reply.query == "cursor" and boxes_are_wide(self.replies):
+            self.screen.avoid_wide_boxes()
+            self._resize()  # What has been drawn so far is out of place, so it is all erased.
         elif reply.query == "kitty":
             self._note_kitty_flags(reply.value)
         elif reply.query == _WIN32_MODE and reply.value in _MODE_CAN_BE_SET and self.keyboard.wants_win32():

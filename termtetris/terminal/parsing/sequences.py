@@ -102,6 +102,8 @@ def csi(fields: str, final: str) -> list[Decoded]:
     """Decode what follows `ESC [`."""
     if fields.startswith("?") or final == "n":
         return [*_reply(fields, final)]
+    if final == "R":
+        return [*_cursor_report(fields)]
     if not fields and (event := _without_parameters(final)):
         return [event]
     if final == "~" and fields in ("200", "201"):
@@ -142,6 +144,12 @@ def _reply(fields: str, final: str) -> list[Reply]:
     if final == "y" and (mode := re.fullmatch(r"\?(\d{1,5});(\d)\$", fields)):
         return [Reply(mode[1], int(mode[2]))]
     return [Reply("device")] if final == "c" else []
+
+
+def _cursor_report(fields: str) -> list[Reply]:
+    """Decode `CSI row ; column R`. We ask only in the second row, because F3 with a modifier looks like the first."""
+    report = re.fullmatch(r"2;(\d{1,4})", fields)
+    return [Reply("cursor", int(report[1]))] if report else []
 
 
 def _without_parameters(final: str) -> Key | Notice | None:
