@@ -26,7 +26,9 @@ from termtetris.params import (
 )
 
 FORMAT = 1
-DEFAULT = "native"
+DEFAULT = "arcade"
+_BASE = "native"  # A theme takes from this one whatever it leaves out.
+BY_SECTION = -1  # the colour of a border that changes as the game goes on
 BASIC = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 RGB = 1 << 24  # This bit, just above those of 0xRRGGBB, marks a colour as such a value and not a palette index.
 
@@ -48,6 +50,17 @@ class Color(Kind[int]):
             raise self.refuse(value) from None
 
 
+class BorderColor(Color):
+    """A colour, or the word for a border that takes the colour of each section in turn."""
+
+    allows = Color.allows + ', or "section"'
+
+    def parse(self, value: object) -> int:
+        if isinstance(value, str) and value.strip().lower() == "section":
+            return BY_SECTION
+        return super().parse(value)
+
+
 class Glyphs(Kind[str]):
     """A text of exactly `count` characters. Spaces around it are dropped only if it has the wrong length with them."""
 
@@ -62,6 +75,20 @@ class Glyphs(Kind[str]):
         if len(glyphs) != self.count or not all(map(_is_narrow, glyphs)):
             raise self.refuse(value)
         return glyphs
+
+
+class BorderGlyphs(Glyphs):
+    """The six characters of a border, and a seventh for its right side. That is like the left if it is not given."""
+
+    def __init__(self) -> None:
+        super().__init__(6)
+        self.allows = "exactly 6 characters, each one column wide, or 7"
+
+    def parse(self, value: object) -> str:
+        if isinstance(value, str) and len(value) == len(value.strip()) == 7 and all(map(_is_narrow, value)):
+            return value
+        glyphs = super().parse(value)
+        return glyphs + glyphs[0]
 
 
 def _is_narrow(char: str) -> bool:
@@ -118,9 +145,9 @@ class GlyphSet(Record):
     guide = required(_CELL, "This draws the place that the guide suggests for the piece.")
     spark = required(_CELL, "This draws part of a firework.")
     border = required(
-        Glyphs(6),
+        BorderGlyphs(),
         "These draw the well's border. In order, they are its side, its floor, its bottom left and right corners, "
-        "and its top left and right ends.",
+        "and its top left and right ends. A seventh draws its right side, where that differs from the left.",
     )
     meter = required(Glyphs(2), "The first character draws the full part of a meter, and the second the empty part.")
 
@@ -130,7 +157,13 @@ class PieceColor(Record):
 
     piece = required(Color(), "A piece has this shade while it is in play.")
     stack = required(Color(), "A piece has this shade once it has locked.")
-    basic = required(Choice(*BASIC), "This takes the place of both shades on a terminal with only 8 or 16 colours.")
+    ghost = optional(Color(), "With an `edged` finish, the ghost has this shade. Without it, the piece's is darkened.")
+    ink = optional(Color(), "Words, meters and sparks of this colour have this shade, or else that of the stack.")
+    basic = required(
+        Choice(*BASIC, "orange"),
+        "This takes the place of all the shades on a terminal with only 8 or 16 colours. Such a terminal has no "
+        "orange, so that is mixed from red and yellow.",
+    )
     pattern = optional(_CELL, "This is drawn on the piece's cells, so that it can be told from others without colour.")
 
 
@@ -142,9 +175,22 @@ class Theme(Record):
     summary = param(Text(400), "", "This describes the theme, and says whom it suits.")
     aliases = param(ListOf(NAME), [], "These are other names for the theme, which `--theme` also takes.")
     color = param(FLAG, True, "The game is drawn in colour. If this is false, it uses no colour at all.")
+    background = optional(Color(), "The whole window is painted in this colour. Without it, the terminal's own shows.")
+    text = optional(Color(), "Text has this colour. Without it, text has the terminal's own.")
+    label = optional(Color(), "Labels and other quiet text have this colour. Without it, they are dim.")
+    card = optional(Color(), "Cards, and the chosen row of a list, stand on this colour.")
+    finish = param(
+        Choice("flat", "edged"),
+        "flat",
+        "With `edged`, a solid cell (`██`) gets a dark edge, and a shaded one (`░░`, `▒▒` or `▓▓`) is one even colour.",
+    )
     well = optional(Color(), "This is the well's background colour. If it is false, the terminal's own is used.")
     grid = optional(Color(), "The glyph of an empty cell is drawn in this colour.")
-    border = optional(Color(), "The well's border is drawn in this colour.")
+    border = optional(
+        BorderColor(),
+        "The well's border is drawn in this colour. With `section`, each section or level has a colour of its own, and "
+        "the border turns red in danger.",
+    )
     glyphs = required(Nested(GlyphSet), "These are the characters that each thing is drawn with.")
     colors = required(
         TableOf(Nested(PieceColor), COLORS), "This gives the shades of each colour that a piece can have."
@@ -157,12 +203,12 @@ class Theme(Record):
 
 
 def load_theme(name: str) -> Theme:
-    """Read a theme by its name, an alias or a path. What it leaves out is as in the default theme."""
+    """Read a theme by its name, an alias or a path. What it leaves out is as in the `native` theme."""
     path = THEMES.find(name)
-    default_path = THEMES.find(DEFAULT)
+    base_path = THEMES.find(_BASE)
     layers = THEMES.layers(path)
-    if path != default_path:
-        [default] = THEMES.layers(default_path)
-        untitled = default.table | {"title": "", "summary": ""}
-        layers.insert(0, default._replace(table=untitled))
+    if path != base_path:
+        [base] = THEMES.layers(base_path)
+        untitled = base.table | {"title": "", "summary": ""}
+        layers.insert(0, base._replace(table=untitled))
     return parse_layers(layers, Theme.parse)

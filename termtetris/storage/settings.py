@@ -39,6 +39,7 @@ from termtetris.text import UserError, printable, suggest
 FORMAT = 1
 PROFILE = Text(16, shortest=1)
 LOUDEST = 10
+EFFECT_LEVELS = ("full", "calm", "lean")
 MAX_SETTINGS = 2000
 _MAX_BAD_LINES = 10
 _MAX_SEARCH_LINES = 100  # how far to look back from a TOML error for the line that caused it
@@ -94,15 +95,29 @@ class Looks(Record):
     theme = param(
         Text(500),
         DEFAULT,
-        "A theme sets the characters and colours that the game is drawn with. Put your own in the themes folder.",
+        "A theme sets the characters and colours that the game is drawn with. Until you choose one, a few "
+        "modes use the palette of their original. Put your own in the themes folder.",
     )
     size = param(
-        Choice("auto", "double", "normal", "half"),
+        Choice("auto", "double", "medium", "normal", "half"),
         "auto",
-        "This is the largest size that cells are drawn at. A smaller one is used if the window has no room for it.",
+        "This is the largest size that cells are drawn at. A smaller one is used if the window has no room for it. "
+        "Auto passes over medium, which shows seams in some fonts.",
+    )
+    effects = param(
+        Choice(*EFFECT_LEVELS),
+        "full",
+        "Full has sparks and big call-outs. Calm leaves out the sparks and flashes. Lean sends as little as it can, "
+        "and takes over by itself on a slow link.",
     )
     reduced_motion = param(
         FLAG, False, "This turns off animations, such as those when a piece locks, lines clear or the game is lost."
+    )
+    diagnostics = param(
+        FLAG,
+        False,
+        "A game shows how the keyboard is read, the gravity and your keys for each piece. "
+        "In play, the I key shows and hides these.",
     )
 
 

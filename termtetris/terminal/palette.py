@@ -27,13 +27,32 @@ def rgb(index: int) -> int:
 
 def nearest(color: int) -> int:
     """Return the index that is closest to a colour. The first 16 are passed over, because users change them."""
-    red, green, blue = _channels(color)
+    channels = _channels(color)
+    red, green, blue = map(_nearest_level, channels)
+    in_cube = _CUBE_START + 36 * red + 6 * green + blue
+    gray = _GREYS_START + round((sum(channels) / 3 - 8) / 10)
+    gray = min(max(gray, _GREYS_START), _PALETTE_SIZE - 1)
 
     def distance(index: int) -> int:
-        other_red, other_green, other_blue = _channels(rgb(index))
-        return (red - other_red) ** 2 + (green - other_green) ** 2 + (blue - other_blue) ** 2
+        return sum((ours - theirs) ** 2 for ours, theirs in zip(channels, _channels(rgb(index)), strict=True))
 
-    return min(range(_CUBE_START, _PALETTE_SIZE), key=distance)
+    return min(in_cube, gray, key=distance)
+
+
+def blend(start: int, end: int, fraction: float) -> int:
+    """Return the index of the colour that lies this far on the way from one index's colour to another's."""
+    if fraction >= 1:
+        return end
+    mixed = 0
+    for first, second in zip(_channels(rgb(start)), _channels(rgb(end)), strict=True):
+        mixed = mixed << 8 | round(first + (second - first) * fraction)
+    return nearest(mixed)
+
+
+def _nearest_level(channel: int) -> int:
+    """Return which of the cube's six levels is closest to an amount of red, green or blue."""
+    distances = [abs(channel - level) for level in _CUBE_LEVELS]
+    return distances.index(min(distances))
 
 
 def _channels(color: int) -> tuple[int, int, int]:

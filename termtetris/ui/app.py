@@ -29,6 +29,10 @@ class Scene:
     def __init__(self, app: App) -> None:
         self.app = app
 
+    def look(self) -> Look:
+        """Return the look that the scene is drawn in. A game may have the theme of its mode."""
+        return self.app.look
+
     def key(self, key: Key, now: float) -> None:
         """Take a key event."""
 
@@ -87,6 +91,7 @@ class App:
         self.go = make_navigator(self)
         self._colors = colors
         self._unicode = unicode
+        self._link_is_slow = False
         self._speaker = speaker
         self.habit = Habit()
         self.scenes: list[Scene] = []
@@ -101,11 +106,36 @@ class App:
 
     def apply_settings(self) -> None:
         """Bring the look, the keys and the sound into line with the settings."""
-        looks = self.settings.looks
-        self.look = Look(load_theme(looks.theme), self._colors, self._unicode, reduced_motion=looks.reduced_motion)
+        self.look = self._make_look(self.settings.looks.theme)
+        self._mode_looks: dict[str, Look] = {}  # by the name of the theme
         self.keymap = Keymap(self.settings.bindings(), self.keyboard.layout, unicode=self.look.unicode)
         if self._speaker:
             self._speaker.configure(self.settings.sound.output, self.settings.sound.volume / LOUDEST)
+
+    def _make_look(self, theme: str) -> Look:
+        looks = self.settings.looks
+        effects = "lean" if self._link_is_slow else looks.effects
+        return Look(
+            load_theme(theme), self._colors, self._unicode, effects=effects, reduced_motion=looks.reduced_motion
+        )
+
+    def look_for(self, theme: str) -> Look:
+        """Return the look for a mode that asks for this theme, or for none. The player's own choice comes first."""
+        if not theme or self.settings.get("looks", "theme") is not None:
+            return self.look
+        if theme not in self._mode_looks:
+            try:
+                self._mode_looks[theme] = self._make_look(theme)
+            except UserError as error:
+                self.home.warn(error)
+                self._mode_looks[theme] = self.look
+        return self._mode_looks[theme]
+
+    def adapt(self, *, unicode: bool, link_is_slow: bool) -> None:
+        """Change the look to suit what has been learned about the terminal."""
+        self._unicode = unicode
+        self._link_is_slow = link_is_slow
+        self.apply_settings()
 
     @property
     def audible(self) -> bool:
@@ -158,6 +188,7 @@ class App:
             elif event is Notice.SUSPENDED or (event is Notice.FOCUS_LOST and self.settings.input.pause_unfocused):
                 self.scenes[-1].interrupt()
         if self.scenes:
+            canvas.use_paper(self.scenes[-1].look().paper)
             self.scenes[-1].paint(canvas)
             self.keyboard.modifiers.buttons = self.scenes[-1].buttons()
 

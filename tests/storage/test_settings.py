@@ -70,7 +70,10 @@ def test_the_sample_theme(own, way):
         ("das = 99", "line 3: handling.das: 99 is not allowed; use a whole number from 0 to 30"),
         ("dass = 9", "line 3: handling.dass: unknown key; did you mean 'das'?"),
         ("das = fast", "das takes a whole number from 0 to 30"),
-        ('[looks]\nsize = "huge"', "line 4: looks.size: 'huge' is not allowed; use one of auto, double, normal, half"),
+        (
+            '[looks]\nsize = "huge"',
+            "line 4: looks.size: 'huge' is not allowed; use one of auto, double, medium, normal, half",
+        ),
         (
             '[looks]\ntheme = "monochrom"',
             "line 4: looks.theme: no theme is called 'monochrom'; did you mean 'monochrome'?",

@@ -11,6 +11,7 @@ from termtetris.ui.app import App
 from termtetris.ui.game.solo import Play
 from termtetris.ui.menus.menu import Menu
 from termtetris.ui.navigation import Navigation
+from tests.support.pictures import with_solid_cells
 
 ARROWS = {"up": "A", "down": "B", "right": "C", "left": "D"}
 NAMED = {"space": " ", "enter": "\r", "escape": "\x1b", "tab": "\t", "backspace": "\x7f"}
@@ -137,4 +138,4 @@ class Desk:
         self.turn(Notice.RESIZED)
 
     def text(self):
-        return self.canvas.text()
+        return with_solid_cells(self.canvas.text())

@@ -11,6 +11,7 @@ import time
 import pytest
 
 from tests.support.fake_terminal import FakeTerminal
+from tests.support.pictures import with_solid_cells
 
 COMMAND = [sys.executable, "-m", "termtetris"]
 # An I piece first, which stays where it is put, so that no check depends on how fast the machine is.
@@ -33,7 +34,7 @@ class Program(FakeTerminal):
         super().__init__(argv or [*COMMAND, *arguments], **options)
 
     def text(self):
-        return self.display().text()
+        return with_solid_cells(self.display().text())
 
     def until(self, condition, seconds=30):
         """Wait for a text on the screen, or for a function to return something true."""
@@ -63,8 +64,8 @@ class Program(FakeTerminal):
 
 def well_cells(text, glyphs=("██",)):
     """The (x, y) of each block in the well on a screen."""
-    lines = text.split("\n")
-    floors = [(y, match.start()) for y, line in enumerate(lines) if (match := re.search(r"[└+][─-]{20}[┘+]", line))]
+    lines = with_solid_cells(text).split("\n")
+    floors = [(y, match.start()) for y, line in enumerate(lines) if (match := re.search(r"[└+▝][─▀-]{20}[┘+▘]", line))]
     if not floors:
         return set()
     [(floor, left)] = floors

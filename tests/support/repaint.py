@@ -21,6 +21,6 @@ def assert_as_repainted(desk):
         desk.game_scene.view = view
     else:
         desk.scene.paint(fresh)
-    assert desk.text() == fresh.text(), f"drawn:\n{desk.text()}\nrepainted:\n{fresh.text()}"
+    assert desk.canvas.text() == fresh.text(), f"drawn:\n{desk.text()}\nrepainted:\n{fresh.text()}"
     for chars, ours, theirs in zip(fresh.chars, desk.canvas.styles, fresh.styles, strict=True):
         assert ours == theirs or list(map(_seen, chars, ours)) == list(map(_seen, chars, theirs)), desk.text()

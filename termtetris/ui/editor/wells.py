@@ -30,11 +30,11 @@ def cell_span(look: Look, palette: Mapping[str, str], letter: str, role: str = "
 
 def walled(look: Look, rows: Sequence[Line], *, floor: bool = True) -> list[Line]:
     """Put the walls and the floor of a well around rows of cells, which come top row first."""
-    wall, bottom, left_corner, right_corner = tuple(look.glyphs.border[:4])
-    lines: list[Line] = [[(wall, look.border), *row, (wall, look.border)] for row in rows]
+    border = look.border_glyphs
+    lines: list[Line] = [[(border.left_side, look.border), *row, (border.right_side, look.border)] for row in rows]
     if floor:
         inner_width = CELL_WIDTH * len(rows[0])
-        lines.append([(left_corner + bottom * inner_width + right_corner, look.border)])
+        lines.append([(border.left_corner + border.floor * inner_width + border.right_corner, look.border)])
     return lines
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from termtetris.terminal.canvas import Canvas, columns
 from termtetris.terminal.events import Key, Stroke
 from termtetris.ui.app import Scene, is_press
-from termtetris.ui.widgets.lines import Line, wrap
-from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.lines import Line, key_lines, wrap
+from termtetris.ui.widgets.look import LABEL
 
 # How many rows each key moves a cursor. Home and End move it so far that it stops at the end of any list.
 STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
@@ -17,7 +17,6 @@ _MAX_WIDTH = 76
 _USUAL_HEIGHT = 23
 _MAX_HEIGHT = 31  # A long page grows to this many rows before it scrolls, if the window has them.
 _NARROW_WINDOW = 40  # A window of up to this many columns gets no margins.
-_GAP_BETWEEN_KEYS = "   "
 
 
 def is_typing(key: Key) -> bool:
@@ -86,7 +85,7 @@ class Page(Scene):
     def paint(self, canvas: Canvas) -> None:
         margins = 2 if canvas.width > _NARROW_WINDOW else 0
         width = min(canvas.width - margins, _MAX_WIDTH)
-        footer = [*self._notice(width, canvas.height), *_footer(self.keys(), width)]
+        footer = [*self._notice(width, canvas.height), *key_lines(self.keys(), width)]
         page = [*self._body(width, canvas.height, len(footer)), *footer]
         canvas.clear()
         left = (canvas.width - width) // 2
@@ -112,17 +111,3 @@ class Page(Scene):
         if self.scroll + most_rows < len(lines):
             return [*body, [(f"{self.app.keymap.label('down')} more", LABEL)]]
         return [*body, []]
-
-
-def _footer(keys: Sequence[tuple[str, str]], width: int) -> list[Line]:
-    """Set the keys and their meanings side by side, on as many lines as they need."""
-    lines: list[Line] = [[]]
-    columns_used = 0
-    for key, meaning in keys:
-        columns_needed = len(f"{key} {meaning}")
-        if columns_used and columns_used + columns_needed > width:
-            lines.append([])
-            columns_used = 0
-        lines[-1] += [(key, STRONG), (f" {meaning}{_GAP_BETWEEN_KEYS}", LABEL)]
-        columns_used += columns_needed + len(_GAP_BETWEEN_KEYS)
-    return lines

@@ -76,9 +76,9 @@ def _well(look: Look, field: Field, rows: range, who: str, placement: Placement,
     move = f"hold, {placement.piece.name}" if placement.by_hold else placement.piece.name
     lines = [[mark, (f" {who}: {move}", STRONG)]]
     border = look.border_glyphs
-    wall = (border.side, look.border)
     for y in reversed(rows):
-        lines.append([wall, *(cell_span(x, y) for x in range(field.width)), wall])
+        cells = [cell_span(x, y) for x in range(field.width)]
+        lines.append([(border.left_side, look.border), *cells, (border.right_side, look.border)])
     inner_width = cell_width * field.width
     if rows.start > 0:
         floor = f"{rows.start} below".center(inner_width + _WALLS)

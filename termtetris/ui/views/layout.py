@@ -49,6 +49,7 @@ class Scale(NamedTuple):
 
 
 DOUBLE = Scale(4, 4)
+MEDIUM = Scale(3, 3)  # Two rows share a line between them, which takes half blocks.
 NORMAL = Scale(2, 2)
 HALF = Scale(1, 1)  # It is drawn with half blocks, so that a character holds two cells.
 
@@ -77,6 +78,13 @@ class Layout(NamedTuple):
     scrolls: bool = False  # whether a piece can reach more rows than the well may have room to show
 
 
+def lone_well(x: int, y: int, scale: Scale, game: Game) -> Layout:
+    """Return the layout of a well with nothing around it. (x, y) is the top left corner of its inside."""
+    well = Box(x, y, game.rules.width * scale.columns, scale.lines_for(full_height(game)))
+    floor_y = y - 1 if game.rules.flipped else y + well.height
+    return Layout(scale, well, y, floor_y, game.rules.flipped, None, None, None, headroom=0)
+
+
 def full_height(game: Game) -> int:
     """Return the most rows that the well can have. It has fewer at the moment if its floor has risen."""
     return len(game.field.rows) - game.rules.hidden_rows
@@ -103,7 +111,11 @@ def allowed_scales(size: str, *, half_blocks: bool) -> list[Scale]:
     """Return the scales that the player's setting and the font allow, largest first."""
     if size == "half" and half_blocks:
         return [HALF]
-    scales = [DOUBLE, NORMAL] if size in ("auto", "double") else [NORMAL]
+    scales = [NORMAL]
+    if size in ("auto", "double"):
+        scales.insert(0, DOUBLE)
+    elif size == "medium" and half_blocks:
+        scales.insert(0, MEDIUM)
     if half_blocks:
         scales.append(HALF)
     return scales

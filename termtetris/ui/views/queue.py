@@ -8,6 +8,7 @@ from termtetris.engine.game import Game
 from termtetris.engine.pieces import PAST_THE_END, Piece
 from termtetris.engine.seat import Phase
 from termtetris.terminal.canvas import Canvas
+from termtetris.ui.views.cells import blank_tile, paint_cells
 from termtetris.ui.views.layout import (
     DOUBLE,
     HALF,
@@ -20,7 +21,6 @@ from termtetris.ui.views.layout import (
     Scale,
     tallest_piece,
 )
-from termtetris.ui.views.well import BLANK, paint_cells
 from termtetris.ui.widgets.look import LABEL, Look
 
 # Where the rules hide the held piece or a preview, it still shows for this many frames after it arrives.
@@ -55,6 +55,7 @@ class QueueView:
         self._canvas = canvas
         self._look = look
         self._layout = layout
+        self._blank = blank_tile(look)
         self._small_scale = _small_scale(layout, half_blocks=look.unicode)
         self._source: object = None  # what they were last painted from
         self._shows_hold = False
@@ -194,7 +195,7 @@ class QueueView:
             self._canvas.put(box.x, box.y, piece.name[0] if piece else " ", style)
             return
         for y in range(box.y, box.y + box.height):
-            self._canvas.put(box.x, y, " " * box.width, BLANK.style)
+            self._canvas.put(box.x, y, " " * box.width, self._blank.style)
         if not piece:
             return
         fit = self._fit(slot, piece)
@@ -224,7 +225,7 @@ class QueueView:
             if scale is _NARROW:
                 tile = tile._replace(glyph=tile.glyph[0])
             tiles[x, y] = tile
-        paint_cells(self._canvas, box, scale, tiles, BLANK, tiles)
+        paint_cells(self._canvas, box, scale, tiles, self._blank, tiles)
 
     def _write_size(self, box: Box, piece: Piece) -> None:
         width, height = _size(piece, _AS_IT_ENTERS)

@@ -6,68 +6,23 @@ on the screen. The two differ where the well scrolls or is flipped upside down.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from termtetris.engine.falling import Falling
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
 from termtetris.engine.seat import Phase
 from termtetris.terminal.canvas import Canvas, Style
+from termtetris.ui.views.cells import blank_tile, paint_cells
 from termtetris.ui.views.effects.effect import Picture, Tiles
-from termtetris.ui.views.layout import HALF, NORMAL, Box, Layout, Scale, full_height
+from termtetris.ui.views.layout import NORMAL, Box, Layout, full_height
 from termtetris.ui.views.stack import EffectList
-from termtetris.ui.widgets.look import DEFAULT_COLOR, Look, Tile
-
-BLANK = Tile("  ", Style(), None)  # an empty cell outside the well
+from termtetris.ui.widgets.look import Look
 
 # A well that scrolls keeps this many rows in view under the piece, or under the place where it will land.
 _ROWS_UNDER_PIECE = 8
 _ROWS_UNDER_LANDING = 3
-
-
-def paint_cells(
-    canvas: Canvas, box: Box, scale: Scale, tiles: Mapping[Point, Tile], empty: Tile, points: Iterable[Point]
-) -> None:
-    """Paint `points` of a picture whose cell (0, 0) is the bottom left of `box`. Points above the box are left out."""
-    bottom = box.y + box.height - 1
-    for x, y in points:
-        column = box.x + x * scale.columns
-        line = bottom - y * scale.half_lines // 2
-        if line < box.y:
-            continue
-        if scale is HALF:  # An even row shares its character with the row above it.
-            even_y = y - y % 2
-            lower = tiles.get((x, even_y), empty)
-            upper = tiles.get((x, even_y + 1), empty)
-            canvas.put(column, line, *_half_blocks(upper.ink, lower.ink, empty.style.bg))
-            continue
-        tile = tiles.get((x, y), empty)
-        if scale.half_lines == NORMAL.half_lines:
-            canvas.put(column, line, tile.glyph, tile.style)
-            continue
-        if tile is empty:  # At double size the grid still has only one dot for each cell.
-            upper_text, lower_text = "    ", tile.glyph.rjust(4)
-        elif tile.large:
-            upper_text, lower_text = tile.large
-        else:
-            upper_text = lower_text = tile.glyph * 2
-        canvas.put(column, line - 1, upper_text, tile.style)
-        canvas.put(column, line, lower_text, tile.style)
-
-
-def _half_blocks(upper: int | None, lower: int | None, background: int) -> tuple[str, Style]:
-    """Return one character that shows two cells of these colours. None is an empty cell."""
-    if upper is None:
-        if lower is None:
-            return " ", Style(DEFAULT_COLOR, background)
-        return "▄", Style(lower, background)
-    if lower is None:
-        return "▀", Style(upper, background)
-    if upper == lower:
-        return "█", Style(upper, background)
-    if lower == DEFAULT_COLOR:  # The terminal's own text colour cannot be used as a background.
-        return "▄", Style(lower, upper)
-    return "▀", Style(upper, lower)
+_CEILINGS = {"▀": "▗▄▖"}  # Upside down, a floor that touches the stack needs these glyphs to go on touching it.
 
 
 class WellView:
@@ -89,7 +44,7 @@ class WellView:
         self._pieces_source: object = None  # what they were drawn from
         self._distorted: Tiles | None = None  # the stack and the pieces together, while they are distorted
         self._shown: Tiles = {}  # all that is on the screen, by its point in the view
-        self._empty_tile = look.empty
+        self._wall_style = look.border
         self._caption: tuple[str, ...] = ()
         self._lowest_row = 0  # the row of the field that is shown at the floor
         self._arrows = (False, False)  # whether the well goes on past the top of the view, and past its bottom
@@ -196,9 +151,6 @@ class WellView:
                 tiles |= self._piece_tiles(owner, falling, guide)
         touched.update(_differences(self._pieces, tiles))
         self._pieces = tiles
-        if tiles:
-            first_tile = next(iter(tiles.values()))
-            self._color_empty_cells(first_tile.style)
 
     def _sight_tiles(self, game: Game, columns: Sequence[int]) -> Tiles:
         """Return marks for the empty cells of the columns that are being aimed at."""
@@ -241,15 +193,6 @@ class WellView:
             bottom += shape.height + 1
         return tiles
 
-    def _color_empty_cells(self, style: Style) -> None:
-        """Give empty cells the piece's text colour from now on, if they are only spaces and so look the same.
-
-        The terminal then needs no change of colour between the two, which saves half of the bytes of a move.
-        """
-        empty = self._empty_tile
-        if empty.glyph == "  " and empty.style.fg != style.fg:
-            self._empty_tile = empty._replace(style=empty.style._replace(fg=style.fg, attributes=0))
-
     def _distort(self, picture: Picture, game: Game, touched: set[Point]) -> Tiles:
         """Return the stack and the pieces as one, distorted if they still are. All their points go into `touched`."""
         tiles = self._stack | self._pieces
@@ -290,7 +233,7 @@ class WellView:
         """Paint these points in the view as `_shown` has them."""
         shown = self._shown
         rows = self._rows
-        empty = self._empty_tile
+        empty = self._look.empty
         inside = [(x, y) for x, y in points if 0 <= y < rows]
         if self._scale is NORMAL:  # This is on the way from key to screen, so it has a quicker loop of its own.
             put_pair = self._canvas.put_pair
@@ -317,18 +260,19 @@ class WellView:
             box = Box(well.x, well.y - lines, well.width, lines)
         tiles = {(x, y - first_row): tile for (x, y), tile in self._shown.items() if 0 <= y - first_row < rows}
         points_in_box = [(x, y - first_row) for x, y in points if 0 <= y - first_row < rows]
-        paint_cells(self._canvas, box, self._scale, tiles, BLANK, points_in_box)
+        paint_cells(self._canvas, box, self._scale, tiles, blank_tile(self._look), points_in_box)
 
     def _paint_border(self) -> None:
         x, y, width, height = self._box
-        style = self._look.border
-        side, floor, left_corner, right_corner, left_top, right_top = self._look.border_glyphs
+        style = self._wall_style
+        left_side, floor, left_corner, right_corner, left_top, right_top, right_side = self._look.border_glyphs
         if self._layout.flipped:  # A theme has no upside-down glyphs, so the plain ones serve.
-            left_corner = right_corner = floor
-            left_top = right_top = side
+            left_corner, floor, right_corner = tuple(_CEILINGS.get(floor, floor * 3))
+            left_top = left_side
+            right_top = right_side
         for line in range(height):
-            self._canvas.put(x - 1, y + line, left_top if line == 0 else side, style)
-            self._canvas.put(x + width, y + line, right_top if line == 0 else side, style)
+            self._canvas.put(x - 1, y + line, left_top if line == 0 else left_side, style)
+            self._canvas.put(x + width, y + line, right_top if line == 0 else right_side, style)
         self._canvas.put(x - 1, self._layout.floor_y, left_corner + floor * width + right_corner, style)
 
     def _scroll(self, game: Game) -> bool:

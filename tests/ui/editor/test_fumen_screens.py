@@ -79,7 +79,7 @@ def test_cancelling_keeps_nothing():
 def test_the_whole_well_and_the_keys_fit():
     desk, _ = editor()
     text = desk.text()
-    assert text.count("│") >= 38
+    assert text.count("▐") + text.count("▌") >= 38
     assert "└" in text
     assert "export as fumen" in text
     assert "Esc cancel" in text

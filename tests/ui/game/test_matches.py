@@ -181,11 +181,11 @@ def test_the_meter_stands_as_high_as_the_garbage_will(players, bar):
     send(desk, 1, Attack(Garbage(3), sender=0))
     desk.frames(2)
     lines = desk.text().split("\n")
-    floor = next(y for y, line in enumerate(lines) if "└" in line)
-    x = [found.start() for found in re.finditer("└", lines[floor])][1] - 1
+    floor = next(y for y, line in enumerate(lines) if "▝" in line)
+    x = [found.start() for found in re.finditer("▝", lines[floor])][1] - 1
     assert "".join(line.ljust(80)[x] for line in lines[:floor]) == bar.rjust(floor)
     desk.tap("up", gap=1)
-    assert not {"▐", "▗"} & set(desk.text())
+    assert not "".join(line.ljust(80)[x] for line in desk.text().split("\n")[:floor]).strip()
     assert [sum(map(bool, game.field.rows)) >= 4 for game in games(desk)[:2]] == [False, True]
 
 

@@ -146,10 +146,10 @@ def test_looks_change_at_once_and_own_themes_are_offered(own):
     own("themes/mine.toml", 'title = "Mine"\nglyphs.piece = "@@"')
     own("themes/nonsense.toml", "glyphs.piece = 3")
     desk = opened("Settings", "Looks")
-    desk.tap("right")
+    desk.tap("left")
     assert "Mine" in desk.text()
     assert "@@@@" in desk.text()
-    desk.tap("right", "down", "left")
+    desk.tap("right", "right", "down", "left")
     assert Home().settings.looks.theme == "ascii"
     assert Home().settings.looks.size == "half"
 

@@ -9,7 +9,7 @@ FIELD = ("###.......", "####......", "##.#######", "#########.")
 
 
 def playing(mode, sets=None, desk=None, **fields):
-    desk = (desk or Desk()).play(setup_of(mode, sets, **fields))
+    desk = (desk or Desk(theme="native")).play(setup_of(mode, sets, **fields))
     desk.until_piece()
     return desk
 
@@ -64,9 +64,16 @@ def test_the_final_modes_show_only_the_stacks_edges(mode):
 
 
 def test_the_outline_is_as_thin_at_double_size():
-    desk = playing("dtet-joker", {"speed.gravity": 0, "game.ghost": False}, Desk(size=(120, 50)), field=(".#........",))
+    desk = playing(
+        "dtet-joker",
+        {"speed.gravity": 0, "game.ghost": False},
+        Desk(theme="native", size=(120, 50)),
+        field=(".#........",),
+    )
     assert [line.strip() for line in inside_well(desk)[-2:]] == ["▛▀▀▜", "▌  ▐"]
 
 
 def test_a_meter_is_whole_in_a_narrow_panel():
-    assert "1:00.0  ━━━━━━━━" in Desk().play(setup_of("dtet-score", {"option.difficulty": "advance"})).text()
+    assert (
+        "1:00.0  ━━━━━━━━" in Desk(theme="native").play(setup_of("dtet-score", {"option.difficulty": "advance"})).text()
+    )

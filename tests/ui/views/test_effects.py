@@ -46,7 +46,7 @@ def marks(monkeypatch):
 
 
 def playing(setup=SPRINT, **options):
-    desk = Desk(kitty=True, **options).play(setup)
+    desk = Desk(theme="native", kitty=True, **options).play(setup)
     desk.until_piece()
     return desk
 
@@ -103,7 +103,7 @@ def test_an_effect_goes_on_through_a_resize(marks, size, lines):
 
 
 def test_an_undo_ends_effects(marks):
-    desk = Desk(kitty=True)
+    desk = Desk(theme="native", kitty=True)
     desk.app.push(Practice(desk.app, Pick(SPRINT, "", ("time",)), desk.now))
     desk.until_piece()
     desk.tap("space")

@@ -161,7 +161,7 @@ def test_a_small_window_drops_panels_then_halves_the_cells_then_pauses():
     desk.tap("p", gap=2)
     desk.resize(120, 50)
     assert "PAUSED" in desk.text()
-    assert "└" + "─" * 40 + "┘" in desk.text()
+    assert "▝" + "▀" * 40 + "▘" in desk.text()
 
 
 def test_without_unicode_everything_is_ascii_and_without_colour_glyphs_tell_things_apart():

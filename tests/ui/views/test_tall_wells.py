@@ -7,7 +7,7 @@ from tests.support.games import setup_of
 
 
 def playing(name, sets, **desk_options):
-    desk = Desk(**desk_options).play(setup_of(name, sets, pieces="I"))
+    desk = Desk(theme="native", **desk_options).play(setup_of(name, sets, pieces="I"))
     desk.until_piece()
     return desk
 

@@ -8,7 +8,8 @@ from termtetris.engine.events import Event
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
 from termtetris.terminal.canvas import Span, Style
-from termtetris.ui.widgets.look import Look, Tile
+from termtetris.ui.widgets.look import Look
+from termtetris.ui.widgets.tiles import Tile
 
 Tiles = dict[Point, Tile]
 

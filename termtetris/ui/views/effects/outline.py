@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from termtetris.engine.field import Field
 from termtetris.terminal.canvas import Style
-from termtetris.ui.widgets.look import Look, Tile
+from termtetris.ui.widgets.look import Look
+from termtetris.ui.widgets.tiles import Tile
 
 # A side of a cell is open if the neighbour there is empty. Each side is one bit.
 _ABOVE = 1
@@ -42,4 +43,6 @@ def _tile(open_sides: int, style: Style, ink: int | None, unicode: bool) -> Tile
         last = edges[open_sides & (touches | _RIGHT)]
         return first + middle * (width - 2) + last
 
-    return Tile(line(_ABOVE | _BELOW, 2), style, ink, large=(line(_ABOVE, 4), line(_BELOW, 4)))
+    upper = ((line(_ABOVE, 4), style),)
+    lower = ((line(_BELOW, 4), style),)
+    return Tile(line(_ABOVE | _BELOW, 2), style, ink, large=(upper, lower))

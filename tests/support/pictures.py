@@ -1,0 +1,32 @@
+"""Reading the parts of a screen that are drawn and not written."""
+
+from termtetris.ui.widgets.big_text import big_text, can_write_big
+from termtetris.ui.widgets.tiles import EDGED, SOLID
+
+LARGEST_SIZE = 6
+
+
+def with_solid_cells(text):
+    """Show edged cells as solid ones, which is how they look."""
+    return text.replace(EDGED, SOLID)
+
+
+def big_size(desk, words):
+    """The size at which these words stand on the screen in large letters, or 0 if they do not."""
+    assert can_write_big(words)
+    screen = [_shapes(*row) for row in zip(desk.canvas.chars, desk.canvas.styles, strict=True)]
+    for size in range(1, LARGEST_SIZE + 1):
+        wanted = ["".join(text for text, _ in line) for line in big_text(desk.app.look, words, size)]
+        for y, line in enumerate(screen[: len(screen) - len(wanted) + 1]):
+            starts = [x for x in range(len(line)) if line.startswith(wanted[0], x)]
+            if any(all(screen[y + down].startswith(row, x) for down, row in enumerate(wanted)) for x in starts):
+                return size
+    return 0
+
+
+def _shapes(chars, styles):
+    """A half block with a colour in each half is as full as a whole one."""
+    return "".join(
+        "█" if char in ("▀", "▄") and style.bg != -1 else char[:1] or " "
+        for char, style in zip(chars, styles, strict=True)
+    )
