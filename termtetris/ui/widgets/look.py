@@ -61,6 +61,9 @@ class Look:
         # Previews stand on this. On a terminal's own background, which may be white, they could not be seen.
         self.tray = DEFAULT_COLOR if self.colors.is_painted else self.background
         self.card = self.colors.stated(theme.card)
+        self.highlight = self.card  # the background of the chosen row of a list
+        if DEFAULT_COLOR not in (self.card, self.paper.text):
+            self.highlight = blend(self.card, self.paper.text, 0.1)
         self.border = self._quiet_style(0.35) if theme.border == BY_SECTION else Style(self.colors.stated(theme.border))
         self.track = self._quiet_style(0.17) if theme.border == BY_SECTION else self.border  # a meter's empty part
         grid_color = self.colors.stated(theme.grid)

@@ -80,7 +80,7 @@ def test_the_whole_well_and_the_keys_fit():
     desk, _ = editor()
     text = desk.text()
     assert text.count("▐") + text.count("▌") >= 38
-    assert "└" in text
+    assert "▝" in text
     assert "export as fumen" in text
     assert "Esc cancel" in text
 
