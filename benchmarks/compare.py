@@ -1,6 +1,7 @@
 """termtetris beside vitetris (C), terminis (Python) and the `tetris` engine, in one run. Linux; needs pyte.
 
     python -m benchmarks.compare
+    python -m benchmarks.compare --quick --environment .venv --installed
 
 It installs this checkout and the two Python rivals into a fresh environment. vitetris is Debian's package.
 """
@@ -12,18 +13,16 @@ import gzip
 import json
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from benchmarks.ttybench import first_picture, measure, own_home
+from benchmarks.budgets import report_budgets
+from benchmarks.ttybench import own_home
 from tests.support.fake_terminal import FakeTerminal
 
 ROOT = Path(__file__).parents[1]
-LAUNCHES = 15
 MOVES = ("left", "right", "cw", "right", "left", "ccw")
 MOVE_FRAMES = 200_000
 
@@ -57,20 +56,6 @@ def install(folder: Path) -> None:
         "tetris==1.0.0a0",
     ]  # terminis needs psutil
     subprocess.run(install, check=True, stderr=subprocess.DEVNULL)
-
-
-def launch_ms(game: list[str], python: str) -> tuple[float, float]:
-    """The medians of ours and of the bare imports, taken in turns."""
-    ours, bare = [], []
-    for _ in range(LAUNCHES):
-        with own_home() as env, FakeTerminal(game, env=env) as terminal:
-            terminal.run_for(0.5)
-            ours.append(first_picture(terminal))
-        with FakeTerminal([python, "-c", "import click, curses, tomli"]) as terminal:
-            while terminal.alive():
-                time.sleep(0.0005)
-            bare.append(time.perf_counter() - terminal.started)
-    return statistics.median(ours) * 1000, statistics.median(bare) * 1000
 
 
 def resting_cpu(argv: list[str], keys: list[str]) -> float:
@@ -114,25 +99,9 @@ def sim_rates(command: str) -> dict[str, float]:
     return {name: max(sim(command, requests)[1] for _ in range(3)) for name, requests in batches.items()}
 
 
-def report(folder: Path, seconds: float) -> None:
+def report_long_parts(folder: Path) -> None:
     python, command = str(folder / "bin/python"), str(folder / "bin/termtetris")
-    master, vitetris = [command, "--mode", "master"], shutil.which("vitetris") or "/usr/games/vitetris"
-    runs = {
-        "termtetris": (master, False, []),
-        "termtetris, key releases": (master, True, []),
-        "vitetris": ([vitetris], False, ["enter"] * 3),
-        "terminis": ([str(folder / "bin/terminis")], False, []),
-    }
-    print(f"{'':26}{'key to screen':>15}{'output':>12}{'CPU':>9}{'memory':>11}{'moves seen':>12}")
-    for name, (argv, kitty, enter) in runs.items():
-        got = measure(argv, kitty=kitty, enter=enter, keys=["left", "right"], settle=2.5, seconds=seconds)
-        print(
-            f"{name:26}{got['latency_ms']:12.2f} ms{got['bytes_per_s']:8} B/s{got['cpu_percent']:7.2f} %"
-            f"{got['resident_mib']:7.1f} MiB{got['moves_seen']:12.0%}",
-            flush=True,
-        )
-    ours, bare = launch_ms(master, python)
-    print(f"launch: {ours:.0f} ms, {ours / bare:.2f} x the {bare:.0f} ms of importing click, curses and tomli")
+    master = [command, "--mode", "master"]
     print(
         f"CPU in the menu {resting_cpu([command], []):.2f} %, in pause {resting_cpu(master, ['p']):.2f} %", flush=True
     )
@@ -146,15 +115,25 @@ def report(folder: Path, seconds: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=20, help="of play, for each program")
+    parser.add_argument("--quick", action="store_true", help="measure only play and start-up, in about two minutes")
+    parser.add_argument("--seconds", type=float, help="of tapping, for each program")
     parser.add_argument("--environment", type=Path, help="a folder to keep the environment in")
+    parser.add_argument("--installed", action="store_true", help="use that environment as it is")
     args = parser.parse_args()
-    if not (shutil.which("vitetris") or Path("/usr/games/vitetris").exists()):
+    vitetris = shutil.which("vitetris") or shutil.which("/usr/games/vitetris")
+    if not vitetris:
         raise SystemExit("vitetris is missing; apt install vitetris")
+    if args.installed and not args.environment:
+        parser.error("--installed needs --environment")
     with tempfile.TemporaryDirectory() as scratch:
-        folder = args.environment or Path(scratch)
-        install(folder)
-        report(folder, args.seconds)
+        folder = (args.environment or Path(scratch)).absolute()
+        if not args.installed:
+            install(folder)
+        if args.quick:
+            report_budgets(folder, vitetris, seconds=args.seconds or 5, launches=9, with_terminis=False)
+        else:
+            report_budgets(folder, vitetris, seconds=args.seconds or 20, launches=15, with_terminis=True)
+            report_long_parts(folder)
 
 
 if __name__ == "__main__":

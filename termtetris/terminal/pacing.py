@@ -81,7 +81,7 @@ class LinkPacer:
         last_query = self.query_due(now)
         if len(picture) < 2 * _PART_BYTES or last_query == "device":
             return [(picture, last_query)]
-        parts = []
+        parts: list[tuple[bytes, str]] = []
         start = 0
         while len(parts) < _MOST_PARTS - 1 and (cut := _PLACE_TO_CUT.search(picture, start + _PART_BYTES)):
             parts.append((picture[start : cut.start()], "status"))

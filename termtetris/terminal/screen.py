@@ -88,7 +88,7 @@ class Screen:
     def leave(self) -> None:
         """Bring back the shell's screen. Input stays raw and unechoed until `restore_modes`."""
         if self._paper != Paper():  # A terminal that has only one screen would keep the paper under the shell.
-            self._use_paper(Paper(), 0)
+            self._use_paper(Canvas(0, 0))
             self._window.clear()
             with suppress(curses.error):
                 self._window.refresh()
@@ -117,8 +117,7 @@ class Screen:
         window = self._window
         self._has_too_many_pairs = False
         if canvas.cleared:  # curses compares the new picture with the old one, so this sends nothing by itself.
-            if canvas.paper != self._paper and self.colors:
-                self._use_paper(canvas.paper, self._attribute(canvas.paper.fill_in(PLAIN), canvas))
+            self._use_paper(canvas)
             window.erase()
         # This is on the way from a key to the screen, so it uses `try`, which is quicker than `suppress`.
         for x, y, text, style in canvas.take_changes():
@@ -132,11 +131,20 @@ class Screen:
         except curses.error:
             pass
 
-    def _use_paper(self, paper: Paper, attribute: int) -> None:
-        """Choose the paper, and the attribute with which the window is erased."""
-        self._paper = paper
-        self._writes = {}
-        self._window.bkgdset(" ", attribute)
+    def _use_paper(self, canvas: Canvas) -> None:
+        """Take over the canvas's paper, and have the window erased with it from now on."""
+        paper = Paper(*map(self._fitted_color, canvas.paper))
+        if paper != self._paper:
+            self._paper = paper
+            self._writes = {}
+            self._window.bkgdset(" ", self._attribute(paper.fill_in(PLAIN), canvas))
+
+    def _fitted(self, style: Style) -> Style:
+        return Style(self._fitted_color(style.fg), self._fitted_color(style.bg), style.attributes)
+
+    def _fitted_color(self, color: int) -> int:
+        """Return a colour if the terminal has it, and otherwise the default."""
+        return color if color < self.colors else -1
 
     def _make_writes(self, text: str, style: Style, canvas: Canvas) -> list[_Write]:
         """Work out what to give curses for a text in a style, and keep that for the next time."""
@@ -144,7 +152,7 @@ class Screen:
             self._writes = {}
         cache = self._writes  # If pairs are freed meanwhile, this is thrown away along with what we add to it.
         writes = []
-        for offset, part, ink in stretches(text, style if self.colors else _colorless(style), self._paper):
+        for offset, part, ink in stretches(text, self._fitted(style), self._paper):
             shown = part if self.unicode or part.isascii() else "".join(map(self._safe_cell, columns(part)))
             writes.append((offset, shown, self._attribute(ink, canvas)))
         if not self._has_too_many_pairs:
@@ -169,26 +177,22 @@ class Screen:
         pair = (style.fg, style.bg)
         number = self._pairs.number(pair)
         if number is None and not self._has_too_many_pairs:
-            self._has_too_many_pairs = not self._pairs.keep_only(_pairs_on(canvas))
+            self._has_too_many_pairs = not self._pairs.keep_only(self._pairs_on(canvas))
             self._writes = {}
             number = self._pairs.number(pair)
         if number is None:
             number = self._pairs.stand_in(pair)
         return attribute | curses.color_pair(number)
 
-
-def _colorless(style: Style) -> Style:
-    return Style(attributes=style.attributes)
-
-
-def _pairs_on(canvas: Canvas) -> set[Pair]:
-    """Return the pairs of colours that the cells of a canvas may have been drawn with."""
-    paper = canvas.paper
-    cells: set[tuple[str, Style]] = set()
-    for chars, styles in zip(canvas.chars, canvas.styles, strict=True):
-        cells.update(zip(chars, styles, strict=True))
-    inks = {blank_style(paper.background, paper)}
-    for char, style in cells:
-        inks.add(paper.fill_in(style))  # A space between words has this style, though one by itself has not.
-        inks.update(stretch.style for stretch in stretches(char, style, paper))
-    return {(ink.fg, ink.bg) for ink in inks}
+    def _pairs_on(self, canvas: Canvas) -> set[Pair]:
+        """Return the pairs of colours that the cells of a canvas may have been drawn with."""
+        paper = self._paper
+        cells: set[tuple[str, Style]] = set()
+        for chars, styles in zip(canvas.chars, canvas.styles, strict=True):
+            cells.update(zip(chars, styles, strict=True))
+        inks = {blank_style(paper.background, paper)}
+        for char, style in cells:
+            fitted = self._fitted(style)
+            inks.add(paper.fill_in(fitted))  # A space between words has this style, though one by itself has not.
+            inks.update(stretch.style for stretch in stretches(char, fitted, paper))
+        return {(ink.fg, ink.bg) for ink in inks}
