@@ -7,6 +7,7 @@ from time import monotonic
 import click
 
 from termtetris.catalog.finder import THEMES
+from termtetris.catalog.modes import about_mode
 from termtetris.catalog.themes import load_theme
 from termtetris.cli import warn
 from termtetris.cli.launch import launch, open_home
@@ -63,8 +64,10 @@ def _export(found: Replay, name: str, file_format: str, theme: str | None) -> No
             raise UserError(f"{name} is a match, and a fumen holds one well; export it as replay or asciicast")
         print(replay_code(found.setup, found.inputs))
     else:
-        looks = open_home(theme).settings.looks
-        look = Look(load_theme(looks.theme), reduced_motion=looks.reduced_motion)
+        settings = open_home(theme).settings
+        looks = settings.looks
+        chosen = settings.theme_for(about_mode(found.setup.mode, found.setup.title).theme)
+        look = Look(load_theme(chosen), effects=looks.effects, reduced_motion=looks.reduced_motion)
         for line in asciicast(found, look):
             print(line)
 

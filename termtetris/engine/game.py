@@ -46,6 +46,7 @@ class Game(ReleasedGame):
     keeps: Mapping[str, object] = {}  # This goes into the next game's profile. Replace it; never change it in place.
     overlays = Overlays()  # what blocks show over the well
     last_clear = PLAIN_LOCK  # what the score block made of the latest lock
+    rows_raised = 0  # how many rows of garbage have been pushed in under the stack
 
     def __init__(
         self,
@@ -334,9 +335,10 @@ class Game(ReleasedGame):
         if count:
             self.seat.rising = self.seat.rising[:-count]
 
-    def raise_row(self, row: Row) -> None:
+    def raise_row(self, row: Row, *, can_top_out: bool = True) -> None:
         """Push a row in under the stack at once. Under `push_out`, the game ends if cells are pushed off the top."""
-        overflows = self.field.rows[-1] and self.rules.push_out
+        overflows = can_top_out and self.field.rows[-1] and self.rules.push_out
+        self.rows_raised += 1
         self.set_field(self.field.raised(row))
         if overflows:
             self.top_out(None)

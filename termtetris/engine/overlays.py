@@ -42,3 +42,4 @@ class Overlays(NamedTuple):
     prompt: tuple[str, ...] = ()  # a question to the player, written across the well
     fireworks: tuple[int, ...] = ()  # the frames on which the latest fireworks rose
     blast: Blast | None = None  # the latest explosion
+    credits_from: int | None = None  # the frame on which a credit roll began

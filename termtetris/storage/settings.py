@@ -290,6 +290,12 @@ class Settings:
             speed["soft_drop_times"] = 1
         return Layer(self.path, {"speed": speed})
 
+    def theme_for(self, mode_theme: str) -> str:
+        """Return the theme for a mode that asks for this one, or for none. The player's own choice comes first."""
+        if mode_theme and self.get("looks", "theme") is None:
+            return mode_theme
+        return self.looks.theme
+
     def preset(self) -> str:
         """Return the name of the key preset."""
         return str(self.get("keys", "preset") or "default").strip()

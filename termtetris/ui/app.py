@@ -107,7 +107,7 @@ class App:
     def apply_settings(self) -> None:
         """Bring the look, the keys and the sound into line with the settings."""
         self.look = self._make_look(self.settings.looks.theme)
-        self._mode_looks: dict[str, Look] = {}  # by the name of the theme
+        self._mode_looks = {self.settings.looks.theme: self.look}  # by the name of the theme
         self.keymap = Keymap(self.settings.bindings(), self.keyboard.layout, unicode=self.look.unicode)
         if self._speaker:
             self._speaker.configure(self.settings.sound.output, self.settings.sound.volume / LOUDEST)
@@ -119,10 +119,11 @@ class App:
             load_theme(theme), self._colors, self._unicode, effects=effects, reduced_motion=looks.reduced_motion
         )
 
-    def look_for(self, theme: str) -> Look:
+    def look_for(self, mode_theme: str) -> Look:
         """Return the look for a mode that asks for this theme, or for none. The player's own choice comes first."""
-        if not theme or self.settings.get("looks", "theme") is not None:
+        if not mode_theme:
             return self.look
+        theme = self.settings.theme_for(mode_theme)
         if theme not in self._mode_looks:
             try:
                 self._mode_looks[theme] = self._make_look(theme)
@@ -228,5 +229,7 @@ class App:
                 terminal.draw()
                 wake = self.wake_at()
                 events = terminal.wait(None if wake is None else wake + stood_still_s)
+                if Notice.LOOKS_CHANGED in events:
+                    self.adapt(unicode=terminal.screen.unicode, link_is_slow=terminal.link_is_slow)
         finally:
             self.close()

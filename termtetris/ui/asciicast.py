@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
+from termtetris.catalog.modes import about_mode
 from termtetris.play.timeline import Timeline
 from termtetris.storage.replays import Replay
 from termtetris.terminal.canvas import PLAIN, Canvas
@@ -14,7 +15,8 @@ from termtetris.text import FPS
 from termtetris.ui.views.layout import NORMAL, needed_size
 from termtetris.ui.views.match import MatchView
 from termtetris.ui.views.match_layout import needed_for_match
-from termtetris.ui.views.solo import SoloNotes, SoloView
+from termtetris.ui.views.panels.right import SoloNotes
+from termtetris.ui.views.solo import SoloView
 from termtetris.ui.views.view import View
 from termtetris.ui.widgets.look import LABEL, Look
 
@@ -34,6 +36,7 @@ def asciicast(replay: Replay, look: Look) -> Iterator[str]:
     timeline = Timeline(replay)
     view, width, height = _view_and_size(replay, timeline, look)
     canvas = Canvas(max(width, _LEAST_WIDTH), max(height, _LEAST_HEIGHT))
+    canvas.use_paper(look.paper)
     view.fit(canvas, timeline)
     title = f"termtetris: {replay.setup.title}, {replay.result.headline()}"
     header = {"version": 2, "width": canvas.width, "height": canvas.height, "title": title}
@@ -53,14 +56,15 @@ def asciicast(replay: Replay, look: Look) -> Iterator[str]:
 
 def _view_and_size(replay: Replay, timeline: Timeline, look: Look) -> tuple[View, int, int]:
     """Return the view for a replay, and the columns and lines that it needs for whole cells and all its panels."""
+    figure = about_mode(replay.setup.mode, replay.setup.title).figure
     if timeline.match:
         width, height = needed_for_match(NORMAL, timeline.match.round)
         no_notes = dict  # A call to it gives an empty table of notes.
-        return MatchView(look, "normal", no_notes), width, height
+        return MatchView(lambda: look, "normal", no_notes, figure), width, height
     rules = timeline.game.rules
     width, height = needed_size(NORMAL, rules.width, rules.height)
-    notes = SoloNotes("Tab", footer=[[(replay.result.profile, LABEL)]])
-    return SoloView(look, "normal", replay.setup.title, lambda: notes), width + _PANELS_WIDTH, height
+    notes = SoloNotes("Tab", status=[[(replay.result.profile, LABEL)]])
+    return SoloView(lambda: look, "normal", replay.setup.title, lambda: notes, figure), width + _PANELS_WIDTH, height
 
 
 def _event(frame: int, data: str) -> str:

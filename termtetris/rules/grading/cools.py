@@ -109,7 +109,7 @@ class SectionCools(Block):
             self.has_cool = self.cool_limit is not None and section_frames <= self.cool_limit
         if self.has_cool and not self.cool_announced and level_in_section >= self.shown_at:
             self.cool_announced = True
-            game.say("COOL!!", "good")
+            game.say("COOL!!", "good", "cool")
 
     def on_split(self, game: Game, split: Split) -> None:
         if self.floor is None:
@@ -133,7 +133,7 @@ class SectionCools(Block):
             self.has_cool = False
         game.counters["regrets"] += 1
         game.judge_section("REGRET")
-        game.say("REGRET!", "bad")
+        game.say("REGRET!", "bad", "regret")
 
     def _frames_late(self, time: int) -> int | None:
         """Return how far this time is over the limit for a COOL, or None if there is no limit."""

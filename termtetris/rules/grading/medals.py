@@ -123,7 +123,7 @@ class Medals(Block):
             won[medal] = rank
             self.won = tuple(won.items())
             game.labels["medals"] = ", ".join(f"{name} {METALS[held - 1]}" for name, held in self.won)
-            game.say(f"{medal} {METALS[rank - 1]} medal")
+            game.say(f"{medal} {METALS[rank - 1]} medal", cue="medal")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if self.won:

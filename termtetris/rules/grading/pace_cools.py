@@ -136,7 +136,7 @@ class PaceCools(SectionTetrises):
             self.skips_change = _REPEAT
             self.rush_index = max(self.rush_index - 1, 0)
             game.judge_section("REGRET")
-            game.say("REGRET!", "bad")
+            game.say("REGRET!", "bad", "regret")
             return
         counters["boosts"] += 1
         if not self.has_tetris_cool:
@@ -185,4 +185,4 @@ class PaceCools(SectionTetrises):
 def _give_cool(game: Game, message: str) -> None:
     game.counters["cools"] += 1
     game.counters["boosts"] += 1
-    game.say(message, "good")
+    game.say(message, "good", "cool")

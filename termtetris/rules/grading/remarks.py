@@ -54,7 +54,7 @@ class Remarks(Block):
             had_too_many_holes = self.has_too_many_holes
             self.has_too_many_holes = _count_holes(game, lock) >= self.holes
             if self.has_too_many_holes and not had_too_many_holes:
-                game.say("REGRET!", "bad")
+                game.say("REGRET!", "bad", "regret")
 
     def _praise_section_tetrises(self, game: Game, lock: Locked) -> None:
         """Count a tetris that lies wholly inside its section, and show a COOL at once if there are now enough."""
@@ -66,7 +66,7 @@ class Remarks(Block):
         if self.tetrises and lock.lines >= TETRIS_LINES and began_in_this_section:
             self.section_tetrises += 1
             if _completes_run(self.section_tetrises, entry(self.tetrises, section_number)):
-                game.say("COOL!!", "good")
+                game.say("COOL!!", "good", "cool")
 
     def _praise_streaks(self, game: Game, lock: Locked) -> None:
         """Count runs of tetrises and of T-spins, and set up a delayed COOL for each feat that this clear completes."""
@@ -87,7 +87,7 @@ class Remarks(Block):
     def on_frame(self, game: Game) -> None:
         while self.cools_due_at and self.cools_due_at[0] <= game.frame:
             self.cools_due_at = self.cools_due_at[1:]
-            game.say("COOL!!", "good")
+            game.say("COOL!!", "good", "cool")
             if not self.cools_due_at:
                 game.pause_on_frame(self)
 

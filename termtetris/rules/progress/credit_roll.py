@@ -104,7 +104,8 @@ class CreditRoll(Block):
         wipe_frames = self.wipe_frames * game.rules.height if self.wipe else 0
         game.play_on(max(self.pause, clear_frames + wipe_frames + 1))
         game.pause_on_frame(self, False)
-        game.say(self.title, "good")
+        game.say(self.title, "good", "roll")
+        game.overlays = game.overlays._replace(credits_from=game.frame)
         self.ends_at = game.seat.spawn_at + self.length
 
     def on_frame(self, game: Game) -> None:

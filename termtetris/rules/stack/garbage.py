@@ -94,7 +94,7 @@ class CopiedGarbage(Block):
         if full_rows:  # The new row waits until they have gone.
             game.add_garbage([row])
         else:
-            game.set_field(game.field.raised(row))
+            game.raise_row(row, can_top_out=False)
         self.rows_risen += 1
         self._restart_count(game)
 

@@ -288,7 +288,7 @@ class Stages(Block):
             return
         self.time_up_at += self.stage.bonus + self._quick_bonus(game.clock - game.section_start)
         game.counters["stages"] += 1
-        game.say(f"{self.noun.upper()} CLEAR", "good")
+        game.say(f"{self.noun.upper()} CLEAR", "good", "stage")
         self._finish_stage(game)
 
     def _quick_bonus(self, frames_taken: int) -> int:

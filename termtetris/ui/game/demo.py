@@ -17,7 +17,8 @@ from termtetris.ui.app import App, is_press
 from termtetris.ui.game.scene import GameHost, GameScene
 from termtetris.ui.pages.forms import cycled
 from termtetris.ui.views.hints import hint_lines
-from termtetris.ui.views.solo import SoloNotes, SoloView
+from termtetris.ui.views.panels.right import SoloNotes
+from termtetris.ui.views.solo import SoloView
 from termtetris.ui.views.summary import summary
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Demo(GameHost):
     run: GameRun
 
     def __init__(self, app: App, pick: Pick, skill: str, now: float, outside: OutsideBot | None = None) -> None:
-        super().__init__(app, pick.setup.title)
+        super().__init__(app, pick.setup.title, pick.description())
         self._pick = pick
         self._skill = skill
         self._outside = outside
@@ -58,7 +59,7 @@ class Demo(GameHost):
     def _deal_game(self, now: float) -> GameScene:
         self.run = SingleGameRun(make_game(self._pick.deal()._replace(countdown=_COUNTDOWN_FRAMES)))
         source: Source = OutsideBotSource(self._outside) if self._outside else BotSource(Bot, self._skill)
-        view = SoloView(self.app.look, self.app.settings.looks.size, self.title, self._solo_notes)
+        view = SoloView(self.look, self.app.settings.looks.size, self.title, self._solo_notes, self.about.figure)
         return GameScene(self, self.run, view, now, sources={0: source}, ending_frames=_LINGER_FRAMES)
 
     def _deal_match(self, now: float) -> GameScene:
@@ -70,7 +71,7 @@ class Demo(GameHost):
         self._seats = (self._skill, *seats_for(self._pick)[1:])
         lineup = lineup_for(self._pick, self._seats, f"CPU {self._skill}")
         self.run = MatchRun(Recording(lineup, 0), people=())
-        view = MatchView(self.app.look, self.app.settings.looks.size, self._match_notes)
+        view = MatchView(self.look, self.app.settings.looks.size, self._match_notes, self.about.figure, featured=0)
         return GameScene(self, self.run, view, now, sources=bot_sources(self._seats))
 
     @property
@@ -81,8 +82,8 @@ class Demo(GameHost):
 
     def _solo_notes(self) -> SoloNotes:
         status = f"{self._bot_name}, paused" if self._paused else self._bot_name
-        footer = [[("DEMO ", self.app.look.accent), (status, PLAIN)]]
-        return SoloNotes(self.app.keymap.first("action"), self._hints, footer)
+        line = [self.look().chip("DEMO", "cyan"), (f" {status}", PLAIN)]
+        return SoloNotes(self.app.keymap.first("action"), self._hints, status=[line])
 
     def _match_notes(self) -> dict[int, SeatNotes]:
         from termtetris.ui.views.match import SeatNotes

@@ -59,7 +59,7 @@ class LocalMatch(GameHost):
     """People at this keyboard, and bots. `seats` says who each player is."""
 
     def __init__(self, app: App, pick: Pick, seats: tuple[str, ...], now: float) -> None:
-        super().__init__(app, pick.setup.title)
+        super().__init__(app, pick.setup.title, pick.description())
         self._chosen = pick
         self._seats = seats
         self._keymaps = keymaps(app, seats)
@@ -67,7 +67,8 @@ class LocalMatch(GameHost):
         self.pick = ranked_apart(pick, company(pick, seats))
         self.run = MatchRun(Recording(lineup_for(pick, seats, app.settings.profile), 0), self._keymaps)
         self.receipt: Receipt | None = None  # once it has been recorded
-        view = MatchView(app.look, app.settings.looks.size, self._notes)
+        featured = self.run.player if len(self._keymaps) == 1 else None
+        view = MatchView(self.look, app.settings.looks.size, self._notes, self.about.figure, featured)
         self.game_scene = GameScene(self, self.run, view, now, keymaps=self._keymaps, sources=bot_sources(seats))
 
     def key(self, key: Key, now: float) -> None:

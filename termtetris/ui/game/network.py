@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from termtetris.catalog.choices import Pick
+from termtetris.catalog.modes import about_mode
 from termtetris.catalog.setup import make_game
 from termtetris.network.handshake import Host, Meeting
 from termtetris.network.session import Session
@@ -112,12 +113,12 @@ class NetworkMatch(GameHost):
     def __init__(self, app: App, peer: Peer, session: Session, now: float) -> None:
         self.run = NetworkRun(peer, session, now)
         setup = session.lineup.setups[session.player]
-        super().__init__(app, setup.title)
+        super().__init__(app, setup.title, about_mode(setup.mode, setup.title))
         self.pick = ranked_apart(Pick(setup, session.ranking, session.lineup.rank_by), AGAINST_PEOPLE)
         self.receipt: Receipt | None = None  # once it has been recorded
         self._footer = SeatFooter(app, app.keymap)
         self._asked_frames = 0  # how long the question has stood
-        view = MatchView(app.look, app.settings.looks.size, self._notes)
+        view = MatchView(self.look, app.settings.looks.size, self._notes, self.about.figure, session.player)
         self.game_scene = GameScene(self, self.run, view, now, keymaps={session.player: app.keymap}, can_pause=False)
 
     def _notes(self) -> dict[int, SeatNotes]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 
+from termtetris.catalog.modes import about_mode
 from termtetris.engine import buttons
 from termtetris.play.timeline import Timeline
 from termtetris.storage.replays import Replay
@@ -15,7 +16,8 @@ from termtetris.ui.game.scene import GameHost, GameScene
 from termtetris.ui.pages.page import Page, is_typing
 from termtetris.ui.views.hints import hint_lines
 from termtetris.ui.views.match import MatchView, SeatNotes
-from termtetris.ui.views.solo import SoloNotes, SoloView
+from termtetris.ui.views.panels.right import SoloNotes
+from termtetris.ui.views.solo import SoloView
 from termtetris.ui.views.view import View
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
@@ -76,16 +78,17 @@ class Viewer(GameHost):
     """Plays a replay at any speed, and seeks in it."""
 
     def __init__(self, app: App, replay: Replay, now: float) -> None:
-        super().__init__(app, replay.setup.title)
+        super().__init__(app, replay.setup.title, about_mode(replay.setup.mode, replay.setup.title))
         self._replay = replay
         self.timeline = Timeline(replay)
         self._speed: float = 1
         self._hints = self._make_hints()
+        size = app.settings.looks.size
         view: View
         if replay.match:
-            view = MatchView(app.look, app.settings.looks.size, self._match_notes)
+            view = MatchView(self.look, size, self._match_notes, self.about.figure, featured=self.timeline.player)
         else:
-            view = SoloView(app.look, app.settings.looks.size, self.title, self._solo_notes)
+            view = SoloView(self.look, size, self.title, self._solo_notes, self.about.figure)
         self.game_scene = GameScene(self, self.timeline, view, now)
         if self.timeline.difference:
             app.home.warn(f"The replay: {replay.complaint(self.timeline.difference)}")
@@ -197,16 +200,18 @@ class Viewer(GameHost):
 
     def _solo_notes(self) -> SoloNotes:
         timeline = self.timeline
-        look = self.app.look
+        look = self.look()
         keymap = self.app.keymap
         if timeline.difference:
             about = (self._warning(), look.tone("bad"))
         else:
             about = (f"{keymap.first('help')} keys  {self._replay.result.profile}", LABEL)
-        frame = "" if self.game_scene.clock.is_running else f" frame {timeline.game.frame}"
+        frame = ""
+        if not self.game_scene.clock.is_running and timeline.game.frame >= 0:
+            frame = f" frame {timeline.game.frame}"
         meter = look.meter(timeline.position / max(timeline.length, 1), _METER_WIDTH)
         footer: list[Line] = [
-            [("REPLAY ", look.accent), about],
+            [look.chip("REPLAY", "cyan"), (" ", PLAIN), about],
             [(self._status(), PLAIN), (frame, LABEL)],
             [*meter, (f" {clock(timeline.position, 0)}/{clock(timeline.length, 0)}", LABEL)],
             self._lamps(),

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from termtetris.catalog.modes import About
 from termtetris.play.run import FrameEvents, GameRun
 from termtetris.terminal.canvas import Canvas
 from termtetris.terminal.events import Key
@@ -15,11 +16,14 @@ from termtetris.ui.game.clock import FRAME_S, FrameClock
 from termtetris.ui.game.keyboard import KeyboardPlayers
 from termtetris.ui.game.pause import ASK_AFTER_FRAMES, RESUME_FRAMES, answer, pause_caption, resume_caption
 from termtetris.ui.keys.keymap import Keymap
-from termtetris.ui.views.panels import ending_caption
+from termtetris.ui.views.captions import ending_caption
+from termtetris.ui.views.effects.finale import FIREWORKS_FRAMES
 from termtetris.ui.views.view import View
 from termtetris.ui.widgets.lines import wrap
+from termtetris.ui.widgets.look import Look
 
 if TYPE_CHECKING:
+    from termtetris.play.moments import Moment
     from termtetris.play.sources import Source
 
 _CATCH_UP_FRAMES = 6  # A stall of up to this length is caught up.
@@ -48,9 +52,13 @@ class GameHost(Scene):
 
     game_scene: GameScene
 
-    def __init__(self, app: App, title: str) -> None:
+    def __init__(self, app: App, title: str, about: About) -> None:
         super().__init__(app)
         self.title = title
+        self.about = about  # what the mode says about itself
+
+    def look(self) -> Look:
+        return self.app.look_for(self.about.theme)
 
     def key(self, key: Key, now: float) -> None:
         self.game_scene.key(key, now)
@@ -95,7 +103,8 @@ class GameScene:
 
     `keymaps` names the players at this keyboard, and `sources` the others whom the run asks for inputs. With nobody
     at the keyboard the game is only watched: an interruption just stops its clock, and its keys are the host's affair.
-    `ending_frames` is how long the last picture stays. A game that others depend on has `can_pause` false.
+    `ending_frames` is how long the last picture stays, unless there are fireworks.
+    A game that others depend on has `can_pause` false.
     """
 
     def __init__(
@@ -127,7 +136,7 @@ class GameScene:
     # What a host can do.
 
     def load(self, run: GameRun) -> None:
-        """Play another run, or the same one after it has jumped. No key, banner or effect is carried over."""
+        """Play another run, or the same one after it has jumped. No key, call-out or effect is carried over."""
         self.run = run
         self.view.reset(run.games)
         self.people.release_all()
@@ -162,31 +171,26 @@ class GameScene:
     def play_frame(self, now: float) -> None:
         """Play one frame, and tell the view, the speaker and the host."""
         run = self.run
-        games = run.games
         was_in_break = run.break_frames > 0
         self.people.ahead.clear()
-        aloud = self._app.audible and run.speed == 1  # At any higher speed, the sounds would run together.
-        events = self._play_aloud(now) if aloud else run.play_frame(self.sources, now)
-        if any(events) or run.games is not games:
-            self.view.note(run.games, events)
+        events = run.play_frame(self.sources, now)
+        moments = self.view.note(run.games, events)
+        if moments and self._app.audible and run.speed == 1:  # At any higher speed, the sounds would run together.
+            self._sound(events, moments, now)
         if was_in_break:  # No key is kept for the next round.
             self.people.release_all()
         if run.is_over:
             self.begin_ending(now)
         self._host.after_frame(now)
 
-    def _play_aloud(self, now: float) -> FrameEvents:
-        """Play one frame with the sounds of those at the keyboard, or else of the player who is being watched."""
-        from termtetris.sound.cues import cues, marks
+    def _sound(self, events: FrameEvents, moments: Mapping[int, list[Moment]], now: float) -> None:
+        """Play a frame's sounds for those at the keyboard, or else for the player who is being watched."""
+        from termtetris.sound.cues import cues
 
-        run = self.run
-        games = run.games
-        before = {player: marks(games[player]) for player in self.people.controllers or [run.player]}
-        events = run.play_frame(self.sources, now)
-        if run.games is games:
-            for player, sound_state in before.items():
-                self._app.sound(cues(sound_state, events[player], games[player]), now)
-        return events
+        for player in self.people.controllers or [self.run.player]:
+            if player in moments:
+                kinds = [moment.kind for moment in moments[player]]
+                self._app.sound(cues(kinds, events[player], self.run.games[player]), now)
 
     def _enter(self, state: State) -> None:
         self.state = state
@@ -226,7 +230,12 @@ class GameScene:
                 self.play_frame(now)
 
     def _has_shown_ending(self) -> bool:
-        return self.state is State.ENDING and self._state_frames >= self._ending_frames and self.clock.is_running
+        if self.state is not State.ENDING or not self.clock.is_running:
+            return False
+        has_fireworks = self.run.games[self.run.player].outcome == "cleared" and self.view.look().sparkles
+        if self._ending_frames and has_fireworks:
+            return self._state_frames >= FIREWORKS_FRAMES
+        return self._state_frames >= self._ending_frames
 
     def _stalled(self, late: int) -> None:
         """Deal with more lost time than can be caught up unnoticed: pause, or else let the game run late."""

@@ -3,29 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from termtetris.catalog.choices import Pick
+from termtetris.catalog.modes import About
+from termtetris.engine.block import Readout
 from termtetris.engine.game import Game
 from termtetris.play.hint import ModeGuide
 from termtetris.play.solo import SoloRun
 from termtetris.storage.input_log import InputLog
+from termtetris.terminal.events import Key
 from termtetris.terminal.keys.keyboard import SOURCES
-from termtetris.ui.app import App
+from termtetris.text import FPS
+from termtetris.ui.app import App, is_press
 from termtetris.ui.game.pause import ADVICE_FRAMES
-from termtetris.ui.game.scene import GameHost, GameScene
+from termtetris.ui.game.scene import GameHost, GameScene, State
 from termtetris.ui.keys.keymap import Keymap
+from termtetris.ui.views.goal_card import goal_card
 from termtetris.ui.views.hints import key_hints
-from termtetris.ui.views.solo import SoloNotes, SoloView
-from termtetris.ui.widgets.lines import Line
+from termtetris.ui.views.panels.right import SoloNotes
+from termtetris.ui.views.solo import SoloView
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL
 
 if TYPE_CHECKING:
     from termtetris.play.keeping import Receipt
+    from termtetris.storage.results import Result
 
 COUNTDOWN_FRAMES = 100
 _ENDING_FRAMES = 90
+_CARD_FRAMES = 10 * FPS  # The goal card stands beside the well for this long at the start.
+_DIAGNOSTICS_KEYS = ("i", "f2")
 
 
 class Takeover(NamedTuple):
@@ -35,10 +45,12 @@ class Takeover(NamedTuple):
     frames: int
 
 
-def solo_scene(host: GameHost, run: SoloRun, notes: Callable[[], SoloNotes], now: float) -> GameScene:
+def solo_scene(
+    host: GameHost, run: SoloRun, notes: Callable[[], SoloNotes], now: float, best: Result | None = None
+) -> GameScene:
     """Return the game scene for one player at the keyboard."""
     app = host.app
-    view = SoloView(app.look, app.settings.looks.size, host.title, notes)
+    view = SoloView(host.look, app.settings.looks.size, host.title, notes, host.about.figure, best)
     return GameScene(host, run, view, now, keymaps={0: app.keymap}, ending_frames=_ENDING_FRAMES)
 
 
@@ -59,42 +71,57 @@ def record_game(app: App, run: SoloRun, pick: Pick, help_used: dict[str, bool], 
 
 
 class KeyNotes:
-    """The hints about a player's keys, and the footer that says where key state comes from.
+    """What a game for one says about the player's keys: the hints, the goal card and the diagnostics.
 
     They are asked for on every frame, and are made again only when something that they depend on has changed.
-    `remark` heads the footer.
+    `make_hints` is told whether the hints may be brief. The card is shown at the start if there is an `about`.
     """
 
-    def __init__(self, app: App, make_hints: Callable[[Keymap, Game], list[Line]], remark: str = "") -> None:
-        self._app = app
+    def __init__(
+        self, host: GameHost, make_hints: Callable[[Keymap, Game, bool], list[Line]], about: About | None = None
+    ) -> None:
+        self._host = host
         self._make_hints = make_hints
-        self._remark = remark
+        self._about = about
         self._made_for: object = None
         self._notes = SoloNotes("")
 
     def of(self, game: Game) -> SoloNotes:
         """Return the notes for a game as it stands."""
-        keymap = self._app.keymap
-        keyboard = self._app.keyboard
-        is_early = game.frame < ADVICE_FRAMES
+        app = self._host.app
+        keymap = app.keymap
+        keyboard = app.keyboard
+        is_paused = self._host.game_scene.state is State.PAUSED
+        shows_card = self._about is not None and (game.frame < _CARD_FRAMES or is_paused)
+        shows_all_keys = game.frame < ADVICE_FRAMES or is_paused
+        shown = (shows_card, shows_all_keys, app.settings.looks.diagnostics)
         # The rules count because a stage can take hold away.
-        situation = (game.rules, keymap.revision, keyboard.source, keyboard.undecided, is_early)
+        situation = (game.rules, keymap, keymap.revision, keyboard.source, keyboard.undecided, shown)
         if situation != self._made_for:
             self._made_for = situation
-            self._notes = SoloNotes(keymap.first("action"), self._make_hints(keymap, game), self._footer(is_early))
+            hints = self._make_hints(keymap, game, not shows_all_keys)
+            self._notes = SoloNotes(keymap.first("action"), hints, diagnostics=self._diagnostics())
+            if self._about and shows_card:
+                card = partial(goal_card, self._host.look(), keymap, self._about, game)
+                self._notes = self._notes._replace(card=cache(card))
+            if shows_all_keys and keyboard.source == "repeat" and not keyboard.undecided:
+                walls = keymap.first("wall_left", "wall_right")
+                self._notes = self._notes._replace(advice=f"Held keys can't be seen here, so {walls} go to the wall.")
         return self._notes
 
-    def _footer(self, is_early: bool) -> list[Line]:
-        keyboard = self._app.keyboard
-        texts = [self._remark] if self._remark else []
-        if keyboard.undecided:
-            texts.append("input: detecting")
-        else:
-            texts.append(f"input: {SOURCES[keyboard.source]}")
-            if keyboard.source == "repeat" and is_early:
-                walls = self._app.keymap.first("wall_left", "wall_right")
-                texts += ["can't see held keys:", f"{walls} go to the wall"]
-        return [[(text, LABEL)] for text in texts]
+    def _diagnostics(self) -> list[Readout] | None:
+        app = self._host.app
+        if not app.settings.looks.diagnostics:
+            return None
+        return [Readout("Input", "detecting" if app.keyboard.undecided else SOURCES[app.keyboard.source])]
+
+
+def toggles_diagnostics(app: App, key: Key) -> bool:
+    """Show or hide the diagnostics if this is the key for that, and say whether it is. A binding comes first."""
+    if not is_press(key) or key.name not in _DIAGNOSTICS_KEYS or app.keymap.action(key):
+        return False
+    app.settings.override(("looks", "diagnostics"), not app.settings.looks.diagnostics)
+    return True
 
 
 class Play(GameHost):
@@ -103,7 +130,7 @@ class Play(GameHost):
     def __init__(
         self, app: App, pick: Pick, now: float, takeover: Takeover | None = None, countdown: int = COUNTDOWN_FRAMES
     ) -> None:
-        super().__init__(app, pick.setup.title)
+        super().__init__(app, pick.setup.title, pick.description())
         self.pick = pick
         self._takeover = takeover
         if takeover:
@@ -114,17 +141,20 @@ class Play(GameHost):
             remark = "ranked apart" if pick.ranking else ""
         self.receipt: Receipt | None = None  # once it has been recorded
         self._best = app.records.best(app.settings.profile, pick.setup.mode, pick.ranking)
-        self._best_figure = self._best.main_figure() if self._best else ""
         self._guide = ModeGuide()
-        self._key_notes = KeyNotes(app, key_hints, remark)
-        self.game_scene = solo_scene(self, self.run, self._notes, now)
+        self._key_notes = KeyNotes(self, key_hints, self.about)
+        self._status = wrap(remark, len(remark), LABEL)
+        self.game_scene = solo_scene(self, self.run, self._notes, now, self._best)
         if takeover:
             self.game_scene.count_in()
 
     def _notes(self) -> SoloNotes:
-        keys = self._key_notes.of(self.run.game)
-        lead = self.run.lead(self._best)
-        return SoloNotes(keys.action_key, keys.hints, keys.footer, self._guide.cells, lead, self._best_figure)
+        notes = self._key_notes.of(self.run.game)
+        return notes._replace(status=self._status, guide=self._guide.cells, lead=self.run.lead(self._best))
+
+    def key(self, key: Key, now: float) -> None:
+        if not toggles_diagnostics(self.app, key):
+            super().key(key, now)
 
     def record(self) -> None:
         """Store the game, if that has not been done."""

@@ -21,13 +21,13 @@ from termtetris.text import UserError, clock
 from termtetris.ui.app import App, is_press
 from termtetris.ui.game.clock import FRAME_S
 from termtetris.ui.game.scene import GameHost, State
-from termtetris.ui.game.solo import COUNTDOWN_FRAMES, KeyNotes, record_game, solo_scene
+from termtetris.ui.game.solo import COUNTDOWN_FRAMES, KeyNotes, record_game, solo_scene, toggles_diagnostics
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.pages.page import is_typing
 from termtetris.ui.practice.keys import REPEATING, practice_action, practice_hints
 from termtetris.ui.practice.setup import PracticeSetup, carried_on
 from termtetris.ui.views.hints import key_hints
-from termtetris.ui.views.solo import SoloNotes
+from termtetris.ui.views.panels.right import SoloNotes
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL
 
@@ -66,7 +66,7 @@ class Practice(GameHost):
         options: PracticeOptions | None = None,
         countdown: int = COUNTDOWN_FRAMES,
     ) -> None:
-        super().__init__(app, pick.setup.title)
+        super().__init__(app, pick.setup.title, pick.description())
         self.pick = pick._replace(practice=True)
         self._options = options or PracticeOptions()
         self._can_edit = pick.practice  # Only a practice mode lets the board, the queue and the speed be changed.
@@ -82,7 +82,7 @@ class Practice(GameHost):
         self._now = now
         self._guide = ModeGuide()
         self._hint = Hint(self._options.adviser)
-        self._key_notes = KeyNotes(app, self._make_hints)
+        self._key_notes = KeyNotes(self, self._make_hints, self.about)
         self.game_scene = solo_scene(self, self.run, self._notes, now)
 
     # Time.
@@ -168,7 +168,7 @@ class Practice(GameHost):
         elif self._waits_at_end and key.name in ("enter", "escape"):
             if is_press(key):
                 self._show_results(now)
-        else:
+        elif not toggles_diagnostics(self.app, key):
             if self.game_scene.is_standing and is_press(key) and self._ends_standstill(bound_action):
                 self._run_on(now)
             super().key(key, now)
@@ -292,16 +292,13 @@ class Practice(GameHost):
 
     # The picture.
 
-    def _make_hints(self, keymap: Keymap, game: Game) -> list[Line]:
-        return [*key_hints(keymap, game), *practice_hints(can_edit=self._can_edit)]
+    def _make_hints(self, keymap: Keymap, game: Game, brief: bool) -> list[Line]:
+        return [*key_hints(keymap, game, brief), *practice_hints(can_edit=self._can_edit)]
 
     def _notes(self) -> SoloNotes:
-        keys = self._key_notes.of(self.run.game)
-        footer = self._footer()
-        if not self.app.notice:
-            footer += keys.footer
+        notes = self._key_notes.of(self.run.game)
         caption = ("", "[     undo   ", "Enter results") if self._waits_at_end else ()
-        return SoloNotes(keys.action_key, keys.hints, footer, self._hint.cells or self._guide.cells, caption=caption)
+        return notes._replace(footer=self._footer(), guide=self._hint.cells or self._guide.cells, caption=caption)
 
     def _footer(self) -> list[Line]:
         """Return the lines that tell the state of practice, under any notice."""

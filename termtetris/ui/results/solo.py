@@ -14,7 +14,8 @@ from termtetris.terminal.events import Key
 from termtetris.text import FPS
 from termtetris.ui.app import App
 from termtetris.ui.pages.page import Page, is_letter
-from termtetris.ui.views.panels import main_readouts, section_table
+from termtetris.ui.views.panels.readouts import main_readouts
+from termtetris.ui.views.panels.sections import section_table
 from termtetris.ui.views.summary import ending
 from termtetris.ui.widgets.charts import bars
 from termtetris.ui.widgets.lines import Line, beside, flow

@@ -29,13 +29,13 @@ class Tryout(GameHost):
     def __init__(self, app: App, now: float, chosen: int = 0) -> None:
         mode = read_mode(config_file("tryout.toml"))
         picked = pick(mode, Choices(), app.settings.handling_patch())
-        super().__init__(app, picked.setup.title)
+        super().__init__(app, picked.setup.title, mode.about)
         self._chosen = chosen  # The index of the setting that - and + change.
         self.run = SoloRun(picked.deal()._replace(countdown=0))
-        key_notes = KeyNotes(app, self._make_hints)
+        key_notes = KeyNotes(self, self._make_hints)
         self.game_scene = solo_scene(self, self.run, lambda: key_notes.of(self.run.game), now)
 
-    def _make_hints(self, keymap: Keymap, game: Game) -> list[Line]:
+    def _make_hints(self, keymap: Keymap, game: Game, brief: bool) -> list[Line]:
         """Return the panel beside the well: the settings, the keys that change them, and the game's first keys."""
         settings: list[Line] = []
         for index, row in enumerate(section_rows(self.app, "handling")):

@@ -36,7 +36,7 @@ def paint_cells(
             lines = _double(tiles.get((x, y), empty), empty)
         else:
             tile = tiles.get((x, y), empty)
-            lines = [[(tile.glyph, tile.style)]]
+            lines = [[(tile.glyph[: scale.columns], tile.style)]]
         line = bottom - y * scale.half_lines // 2
         for spans in reversed(lines):
             if line < box.y:

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from termtetris.engine.buttons import BITS, button_names
 from termtetris.engine.game import Game
-from termtetris.terminal.canvas import PLAIN
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.widgets.lines import Line
-from termtetris.ui.widgets.look import LABEL
+from termtetris.ui.widgets.look import LABEL, STRONG
 
 _MEANING_WIDTH = 7  # in a key hint
 _WIDE_KEY_NAMES = 11  # When the two columns of key names take this much together, the meanings get less.
@@ -32,8 +31,14 @@ def keys_for(keymap: Keymap, game: Game, *effects: str) -> str:
     return keymap.first(*actions[:2])
 
 
-def key_hints(keymap: Keymap, game: Game) -> list[Line]:
-    """Return lines that name the player's own keys, and say what they do under this game's rules."""
+def key_hints(keymap: Keymap, game: Game, brief: bool = False) -> list[Line]:
+    """Return lines that name the player's own keys, and say what they do under this game's rules.
+
+    The `brief` form has only the keys that lead to all the others.
+    """
+    commands = [(keymap.first("pause"), "pause"), (keymap.first("help"), "help")]
+    if brief:
+        return hint_lines([(keys, meaning) for keys, meaning in commands if keys])
     sideways_keys = keymap.first("left", "right")
     entries = [(sideways_keys, "move"), (keys_for(keymap, game, "ccw", "ccw2", "cw"), "rotate")]
     if game.rules.cancels_delays:
@@ -46,8 +51,7 @@ def key_hints(keymap: Keymap, game: Game) -> list[Line]:
     if game.drop_button:
         entries.append((keys_for(keymap, game, "drop"), "drop"))
     entries.append((keys_for(keymap, game, "soft"), "lock" if game.soft_locks else "soft"))
-    entries.append((keymap.first("pause"), "pause"))
-    entries.append((keymap.first("help"), "help"))
+    entries += commands
     return hint_lines([(keys, meaning) for keys, meaning in entries if keys])
 
 
@@ -62,5 +66,5 @@ def hint_lines(entries: Sequence[tuple[str, str]]) -> list[Line]:
         column = index % 2
         if column == 0:
             lines.append([])
-        lines[-1] += [(keys.ljust(key_widths[column] + 1), PLAIN), (meaning.ljust(meaning_widths[column]), LABEL)]
+        lines[-1] += [(keys.ljust(key_widths[column] + 1), STRONG), (meaning.ljust(meaning_widths[column]), LABEL)]
     return lines

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from termtetris.engine.game import Game
 
-# The widths of the panels in columns: where there is room, and at the least.
-LEFT_PANEL = 24
-RIGHT_PANEL = 28
-_NARROW_LEFT_PANEL = 16
-_NARROW_RIGHT_PANEL = 24
+# The widths of the panels in columns, with the gap that parts each from the well.
+_LEAST_LEFT_PANEL = 17
+_LEAST_RIGHT_PANEL = 24
+_USUAL_PANEL = 28
+_WIDEST_PANEL = 62
+_CLOSE_LEFT_PANEL = 26  # A left panel that has no more than this stands one column closer to the well.
 _PANEL_LINES = 21  # A panel beside a low well is still this tall, if the window allows it.
 _GAP = 2  # columns between a panel and the well
 
@@ -51,6 +52,7 @@ class Scale(NamedTuple):
 DOUBLE = Scale(4, 4)
 MEDIUM = Scale(3, 3)  # Two rows share a line between them, which takes half blocks.
 NORMAL = Scale(2, 2)
+NARROW = Scale(1, 2)  # for where half size is wanted, but the font has no half blocks
 HALF = Scale(1, 1)  # It is drawn with half blocks, so that a character holds two cells.
 
 
@@ -75,6 +77,7 @@ class Layout(NamedTuple):
     right_panel: Box | None
     queue_column: Box | None  # where the previews stand beside the well; None if they stand at its mouth
     headroom: int  # how many lines beyond the mouth show the well's hidden rows
+    preview_scale: Scale = NORMAL  # for the held piece, and all previews but a next piece at the well's mouth
     scrolls: bool = False  # whether a piece can reach more rows than the well may have room to show
 
 
@@ -93,11 +96,6 @@ def full_height(game: Game) -> int:
 def tallest_piece(game: Game) -> int:
     """Return the most rows that a piece of this game has as it enters."""
     return max([piece.shapes[0].height for piece in game.system.pieces.values()])
-
-
-def slot_columns(scale: Scale) -> int:
-    """Return how many columns a slot beside the well takes. Pieces there are never drawn at double size."""
-    return SLOT_WIDTH * min(scale.columns, NORMAL.columns)
 
 
 def needed_size(scale: Scale, columns: int, rows: int) -> tuple[int, int]:
@@ -130,7 +128,7 @@ def plan(width: int, height: int, game: Game, *, half_blocks: bool, size: str = 
     for scale in allowed_scales(size, half_blocks=half_blocks):
         least_width, least_height = needed_size(scale, columns, full_height(game))
         if scale is DOUBLE and size == "auto":  # Large cells are not worth the loss of a panel.
-            least_width = columns * scale.columns + _WALLS + LEFT_PANEL + RIGHT_PANEL + 2 * _GAP
+            least_width = columns * scale.columns + _WALLS + 2 * _USUAL_PANEL
         if width >= least_width and height >= least_height:
             return _arrange(width, height, scale, game, too_tall=False)
         if scale is NORMAL and height >= _USUAL_LINES and width >= least_width:
@@ -164,19 +162,21 @@ class _Down(NamedTuple):
 def _arrange(width: int, height: int, scale: Scale, game: Game, *, too_tall: bool) -> Layout:
     """Make the layout for a scale that is known to fit."""
     queue_beside = too_tall or _queue_needs_a_column(game)
-    across = _share_columns(width, scale, game, queue_beside=queue_beside)
+    preview_scale = _preview_scale(width, scale, game)
+    across = _share_columns(width, scale, game, preview_scale, queue_beside=queue_beside)
     down = _share_lines(height, scale, game, queue_beside=queue_beside, too_tall=too_tall)
     past_right_wall = across.well_x + across.well_width + 1
 
     left_panel = right_panel = queue_column = None
     if across.left_width:
+        gap = 1 if across.left_width <= _CLOSE_LEFT_PANEL else _GAP
         x = across.well_x - 1 - across.left_width
-        left_panel = Box(x, down.panel_y, across.left_width - _GAP, down.panel_height)
+        left_panel = Box(x, down.panel_y, across.left_width - gap, down.panel_height)
     if queue_beside:
         y = down.queue_column_y
         queue_column = Box(past_right_wall + 1, y, across.queue_width - 1, height - y)
     if across.right_width:
-        gap = 1 if queue_beside else _GAP
+        gap = 1 if queue_beside and across.right_width < _USUAL_PANEL else _GAP
         x = past_right_wall + across.queue_width + gap
         right_panel = Box(x, down.panel_y, across.right_width - gap, down.panel_height)
     return Layout(
@@ -189,8 +189,17 @@ def _arrange(width: int, height: int, scale: Scale, game: Game, *, too_tall: boo
         right_panel=right_panel,
         queue_column=queue_column,
         headroom=down.headroom,
+        preview_scale=preview_scale,
         scrolls=too_tall,
     )
+
+
+def _preview_scale(width: int, scale: Scale, game: Game) -> Scale:
+    """Return the scale of the previews. They are as large as the well's cells, unless that would crowd the panels."""
+    if scale.columns <= NORMAL.columns:
+        return scale
+    needed = (game.rules.width + SLOT_WIDTH + 1) * scale.columns + _WALLS + 2 * _USUAL_PANEL
+    return scale if width >= needed and game.rules.previews < LONG_QUEUE else NORMAL
 
 
 def _queue_needs_a_column(game: Game) -> bool:
@@ -201,31 +210,30 @@ def _queue_needs_a_column(game: Game) -> bool:
     return previews > 0 and tallest_piece(game) > SLOT_ROWS
 
 
-def _share_columns(width: int, scale: Scale, game: Game, *, queue_beside: bool) -> _Across:
-    """Give columns to the well and the previews, then to the panels, and centre the whole."""
+def _share_columns(width: int, scale: Scale, game: Game, preview_scale: Scale, *, queue_beside: bool) -> _Across:
+    """Give columns to the well and the previews, and then to the panels. The well is in the middle if it can be."""
     well_width = game.rules.width * scale.columns
     spare = width - well_width - _WALLS
+    half = spare // 2
 
-    queue_width = slot_columns(scale) + 1 if queue_beside else 0
+    queue_width = SLOT_WIDTH * preview_scale.columns + 1 if queue_beside else 0
     if game.rules.previews >= LONG_QUEUE:
         queue_width = max(queue_width, min(_LONG_QUEUE_WIDTH, spare))
     spare -= queue_width
 
-    right_width = RIGHT_PANEL + _GAP
-    if queue_beside:  # The right panel gives up some of its width to the previews.
-        right_width = max(min(spare - LEFT_PANEL, right_width), _NARROW_RIGHT_PANEL + 1)
-    if spare - right_width < _NARROW_LEFT_PANEL + _GAP:  # The left panel matters more.
-        right_width = 0
-    spare -= right_width
+    if spare >= _LEAST_LEFT_PANEL + _LEAST_RIGHT_PANEL:
+        right_width = max(spare - half, _LEAST_RIGHT_PANEL)
+        left_of_well = spare - right_width
+        left_width = min(left_of_well, _WIDEST_PANEL)
+        return _Across(left_of_well + 1, well_width, left_width, queue_width, min(right_width, _WIDEST_PANEL))
 
-    overhang = 0 if right_width or queue_beside else _OVERHANG
-    left_width = min(spare - overhang, LEFT_PANEL + _GAP)
-    if left_width < _NARROW_LEFT_PANEL + _GAP:
+    overhang = 0 if queue_beside else _OVERHANG
+    left_width = min(spare - overhang, _USUAL_PANEL)  # The left panel matters more.
+    if left_width < _LEAST_LEFT_PANEL:
         left_width = 0
     spare -= left_width
-
     margin = min(spare // 2, max(spare - overhang, 0))
-    return _Across(margin + left_width + 1, well_width, left_width, queue_width, right_width)
+    return _Across(margin + left_width + 1, well_width, left_width, queue_width, 0)
 
 
 def _share_lines(height: int, scale: Scale, game: Game, *, queue_beside: bool, too_tall: bool) -> _Down:

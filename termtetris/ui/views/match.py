@@ -6,23 +6,24 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from termtetris.engine.block import Readout
-from termtetris.engine.events import Message
 from termtetris.engine.game import Game
 from termtetris.engine.seat import Phase
 from termtetris.play.run import GameRun
-from termtetris.terminal.canvas import PLAIN, Canvas
-from termtetris.ui.views.layout import Layout, allowed_scales
+from termtetris.terminal.canvas import PLAIN, Canvas, width_of
+from termtetris.ui.views.captions import countdown_caption
+from termtetris.ui.views.layout import Layout, Scale, allowed_scales
 from termtetris.ui.views.match_layout import SeatLayout, needed_for_match, plan_match
-from termtetris.ui.views.panels import PanelBuilder
+from termtetris.ui.views.panels.callouts import Callout
+from termtetris.ui.views.panels.seat import seat_figures, seat_panel
 from termtetris.ui.views.queue import QueueView
 from termtetris.ui.views.stack import EffectList
-from termtetris.ui.views.view import NextFrames, Painter, View, countdown_caption
+from termtetris.ui.views.view import NextFrames, Painter, View
 from termtetris.ui.views.well import WellView
-from termtetris.ui.widgets.lines import Line, wrap
+from termtetris.ui.widgets.lines import Line, shortened, wrap
 from termtetris.ui.widgets.look import LABEL, Look
 from termtetris.versus.match import Match
 
-_VERDICT_CAPTIONS = {"won": "WINNER!", "lost": "LOSES", "drawn": "DRAW"}
+_VERDICT_CAPTIONS = {"won": "WINS!", "lost": "LOSES", "drawn": "DRAW"}
 
 
 class SeatNotes(NamedTuple):
@@ -42,29 +43,43 @@ class SeatPicture(NamedTuple):
 
     game: Game
     effects: EffectList
-    messages: tuple[Message, ...]
+    callout: Callout
     notes: SeatNotes
 
 
 class MatchView(View):
-    """The picture of a match. `size` is the player's setting for cells, and `notes` is called at each paint."""
+    """The picture of a match. `size` is the player's setting for cells, and `notes` is called at each paint.
+
+    `figure` is the key of the readout that is drawn large. The well of the `featured` player is the last to shrink.
+    """
 
     _painter: MatchPainter | None
 
-    def __init__(self, look: Look, size: str, notes: Callable[[], Mapping[int, SeatNotes]]) -> None:
-        super().__init__()
-        self._look = look
-        self._scales = allowed_scales(size, half_blocks=look.unicode)
+    def __init__(
+        self,
+        look: Callable[[], Look],
+        size: str,
+        notes: Callable[[], Mapping[int, SeatNotes]],
+        figure: str = "",
+        featured: int | None = None,
+    ) -> None:
+        super().__init__(look)
+        self._size = size
         self._notes = notes
+        self._figure = figure
+        self._featured = featured
+
+    def _scales(self) -> list[Scale]:
+        return allowed_scales(self._size, half_blocks=self.look().unicode)
 
     def least_size(self, run: GameRun) -> tuple[int, int]:
         assert run.match
-        return needed_for_match(self._scales[-1], run.match.round)
+        return needed_for_match(self._scales()[-1], run.match.round)
 
     def _make_painter(self, canvas: Canvas, run: GameRun) -> MatchPainter | None:
         assert run.match
-        seats = plan_match(canvas.width, canvas.height, run.match.round, self._scales)
-        return MatchPainter(canvas, self._look, seats) if seats else None
+        seats = plan_match(canvas.width, canvas.height, run.match.round, self._scales(), self._featured)
+        return MatchPainter(canvas, self.look(), seats, self._figure) if seats else None
 
     def paint(self, run: GameRun, ahead: NextFrames, after: int, caption: tuple[str, ...], hidden: bool) -> None:
         assert run.match and self._painter
@@ -75,21 +90,20 @@ class MatchView(View):
             if caption and player == run.player:
                 notes = notes._replace(caption=caption)
             game, effects = self._game_and_effects(player, ahead)
-            pictures.append(SeatPicture(game, effects, self._banners[player].at(real_game.frame), notes))
+            pictures.append(SeatPicture(game, effects, self._callouts[player].at(real_game.frame + after), notes))
         self._painter.paint(run.match, pictures, after, hidden)
 
 
 class MatchPainter(Painter):
     """Paints a match in a given layout."""
 
-    def __init__(self, canvas: Canvas, look: Look, seats: Sequence[SeatLayout]) -> None:
-        super().__init__(canvas)
-        self._look = look
+    def __init__(self, canvas: Canvas, look: Look, seats: Sequence[SeatLayout], figure: str) -> None:
+        super().__init__(canvas, look)
+        self._figure = figure
         self._seats = seats
         layouts_by_well = {seat.layout.well: seat.layout for seat in seats}  # The players may all share one well.
         self._wells = [WellView(canvas, look, layout) for layout in layouts_by_well.values()]
         self._queues = [QueueView(canvas, look, seat.layout) for seat in seats]
-        self._panels = PanelBuilder(look, compact=True)
         self._panel_sources: list[object] = [None] * len(seats)  # what each panel was last painted from
 
     def paint(self, match: Match, pictures: Sequence[SeatPicture], after: int, hidden: bool) -> None:
@@ -97,16 +111,17 @@ class MatchPainter(Painter):
         self.lift_overlay()
         self._paint_wells(match, pictures, after, hidden)
         wins = match.wins()
-        for player, (game, _, messages, notes) in enumerate(pictures):
-            self._queues[player].paint(game, hidden=hidden)
+        for player, (game, _, callout, notes) in enumerate(pictures):
+            if self._seats[player].shows_queue:
+                self._queues[player].paint(game, hidden=hidden)
             figures = []
             if player == 0 or len(self._wells) > 1:  # The figures of a shared well are shown only once.
-                figures = self._panels.figures(game, game.readouts(), notes.action_key)
+                figures = seat_figures(self.look, game, notes.action_key)
             incoming = game.overlays.incoming
-            source = (figures, messages, notes.footer, notes.warning, wins[player], incoming)
+            source = (figures, callout, notes.footer, notes.warning, wins[player], incoming)
             if source != self._panel_sources[player]:
                 self._panel_sources[player] = source
-                self._paint_panel(match, player, figures, messages, notes)
+                self._paint_panel(match, player, figures, callout, notes)
                 self._paint_garbage_bar(self._seats[player].layout, incoming)
         for well in self._wells:
             if well.has_writing:
@@ -138,40 +153,45 @@ class MatchPainter(Painter):
                 hidden=hidden,
                 partners=[other for other in games if other is not game] if shared else (),
                 aimed_columns=aimed_columns,
+                has_won=decided and player in (played.winners() or ()),
             )
 
     def _paint_panel(
-        self, match: Match, player: int, figures: Sequence[Readout], messages: Sequence[Message], notes: SeatNotes
+        self, match: Match, player: int, figures: Sequence[Readout], callout: Callout, notes: SeatNotes
     ) -> None:
         """Paint a player's panel, whose heading has their name, the rounds that they have won, and any warning."""
-        look = self._look
-        layout, box = self._seats[player]
+        look = self.look
+        layout, box, _ = self._seats[player]
+        name = _name(match, player)
         heading: list[Line] = []
-        if layout.left_panel:  # The floor has more room for the name than such a narrow panel has.
-            self.canvas.put(layout.well.x, layout.floor_y, _name(match, player), look.accent, layout.well.width)
+        if len(self._wells) > 1 and (box.height == 0 or (layout.left_panel and width_of(name) > box.width)):
+            self._wells[player].write_on_floor([(shortened(name, layout.well.width), look.accent)])
         else:
-            heading.append([(_name(match, player), look.accent)])
+            heading = wrap(name, box.width, look.accent)
         if match.rules.wins > 1:
             won = match.wins()[player]
             won_mark, open_mark = ("●", "○") if look.unicode else ("*", "-")
-            heading.append([(won_mark * won, look.tone("good")), (open_mark * (match.rules.wins - won), LABEL)])
+            if match.rules.wins <= box.width:
+                heading.append([(won_mark * won, look.tone("good")), (open_mark * (match.rules.wins - won), LABEL)])
+            else:
+                heading.append([(won_mark, look.tone("good")), (f" {won}/{match.rules.wins}", LABEL)])
         heading += wrap(notes.warning, box.width, look.tone("bad"))
-        lines = self._panels.match_panel(box, heading, figures, messages, notes.footer)
-        for y, line in enumerate(lines, box.y):
+        lines = seat_panel(look, box, heading, figures, self._figure, callout, notes.footer)
+        for y, line in enumerate(lines[: box.height], box.y):
             self.canvas.line(box.x, y, box.width, line)
 
     def _paint_garbage_bar(self, layout: Layout, rows: int) -> None:
         """Paint a bar outside the left wall, as high as the incoming garbage will stand."""
         well = layout.well
         full_glyph = half_glyph = "!"
-        if self._look.unicode:
+        if self.look.unicode:
             full_glyph = "▐"
             half_glyph = "▝" if layout.flipped else "▗"
         for line in range(well.height):  # counted from the floor
             y = well.y + line if layout.flipped else well.y + well.height - 1 - line
             halves_left = rows * layout.scale.half_lines - 2 * line
             if halves_left > 0:
-                self.canvas.put(well.x - 2, y, half_glyph if halves_left == 1 else full_glyph, self._look.tone("bad"))
+                self.canvas.put(well.x - 2, y, half_glyph if halves_left == 1 else full_glyph, self.look.tone("bad"))
             else:
                 self.canvas.put(well.x - 2, y, " ", PLAIN)
 
@@ -211,7 +231,7 @@ def _result_caption(match: Match, player: int) -> str:
     """Say how the match ended for a player, or how the round did if the match goes on."""
     winners = match.round.winners()
     if match.rules.shares == "well":
-        return "EXCELLENT!" if winners else "GAME OVER"
+        return "WELL DONE" if winners else "GAME OVER"
     verdict = match.verdict(player)
     if verdict:
         return _VERDICT_CAPTIONS[verdict]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from termtetris.ui.views.layout import NORMAL, SLOT_ROWS, Box, Layout, Scale, slot_columns
+from termtetris.ui.views.layout import DOUBLE, HALF, NARROW, NORMAL, SLOT_ROWS, SLOT_WIDTH, Box, Layout, Scale
 from termtetris.versus.round import Round
 
-_NARROWEST_PANEL = slot_columns(NORMAL)  # A panel beside the well has the hold box above it.
-_WIDEST_PANEL = 13
+_NARROWEST_PANEL = SLOT_WIDTH * NORMAL.columns  # A panel beside the well has the hold box above it.
+_WIDEST_PANEL = 26
+_WIDEST_GAP = 4  # between the small wells of rivals
 _WIDEST_PLAYER_COLUMN = 17  # beside a shared well
 _LEAST_LINES_UNDER = 6  # for a panel under the well
 _MOST_LINES_UNDER = 12
@@ -24,6 +25,12 @@ class SeatLayout(NamedTuple):
 
     layout: Layout
     panel: Box
+    shows_queue: bool = True
+
+
+def _slot_columns(scale: Scale) -> int:
+    """Return how many columns a slot beside the well takes. Pieces there are never drawn larger than is usual."""
+    return SLOT_WIDTH * min(scale.columns, NORMAL.columns)
 
 
 def _framed_well_size(scale: Scale, played: Round) -> tuple[int, int]:
@@ -38,7 +45,7 @@ def needed_for_match(scale: Scale, played: Round) -> tuple[int, int]:
     """Return the columns and lines that a round needs. At the normal scale that is with panels beside the wells."""
     well_width, well_height = _framed_well_size(scale, played)
     players = len(played.games)
-    queue_width = slot_columns(scale) + 1
+    queue_width = _slot_columns(scale) + 1
     if played.shares == "well":
         return well_width + players * queue_width, well_height
     if scale is NORMAL:
@@ -46,10 +53,13 @@ def needed_for_match(scale: Scale, played: Round) -> tuple[int, int]:
     return players * (well_width + queue_width), well_height + _LEAST_LINES_UNDER
 
 
-def plan_match(width: int, height: int, played: Round, scales: Sequence[Scale]) -> list[SeatLayout] | None:
+def plan_match(
+    width: int, height: int, played: Round, scales: Sequence[Scale], featured: int | None = None
+) -> list[SeatLayout] | None:
     """Return each player's layout at the first scale that fits, or None.
 
-    A player's panel goes beside the well if there is room, and otherwise under it.
+    A player's panel goes beside the well if there is room, and otherwise under it. Before all the wells shrink, those
+    of the others make way for the well of the `featured` player.
     """
     for scale in scales:
         if played.shares == "well":
@@ -58,15 +68,69 @@ def plan_match(width: int, height: int, played: Round, scales: Sequence[Scale]) 
                 return _around_one_well(width, height, scale, played)
             continue
         well_width, well_height = _framed_well_size(scale, played)
-        spare = width // len(played.games) - well_width - slot_columns(scale) - 1
-        if spare >= _NARROWEST_PANEL and height >= max(well_height, _LINES_BESIDE):
+        spare = width // len(played.games) - well_width - _slot_columns(scale) - 1
+        has_lines = height >= max(well_height, _LINES_BESIDE)
+        if spare >= _NARROWEST_PANEL and has_lines:
             return _side_by_side(width, height, scale, played, panel_width=min(spare, _WIDEST_PANEL))
         if spare >= 0 and height >= well_height + _LEAST_LINES_UNDER:
             return _side_by_side(width, height, scale, played, panel_width=0)
+        if featured is not None and scale is not HALF and has_lines:
+            for small_scale in _scales_for_rivals(scale, half_blocks=HALF in scales):
+                seats = _one_featured(width, height, scale, small_scale, played, featured)
+                if seats:
+                    return seats
     return None
 
 
-def _well_layout(scale: Scale, played: Round, x: int, top: int, left_panel: Box | None, queue_column: Box) -> Layout:
+def _scales_for_rivals(scale: Scale, *, half_blocks: bool) -> list[Scale]:
+    """Return the scales that the other wells may have beside a featured one, largest first."""
+    if scale is DOUBLE:
+        return [NORMAL]
+    return [NORMAL, HALF if half_blocks else NARROW]
+
+
+def _one_featured(
+    width: int, height: int, scale: Scale, small_scale: Scale, played: Round, featured: int
+) -> list[SeatLayout] | None:
+    """Put one player's things on the left, and the bare wells of the others in a row, each over its panel."""
+    well_width, well_height = _framed_well_size(scale, played)
+    rival_width, rival_height = _framed_well_size(small_scale, played)
+    rivals = [player for player in range(len(played.games)) if player != featured]
+    spare = width - well_width - _slot_columns(scale) - 1 - len(rivals) * rival_width
+    if spare < _NARROWEST_PANEL:
+        return None
+    panel_width = min(spare, _WIDEST_PANEL)
+    gap = min((spare - panel_width) // (len(rivals) + 2), _WIDEST_GAP)
+    x = (spare - panel_width - gap * len(rivals)) // 2
+    used_lines = max(well_height, _LINES_BESIDE)
+    top = (height - used_lines) // 2
+    seats = {featured: _with_panel_beside(x, top, used_lines, scale, played, featured, panel_width)}
+    x += panel_width + well_width + _slot_columns(scale) + 1
+    lines_under = min(height - top - rival_height, _MOST_LINES_UNDER)
+    for player in rivals:
+        x += gap
+        panel = Box(x + _BAR_AND_LEFT_WALL, top + rival_height, rival_width - _BAR_AND_LEFT_WALL, lines_under)
+        seats[player] = SeatLayout(_well_layout(small_scale, played, x, top, None, None), panel, shows_queue=False)
+        x += rival_width
+    return [seats[player] for player in sorted(seats)]
+
+
+def _with_panel_beside(
+    x: int, top: int, lines: int, scale: Scale, played: Round, player: int, panel_width: int
+) -> SeatLayout:
+    """Lay out one player from column `x`: the panel under the hold box, the well, and the previews."""
+    well_width, well_height = _framed_well_size(scale, played)
+    hold_lines = 0
+    if played.games[player].rules.hold:
+        hold_lines = max(scale.lines_for(SLOT_ROWS) + 1, _LEAST_HOLD_LINES) + 1
+    panel = Box(x, top + hold_lines, panel_width, lines - hold_lines)
+    queue_column = Box(x + panel_width + well_width, top, _slot_columns(scale), well_height)
+    return SeatLayout(_well_layout(scale, played, x + panel_width, top, panel, queue_column), panel)
+
+
+def _well_layout(
+    scale: Scale, played: Round, x: int, top: int, left_panel: Box | None, queue_column: Box | None
+) -> Layout:
     """Make the layout of a well whose garbage bar is in column `x`."""
     rules = played.games[0].rules
     mouth_lines = scale.lines_for(SLOT_ROWS)
@@ -82,31 +146,27 @@ def _well_layout(scale: Scale, played: Round, x: int, top: int, left_panel: Box 
         right_panel=None,
         queue_column=queue_column,
         headroom=mouth_lines,
+        preview_scale=min(scale, NORMAL),
     )
 
 
 def _side_by_side(width: int, height: int, scale: Scale, played: Round, *, panel_width: int) -> list[SeatLayout]:
     """Give each player an equal share of the columns. With a `panel_width` of 0, the panels go under the wells."""
     well_width, well_height = _framed_well_size(scale, played)
-    queue_width = slot_columns(scale)
+    queue_width = _slot_columns(scale)
     share = width // len(played.games)
     margin = (share - panel_width - well_width - queue_width - 1) // 2
     used_lines = max(well_height, _LINES_BESIDE) if panel_width else min(height, well_height + _MOST_LINES_UNDER)
     top = (height - used_lines) // 2
     seats = []
-    for player, game in enumerate(played.games):
+    for player in range(len(played.games)):
         x = player * share + margin
-        queue_column = Box(x + panel_width + well_width, top, queue_width, well_height)
         if panel_width:
-            hold_lines = 0
-            if game.rules.hold:
-                hold_lines = max(scale.lines_for(SLOT_ROWS) + 1, _LEAST_HOLD_LINES) + 1
-            panel = Box(x, top + hold_lines, panel_width, used_lines - hold_lines)
-            layout = _well_layout(scale, played, x + panel_width, top, panel, queue_column)
+            seats.append(_with_panel_beside(x, top, used_lines, scale, played, player, panel_width))
         else:
+            queue_column = Box(x + well_width, top, queue_width, well_height)
             panel = Box(x + 1, top + well_height, well_width + queue_width - 1, used_lines - well_height)
-            layout = _well_layout(scale, played, x, top, None, queue_column)
-        seats.append(SeatLayout(layout, panel))
+            seats.append(SeatLayout(_well_layout(scale, played, x, top, None, queue_column), panel))
     return seats
 
 
@@ -130,7 +190,7 @@ def _around_one_well(width: int, height: int, scale: Scale, played: Round) -> li
         x = margin + player * column_width
         if player >= players_on_left:
             x += well_width + 1
-        queue_column = Box(x, top, slot_columns(scale), queue_lines)
+        queue_column = Box(x, top, _slot_columns(scale), queue_lines)
         panel = Box(x, top + queue_lines, column_width - 1, used_lines - queue_lines)
         seats.append(SeatLayout(_well_layout(scale, played, well_x, top, None, queue_column), panel))
     return seats

@@ -10,9 +10,9 @@ from termtetris.engine.seat import Phase
 from termtetris.terminal.canvas import Canvas
 from termtetris.ui.views.cells import blank_tile, paint_cells
 from termtetris.ui.views.layout import (
-    DOUBLE,
     HALF,
     LONG_QUEUE,
+    NARROW,
     NORMAL,
     SLOT_ROWS,
     SLOT_WIDTH,
@@ -28,11 +28,11 @@ _HOLD_GLIMPSE_FRAMES = 15
 _PREVIEW_GLIMPSE_FRAMES = 4
 _FADING_ROLES = ("ghost", "clear", "stack", "piece")  # the glyphs of a fading preview, from the faintest
 
-_NARROW = Scale(1, 2)  # for a wide piece, where the font has no half blocks
 _LETTER = Scale(0, 1)  # for a slot that is too small for a picture, and shows the piece's letter
 
 _HOLD_LABEL = "HOLD"
-_HOLD_LABEL_WIDTH = len(_HOLD_LABEL) + 1
+_NEXT_LABEL = "NEXT"
+_LABEL_WIDTH = 5  # with a space
 _AS_IT_ENTERS = 0  # These two are rotation states.
 _ON_ITS_SIDE = 1
 
@@ -84,7 +84,9 @@ class QueueView:
         if preview_slots != self._preview_slots:  # A lone preview's slot grows and shrinks with its piece.
             for slot in self._preview_slots:
                 self._paint_slot(slot, None)
+            self._label_queue(" " * len(_NEXT_LABEL))
             self._preview_slots = preview_slots
+            self._label_queue(_NEXT_LABEL)
         self._paint_hold(game, hold_slot, None if hidden else held)
         for index, slot in enumerate(preview_slots):
             piece = None if hidden or index < hidden_previews else seat.queue[index]
@@ -103,8 +105,10 @@ class QueueView:
         second_x = next_x + (SLOT_WIDTH + 1) * scale.columns
         for index in range(game.rules.previews - 1):
             previews.append(self._small_slot_at_mouth(second_x + index * step))
-        hold_gap = 4 if layout.left_panel else 1
-        return self._small_slot_at_mouth(max(next_x - step - hold_gap, 0)), previews[: game.rules.previews]
+        hold_x = min(next_x - _LABEL_WIDTH, layout.well.x - 1) - 1 - SLOT_WIDTH * small.columns
+        if layout.left_panel:
+            hold_x -= 1
+        return self._small_slot_at_mouth(max(hold_x, 0)), previews[: game.rules.previews]
 
     def _small_slot_at_mouth(self, x: int) -> _Slot:
         """Return a small slot whose bottom is level with that of a full-sized one."""
@@ -127,6 +131,9 @@ class QueueView:
         else:
             hold = self._small_slot_at_mouth(self._layout.well.x - 2 - SLOT_WIDTH * small.columns)
             first_y = column.y
+        label_fits_above = first_y + count * (lines + 1) <= column.y + column.height
+        if label_fits_above or not self._layout.right_panel:
+            first_y += 1
         last_y = column.y + column.height - lines
         previews = [_slot_at(column.x, y, small, lines) for y in range(first_y, last_y + 1, lines + 1)]
         if count >= LONG_QUEUE:
@@ -175,15 +182,28 @@ class QueueView:
             self._paint_slot(slot, None)
         self._shows_hold = shows_hold
 
+    def _label_queue(self, text: str) -> None:
+        """Write the label beside the next piece, or above it if it stands in a column that has room."""
+        if not self._preview_slots:
+            return
+        box = self._preview_slots[0].box
+        column = self._layout.queue_column
+        if not column:
+            self._canvas.put(box.x - _LABEL_WIDTH, box.y, text, LABEL)
+        elif box.y > column.y:
+            self._canvas.put(box.x, box.y - 1, text, LABEL)
+        elif self._layout.right_panel and box.y < self._layout.right_panel.y:
+            self._canvas.put(box.x + box.width + 1, box.y, text, LABEL)
+
     def _label_hold(self, box: Box, text: str) -> None:
         """Write the label to the left of the hold box, or under it where that column is too narrow for both."""
         panel = self._layout.left_panel
-        has_room_on_left = panel is not None and panel.width > box.width + _HOLD_LABEL_WIDTH
+        has_room_on_left = panel is not None and panel.width > box.width + _LABEL_WIDTH
         if self._layout.queue_column and not has_room_on_left:
             self._canvas.put(box.x, box.y + box.height, text, LABEL)
-        elif box.x >= _HOLD_LABEL_WIDTH:
+        elif box.x >= _LABEL_WIDTH:
             # It goes on the top line. Any lower, it would read as part of the title.
-            self._canvas.put(box.x - _HOLD_LABEL_WIDTH, box.y, text, LABEL)
+            self._canvas.put(box.x - _LABEL_WIDTH, box.y, text, LABEL)
 
     def _paint_slot(self, slot: _Slot, piece: Piece | None, role: str = "stack", *, gray: bool = False) -> None:
         """Paint a piece in its slot, or empty the slot. For a piece that cannot fit, only its size is written."""
@@ -222,8 +242,6 @@ class QueueView:
             if self._layout.flipped:
                 y = scale.rows_in(box.height) - 1 - y
             tile = self._look.tile(role, "gray" if gray else color, mark, in_well=False)
-            if scale is _NARROW:
-                tile = tile._replace(glyph=tile.glyph[0])
             tiles[x, y] = tile
         paint_cells(self._canvas, box, scale, tiles, self._blank, tiles)
 
@@ -233,7 +251,7 @@ class QueueView:
 
     def _fit(self, slot: _Slot, piece: Piece) -> tuple[Scale, int] | None:
         """Return the scale and the rotation state in which a piece fits its slot. Shrinking is tried before turning."""
-        smallest = HALF if self._look.unicode else _NARROW
+        smallest = HALF if self._look.unicode else NARROW
         for state in (_AS_IT_ENTERS, _ON_ITS_SIDE):
             width, height = _size(piece, state)
             for scale in (slot.scale, NORMAL, smallest):
@@ -244,12 +262,10 @@ class QueueView:
 
 def _small_scale(layout: Layout, *, half_blocks: bool) -> Scale:
     """Return the scale for all pieces but a next piece at the well's mouth. It is smaller where space is short."""
-    if layout.scale is DOUBLE:
-        return NORMAL
     has_room = layout.queue_column or (layout.left_panel and layout.right_panel)
     if half_blocks and not has_room:
         return HALF
-    return layout.scale
+    return layout.preview_scale
 
 
 def _fading_role(game: Game) -> str:

@@ -3,92 +3,105 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from termtetris.engine.block import Readout
 from termtetris.engine.buttons import IDLE, Input
-from termtetris.engine.events import Message
 from termtetris.engine.game import Game
-from termtetris.engine.pieces import Point
 from termtetris.engine.seat import Phase
+from termtetris.play.moments import section_number
 from termtetris.play.run import GameRun
-from termtetris.terminal.canvas import Canvas
-from termtetris.text import FPS
+from termtetris.terminal.canvas import Canvas, Style, width_of
+from termtetris.text import FPS, clock
+from termtetris.ui.views.captions import countdown_caption
 from termtetris.ui.views.layout import Box, Layout, allowed_scales, needed_size, plan
-from termtetris.ui.views.panels import PanelBuilder
+from termtetris.ui.views.panels.callouts import NO_CALLOUT, Callout
+from termtetris.ui.views.panels.left import LeftPanel
+from termtetris.ui.views.panels.readouts import CLOCK_KEY, filled_in, main_readouts, take, take_big_figure
+from termtetris.ui.views.panels.right import RightPanel, SoloNotes
 from termtetris.ui.views.queue import QueueView
 from termtetris.ui.views.stack import EffectList
-from termtetris.ui.views.view import NextFrames, Painter, View, countdown_caption
+from termtetris.ui.views.view import NextFrames, Painter, View
 from termtetris.ui.views.well import WellView
 from termtetris.ui.widgets.lines import Line
-from termtetris.ui.widgets.look import LABEL, STRONG, Look
+from termtetris.ui.widgets.look import STRONG, Look
+
+if TYPE_CHECKING:
+    from termtetris.storage.results import Result
 
 _FRAMES_PER_TENTH = FPS // 10  # The clock shows tenths of a second.
+_TENTHS_MARK = "◌"  # The panels are set out with this in place of that digit, so that the painter can find it.
 _FIGURES_ON_FLOOR = 2
-
-
-class SoloNotes(NamedTuple):
-    """What a scene adds to the picture of its game."""
-
-    action_key: str  # the name of the key for the mode's action
-    hints: Sequence[Line] = ()  # for the bottom of the right panel
-    footer: Sequence[Line] = ()  # for the bottom of the left panel
-    guide: tuple[Point, ...] = ()  # the cells that are suggested for the piece
-    lead: int | None = None  # how many frames this game is behind the player's best one; negative if it is ahead
-    best: str = ""  # the main figure of that best game
-    caption: tuple[str, ...] = ()  # more lines to write across the well
+_SECOND_FIGURES = ("roll", "level", "lines", "stage", "pieces_left", "score")  # The first that is free is drawn large.
 
 
 class SoloView(View):
-    """The picture of a game for one. `size` is the player's setting for cells, and `notes` is called at each paint."""
+    """The picture of a game for one. `size` is the player's setting for cells, and `notes` is called at each paint.
+
+    `figure` is the key of the readout that is drawn large.
+    """
 
     _painter: SoloPainter | None
 
-    def __init__(self, look: Look, size: str, title: str, notes: Callable[[], SoloNotes]) -> None:
-        super().__init__()
-        self._look = look
+    def __init__(
+        self,
+        look: Callable[[], Look],
+        size: str,
+        title: str,
+        notes: Callable[[], SoloNotes],
+        figure: str = "",
+        best: Result | None = None,
+    ) -> None:
+        super().__init__(look, best)
         self._size = size
         self._title = title
         self._notes = notes
+        self._figure = figure
 
     def least_size(self, run: GameRun) -> tuple[int, int]:
         rules = run.games[0].rules
-        smallest_scale = allowed_scales(self._size, half_blocks=self._look.unicode)[-1]
+        smallest_scale = allowed_scales(self._size, half_blocks=self.look().unicode)[-1]
         return needed_size(smallest_scale, rules.width, rules.height)
 
     def _make_painter(self, canvas: Canvas, run: GameRun) -> SoloPainter | None:
         game = run.games[0]
-        layout = plan(canvas.width, canvas.height, game, half_blocks=self._look.unicode, size=self._size)
+        look = self.look()
+        layout = plan(canvas.width, canvas.height, game, half_blocks=look.unicode, size=self._size)
         if layout is None:
             return None
-        return SoloPainter(canvas, self._look, layout, self._title, game.system.title)
+        best = self._best.main_figure() if self._best else ""
+        return SoloPainter(canvas, look, layout, self._title, game.system.title, self._figure, best)
 
     def paint(self, run: GameRun, ahead: NextFrames, after: int, caption: tuple[str, ...], hidden: bool) -> None:
         assert self._painter
         game, effects = self._game_and_effects(0, ahead)
-        messages = self._banners[0].at(game.frame)
-        self._painter.paint(game, effects, self._notes(), messages, after, caption, hidden)
+        callout = self._callouts[0].at(game.frame + after)
+        self._painter.has_passed_best = self._watchers[0].has_passed_best
+        self._painter.paint(game, effects, self._notes(), callout, after, caption, hidden)
 
     def still_frames(self, game: Game, steady: Input) -> int:
         return self._painter.still_frames(game, steady) if self._painter else 0
 
 
 class SoloPainter(Painter):
-    """Paints a game for one in a given layout. `title` names the mode, and `system` the rotation system."""
+    """Paints a game for one in a given layout.
 
-    def __init__(self, canvas: Canvas, look: Look, layout: Layout, title: str, system: str) -> None:
-        super().__init__(canvas)
-        self._look = look
+    `title` names the mode, and `system` the rotation system. `best` is the main figure of the player's best game.
+    """
+
+    def __init__(
+        self, canvas: Canvas, look: Look, layout: Layout, title: str, system: str, figure: str = "", best: str = ""
+    ) -> None:
+        super().__init__(canvas, look)
+        self.has_passed_best = False
         self._layout = layout
-        if layout.left_panel and len(f"{title}  {system}") > layout.left_panel.width:
-            system = ""  # If its name were cut short, it could pass for another system.
-        self._heading = [(title.upper(), STRONG), (f"  {system}", LABEL)]
+        self._figure = figure
         self._well = WellView(canvas, look, layout)
         self._queue = QueueView(canvas, look, layout)
-        self._panels = PanelBuilder(look)
+        self._left = LeftPanel(look, layout.left_panel) if layout.left_panel else None
+        self._right = RightPanel(look, layout.right_panel, title, system, best) if layout.right_panel else None
         self._panels_source: object = None  # what the panels were last painted from, apart from the clock's tenths
-        self._tenths = 0  # what the clock shows
-        self._clock_at: tuple[int, int] | None = None  # where it stands, if it has a line to itself
+        self._tenths_at: tuple[int, int, Style] | None = None  # the x, y and style of that digit, if it is shown
         self._painted_lines: dict[tuple[int, int], Line] = {}  # each line of the panels, by where it starts
 
     def still_frames(self, game: Game, steady: Input) -> int:
@@ -111,7 +124,7 @@ class SoloPainter(Painter):
         game: Game,
         effects: EffectList,
         notes: SoloNotes,
-        messages: tuple[Message, ...] = (),
+        callout: Callout = NO_CALLOUT,
         after: int = 0,
         caption: tuple[str, ...] = (),
         hidden: bool = False,
@@ -130,14 +143,14 @@ class SoloPainter(Painter):
             guide = ()
         self._well.paint(game, effects, after=after, caption=caption, hidden=hidden, guide=overlays.target or guide)
         self._queue.paint(game, hidden=hidden)
-        self._update_panels(game, notes, messages)
+        self._update_panels(game, notes, callout)
         if self._well.has_writing:
             self.write_overlay(self._well)
 
-    def _update_panels(self, game: Game, notes: SoloNotes, messages: tuple[Message, ...]) -> None:
+    def _update_panels(self, game: Game, notes: SoloNotes, callout: Callout) -> None:
         """Paint the panels if anything in them can have changed.
 
-        Most often only the clock has. It is then written alone, which is a tenth of the work.
+        Most often only the clock's last digit has. It is then written alone, which is a small part of the work.
         """
         moment: object
         if game.readouts_change_each_frame:
@@ -145,45 +158,45 @@ class SoloPainter(Painter):
         else:  # The readouts change only with a counter, a piece, or a whole second of the game or of its section.
             moment = (game.clock // FPS, (game.clock - game.section_start) // FPS)
         game_state = (*game.counters.values(), game.seat.spawned_at, game.over, moment)
-        source = (game_state, messages, notes.action_key, notes.hints, notes.footer, notes.lead)
-        tenths = game.clock // _FRAMES_PER_TENTH
+        source = (game_state, callout, notes._replace(guide=(), caption=()), self.has_passed_best)
         if source != self._panels_source:
-            self._paint_panels(game, notes, messages)
-        elif tenths != self._tenths:
-            if self._clock_at:
-                span = self._panels.clock_span(game)
-                self._painted_lines[self._clock_at] = [span]
-                self.canvas.put(*self._clock_at, *span)
-            else:
-                self._paint_panels(game, notes, messages)
-        self._panels_source = source
-        self._tenths = tenths
+            self._panels_source = source
+            self._paint_panels(game, notes, callout)
+        if self._tenths_at:
+            x, y, style = self._tenths_at
+            self.canvas.put(x, y, str(game.clock // _FRAMES_PER_TENTH % 10), style)
 
-    def _paint_panels(self, game: Game, notes: SoloNotes, messages: tuple[Message, ...]) -> None:
-        readouts = game.readouts()
-        figures = self._panels.figures(game, readouts, notes.action_key)
-        left = self._layout.left_panel
-        if left:
-            panel = self._panels.left_panel(left, self._heading, figures, messages, notes.footer)
-            self._paint_lines(left, panel.lines)
-            self._clock_at = None if panel.clock_line is None else (left.x, left.y + panel.clock_line)
-        else:
-            self._paint_floor(figures, messages)
-        right = self._layout.right_panel
-        if right:
-            asides = self._panels.asides(readouts, notes.action_key)
-            if notes.best:
-                asides.append(Readout("Best", notes.best, aside=True))
-            self._paint_lines(right, self._panels.right_panel(right, game, asides, notes.hints, notes.lead))
+    def _paint_panels(self, game: Game, notes: SoloNotes, callout: Callout) -> None:
+        look = self.look
+        readouts = filled_in(look, game.readouts(), notes.action_key)
+        layout = self._layout
+        figures = main_readouts(game, readouts, places=0)
+        if layout.left_panel:
+            time = f"{clock(game.clock, 0)}.{_TENTHS_MARK}"
+            figures = [figure._replace(value=time) if figure.key == CLOCK_KEY else figure for figure in figures]
+        big = take_big_figure(figures, game, self._figure)
+        color = look.section_color(section_number(game))
+        if not (self._left and layout.left_panel):
+            self._paint_floor([big, *figures], callout)
+            return
+        if not (self._right and layout.right_panel):
+            notes = notes._replace(footer=[*notes.status, *notes.footer])
+            self._paint_lines(layout.left_panel, self._left.lines(big, None, figures, callout, notes, color))
+            return
+        second = None
+        if self._left.has_room_for_second and not notes.footer:
+            second = take(figures, *_SECOND_FIGURES)
+        self._paint_lines(layout.left_panel, self._left.lines(big, second, (), callout, notes, color))
+        asides = [readout for readout in readouts if readout.aside]
+        lines = self._right.lines(game, figures, asides, notes, color, has_passed_best=self.has_passed_best)
+        self._paint_lines(layout.right_panel, lines)
 
-    def _paint_floor(self, figures: Sequence[Readout], messages: Sequence[Message]) -> None:
-        """Write the newest message, or else the first figures, on the well's floor. This stands in for a panel."""
-        well = self._layout.well
+    def _paint_floor(self, figures: Sequence[Readout], callout: Callout) -> None:
+        """Write the newest call-out, or else the first figures, on the well's floor. This stands in for a panel."""
         text = " ".join(figure.value for figure in figures[:_FIGURES_ON_FLOOR])
-        if messages:
-            text = messages[0].text
-        text = text.replace(" / ", "/")[: well.width].center(well.width, self._look.border_glyphs.floor)
-        self.canvas.put(well.x, self._layout.floor_y, text, limit=well.width)
+        if callout.moments and callout.moments[0].text:
+            text = callout.moments[0].text
+        self._well.write_on_floor([(text.replace(" / ", "/"), STRONG)])
 
     def _paint_lines(self, box: Box, lines: Sequence[Line]) -> None:
         """Paint those lines of a panel that differ from what is there."""
@@ -191,6 +204,17 @@ class SoloPainter(Painter):
             if self._painted_lines.get((box.x, y), []) != line:
                 self._painted_lines[box.x, y] = line
                 self.canvas.line(box.x, y, box.width, line)
+                self._find_tenths(box, y, line)
+
+    def _find_tenths(self, box: Box, y: int, line: Line) -> None:
+        """Note where the clock's last digit is, if it is on this line, or that it has gone if it was."""
+        if self._tenths_at and self._tenths_at[1] == y and box.x <= self._tenths_at[0] < box.x + box.width:
+            self._tenths_at = None
+        x = box.x
+        for text, style in line:
+            x += width_of(text)
+            if text.endswith(_TENTHS_MARK) and x <= box.x + box.width:
+                self._tenths_at = (x - 1, y, style)
 
 
 def _try_still_frames(game: Game, steady: Input, most: int) -> int:

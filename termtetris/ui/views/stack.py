@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from termtetris.engine.cloning import clone
 from termtetris.engine.events import Event
 from termtetris.engine.game import Game
-from termtetris.ui.views.effects import animations, distortions, scenery
-from termtetris.ui.views.effects.effect import NEVER, Effect, Picture
+from termtetris.play.moments import Moment
+from termtetris.ui.views.effects import clears, distortions, finale, landing, milestones, scenery
+from termtetris.ui.views.effects.effect import NEVER, Effect, MomentEffect, Picture
 
 
 class StackCells(Effect):
@@ -63,18 +64,38 @@ class StackOutline(Effect):
 
 # The effects are listed from the back to the front. The piece in play is drawn over all their tiles.
 EFFECTS: list[type[Effect]] = [
-    animations.FireworkBursts,
-    animations.DropTrails,
+    finale.RollCredits,
+    landing.DropStreak,
+    landing.DropTrails,
     scenery.MarkedRows,
     StackCells,
-    animations.LockFlash,
-    animations.TopOutGray,
+    landing.LockFlash,
+    finale.TopOutGray,
     StackOutline,
     distortions.Veils,
     distortions.RisingCurtain,
-    animations.LineSweep,
+    clears.LineSweep,
     scenery.PitScenery,
     scenery.BlastWave,
+    clears.ClearWave,
+    clears.AllClearWave,
+    # These draw on the walls.
+    clears.ComboMeter,
+    clears.BackToBackLights,
+    milestones.LevelPulse,
+    milestones.CoolChevrons,
+    milestones.GarbageArrows,
+    clears.ClearMarks,
+    milestones.FrameColor,
+    # These throw sparks.
+    clears.ClearSparks,
+    clears.SpinRing,
+    milestones.GradeStars,
+    milestones.MedalGlints,
+    milestones.BestConfetti,
+    finale.RuleFireworks,
+    finale.BravoFireworks,
+    finale.WinFireworks,
 ]
 
 
@@ -90,17 +111,28 @@ class EffectList:
         # These are the indexes of the effects that have a `note` of their own. Only they are told of events.
         self._listeners = [index for index, kind in enumerate(EFFECTS) if kind.note is not Effect.note]
 
-    def after(self, events: Sequence[Event], game: Game) -> EffectList:
-        """Return the effects as a frame's events leave them. If none has changed, that is this same list."""
+    def after(self, events: Sequence[Event], game: Game, moments: Sequence[Moment] = ()) -> EffectList:
+        """Return the effects as a frame's events and moments leave them. If none has changed, it is this list."""
         result = self
         for index in self._listeners:
             effect = clone(self._effects[index])
             effect.note(events, game)
             if vars(effect) != vars(self._effects[index]):
-                result = clone(result)
-                result._effects = result._effects.copy()
-                result._effects[index] = effect
+                result = result._with(index, effect)
+        for moment in reversed(moments):
+            for index, effect in enumerate(self._effects):
+                if isinstance(effect, MomentEffect) and moment.kind in effect.kinds:
+                    effect = clone(effect)
+                    effect.begin(moment, game.frame)
+                    result = result._with(index, effect)
         return result
+
+    def _with(self, index: int, effect: Effect) -> EffectList:
+        """Return a copy in which one effect is replaced."""
+        copy = clone(self)
+        copy._effects = self._effects.copy()
+        copy._effects[index] = effect
+        return copy
 
     def draw(self, picture: Picture, frame: int) -> int:
         """Draw every effect, and return the first frame on which any of them looks different."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from termtetris.engine.game import Game
-from termtetris.ui.views.panels import key_of, main_readouts
+from termtetris.ui.views.panels.readouts import key_of, main_readouts
 
 
 def ending(game: Game) -> str:

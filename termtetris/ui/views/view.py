@@ -6,72 +6,35 @@ painter lasts only as long as the window keeps its size.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from termtetris.engine.buttons import Input
-from termtetris.engine.events import Event, Locked, Message
+from termtetris.engine.events import Event
 from termtetris.engine.game import Game
+from termtetris.play.moments import Moment, MomentWatcher
 from termtetris.play.run import FrameEvents, GameRun
-from termtetris.terminal.canvas import Canvas
+from termtetris.terminal.canvas import PLAIN, REVERSE, Canvas
+from termtetris.ui.views.panels.callouts import Callouts
 from termtetris.ui.views.stack import EffectList
 from termtetris.ui.views.well import WellView
+from termtetris.ui.widgets.look import Look
 
 if TYPE_CHECKING:
+    from termtetris.storage.results import Result
     from termtetris.ui.views.overlay import Overlay
-
-_GO_FRAMES = 42  # The countdown says GO for its last frames.
-_MESSAGE_FRAMES = 100
-_MOST_MESSAGES = 5
-_TETRIS_LINES = 4
-_CUES_OF_A_CLEAR = ("clear", "twist", "back-to-back", "combo", "all-clear", "cheer")
 
 # The look-ahead, for each player who has just pressed a key: the game as the next frame will leave it if no further
 # key comes, and that frame's events.
 NextFrames = Mapping[int, tuple[Game, tuple[Event, ...]]]
 
 
-def countdown_caption(game: Game) -> tuple[str, ...]:
-    """Return what is written across the well before the first piece."""
-    frames_left = game.seat.spawn_at - game.frame
-    return ("READY",) if frames_left > _GO_FRAMES else ("GO",)
-
-
-class Banners:
-    """The messages that one player's panel shows for a while, such as TETRIS or COOL."""
-
-    def __init__(self) -> None:
-        self._shown: list[tuple[int, Message]] = []  # the newest first, each with the frame on which it appeared
-
-    def note(self, events: Sequence[Event], frame: int) -> None:
-        """Take in a frame's messages. A tetris is announced even in a mode that says nothing of it."""
-        messages = [event for event in events if isinstance(event, Message)]
-        if not messages and any(isinstance(event, Locked) and event.lines >= _TETRIS_LINES for event in events):
-            messages = [Message("TETRIS", cue="clear")]
-        if not messages:
-            return
-        shown = [(frame, message) for message in messages]
-        for start, old in self._shown:
-            # What was said of the last clear makes way for new messages. Others, such as a verdict, stay their time.
-            if old.cue not in _CUES_OF_A_CLEAR and old not in messages:
-                shown.append((start, old))
-        self._shown = shown[:_MOST_MESSAGES]
-
-    def at(self, frame: int) -> tuple[Message, ...]:
-        """Return the messages that show on this frame, the newest first."""
-        if not self._shown:
-            return ()
-        newest_start, _ = self._shown[0]
-        if frame >= newest_start + _MESSAGE_FRAMES:
-            return ()
-        return tuple(message for start, message in self._shown if frame < start + _MESSAGE_FRAMES)
-
-
 class Painter:
     """Paints one layout on a canvas that it has cleared. It remembers what is there, and touches only what changes."""
 
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: Canvas, look: Look) -> None:
         canvas.clear()
+        self.look = look
         self.canvas = canvas
         self.generation = canvas.generation  # If the canvas's differs, somebody else has cleared it since.
         self._overlay: Overlay | None = None
@@ -83,46 +46,76 @@ class Painter:
 
     def write_overlay(self, well: WellView) -> None:
         """Add what a well's effects write on and around it. This comes after all other painting."""
-        for x, y, text, style in well.writing():
-            if self._overlay is None:
-                from termtetris.ui.views.overlay import Overlay
+        if self._overlay is None:
+            from termtetris.ui.views.overlay import Overlay
 
-                self._overlay = Overlay(self.canvas)
+            self._overlay = Overlay(self.canvas)
+        for x, y, text, style in well.writing():
             self._overlay.write(x, y, text, style)
+        for x, y, text, style in well.writing_behind():
+            for column, char in enumerate(text, x):
+                background = self._background_if_empty(column, y)
+                if background is not None:
+                    self._overlay.write(column, y, char, style._replace(bg=background))
+
+    def _background_if_empty(self, x: int, y: int) -> int | None:
+        """Return the background of a place that shows nothing, or None. The gap between two words counts as taken."""
+        canvas = self.canvas
+        if not (0 <= x < canvas.width and 0 <= y < canvas.height):
+            return None
+        chars = canvas.chars[y]
+        style = canvas.styles[y][x]
+        empty = self.look.empty
+        if style == empty.style and chars[x] in empty.glyph:
+            return style.bg
+        if style.bg in (PLAIN.bg, empty.style.bg) and not style.attributes & REVERSE:
+            return None if "".join(chars[max(x - 1, 0) : x + 2]).strip() else style.bg
+        return None
 
 
 class View:
     """The picture of a run.
 
-    It keeps each player's banners and effects. A `Painter` does the painting, and is replaced when the window changes.
+    It keeps each player's call-outs and effects. A `Painter` does the painting, and is replaced when the window or
+    the look changes. `look` gives the present look, and `best` is the result that the first player hopes to beat.
     """
 
     _painter: Painter | None = None
 
-    def __init__(self) -> None:
+    def __init__(self, look: Callable[[], Look], best: Result | None = None) -> None:
+        self.look = look
+        self._best = best
         self._games: Sequence[Game] = ()
-        self._banners: list[Banners] = []
+        self._watchers: list[MomentWatcher] = []
+        self._callouts: list[Callouts] = []
         self._effects: list[EffectList] = []
 
     def reset(self, games: Sequence[Game]) -> None:
-        """Drop all banners and effects, because play has jumped to another moment or another game."""
+        """Drop all call-outs and effects, because play has jumped to another moment or another game."""
         self._games = games
-        self._banners = [Banners() for _ in games]
+        self._watchers = [MomentWatcher(game, self._best) for game in games]
+        self._callouts = [Callouts() for _ in games]
         self._effects = [EffectList() for _ in games]
 
-    def note(self, games: Sequence[Game], events: FrameEvents) -> None:
-        """Take in a frame that has been played. The games of a new round start without banners or effects."""
+    def note(self, games: Sequence[Game], events: FrameEvents) -> dict[int, list[Moment]]:
+        """Take in a frame that has been played, and return its moments by player. A new round starts afresh."""
         if games is not self._games:
             self.reset(games)
+        found = {}
         for player, own_events in enumerate(events):
-            if own_events:
-                self._banners[player].note(own_events, games[player].frame)
-                self._effects[player] = self._effects[player].after(own_events, games[player])
+            game = games[player]
+            moments = self._watchers[player].after_frame(own_events, game)
+            if own_events or moments:
+                found[player] = moments
+                self._callouts[player].note(moments, game.frame)
+                self._effects[player] = self._effects[player].after(own_events, game, moments)
+        return found
 
     def fit(self, canvas: Canvas, run: GameRun) -> bool:
         """Get ready to paint on this canvas, and return whether it is large enough."""
         painter = self._painter
-        if painter is None or painter.canvas is not canvas or painter.generation != canvas.generation:
+        is_current = painter and painter.canvas is canvas and painter.generation == canvas.generation
+        if not (painter and is_current and painter.look is self.look()):
             self._painter = self._make_painter(canvas, run)
         return self._painter is not None
 

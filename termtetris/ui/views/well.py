@@ -12,12 +12,17 @@ from termtetris.engine.falling import Falling
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
 from termtetris.engine.seat import Phase
-from termtetris.terminal.canvas import Canvas, Style
+from termtetris.play.moments import section_number
+from termtetris.terminal.canvas import Canvas, Span, Style
+from termtetris.ui.views.captions import caption_lines
 from termtetris.ui.views.cells import blank_tile, paint_cells
 from termtetris.ui.views.effects.effect import Picture, Tiles
 from termtetris.ui.views.layout import NORMAL, Box, Layout, full_height
 from termtetris.ui.views.stack import EffectList
+from termtetris.ui.widgets.lines import Line, line_width
 from termtetris.ui.widgets.look import Look
+
+Writing = tuple[int, int, str, Style]  # a text with its x, y and style
 
 # A well that scrolls keeps this many rows in view under the piece, or under the place where it will land.
 _ROWS_UNDER_PIECE = 8
@@ -45,6 +50,7 @@ class WellView:
         self._distorted: Tiles | None = None  # the stack and the pieces together, while they are distorted
         self._shown: Tiles = {}  # all that is on the screen, by its point in the view
         self._wall_style = look.border
+        self._floor_text: Line = []
         self._caption: tuple[str, ...] = ()
         self._lowest_row = 0  # the row of the field that is shown at the floor
         self._arrows = (False, False)  # whether the well goes on past the top of the view, and past its bottom
@@ -68,21 +74,25 @@ class WellView:
         guide: tuple[Point, ...] = (),
         partners: Sequence[Game] = (),
         aimed_columns: Sequence[int] = (),
+        has_won: bool = False,
     ) -> None:
         """Paint what has changed since the last call.
 
         `after` counts the frames since the game ended. `caption` is written across the well, and `hidden` leaves out
         the stack and the pieces. `guide` is the cells that are suggested for the piece. `partners` play in the same
-        well, and `aimed_columns` are those at which somebody is aiming a weapon.
+        well, and `aimed_columns` are those at which somebody is aiming a weapon. `has_won` is for a match.
         """
         frame = game.frame + after
         touched: set[Point] = set()  # the points in the field that may look different now
         picture = self._picture
         rules = game.rules
+        source: tuple[object, ...]
         source = (effects, game.field, rules, game.overlays, game.over, rules.vanish.at(game.level), hidden)
+        source += (has_won, section_number(game))
         if picture is None or source != self._picture_source or frame not in self._picture_frames:
             self._picture_source = source
-            picture = self._draw_effects(game, effects, frame, hidden, touched)
+            picture = Picture(game, self._look, self._box.width, self._box.height, self._rows, has_won=has_won)
+            self._draw_effects(picture, effects, frame, hidden, touched)
 
         games = () if hidden else (*partners, game)
         sights = (aimed_columns, game.field) if aimed_columns else None
@@ -104,10 +114,9 @@ class WellView:
         if touched or stale or caption != self._caption:
             self._show(front, back, touched, stale, caption)
 
-    def writing(self) -> list[tuple[int, int, str, Style]]:
+    def writing(self) -> list[Writing]:
         """Return what the effects write on and around the well, each with its place on the canvas."""
         assert self._picture
-        box = self._box
         half_lines = self._scale.half_lines
         on_lines = dict(self._picture.on_lines)
         for (column, y), span in self._picture.on_rows.items():
@@ -115,25 +124,37 @@ class WellView:
             if 0 <= row < self._rows:
                 for half_line in range(row * half_lines, (row + 1) * half_lines):
                     on_lines[column, half_line // 2] = span
+        return self._placed(on_lines)
+
+    def writing_behind(self) -> list[Writing]:
+        """Return what the effects write wherever the screen shows nothing."""
+        assert self._picture
+        return self._placed(self._picture.behind)
+
+    def _placed(self, spans: dict[tuple[int, int], Span]) -> list[Writing]:
+        box = self._box
         placed = []
-        for (column, line), (text, style) in on_lines.items():
+        for (column, line), (text, style) in spans.items():
             y = box.y + line if self._layout.flipped else box.y + box.height - 1 - line
             placed.append((box.x + column, y, text, style))
         return placed
 
     # Working out the tiles.
 
-    def _draw_effects(self, game: Game, effects: EffectList, frame: int, hidden: bool, touched: set[Point]) -> Picture:
+    def _draw_effects(
+        self, picture: Picture, effects: EffectList, frame: int, hidden: bool, touched: set[Point]
+    ) -> None:
         """Draw the stack and its effects anew, and add the points that have changed to `touched`."""
-        picture = Picture(game, self._look, self._box.width, self._box.height, self._rows)
         self._picture = picture
         next_change = effects.draw(picture, frame)
         self._picture_frames = range(frame, next_change)
-        self.has_writing = not hidden and bool(picture.on_lines or picture.on_rows)
+        self.has_writing = not hidden and bool(picture.on_lines or picture.on_rows or picture.behind)
         stack = {} if hidden else picture.tiles
         touched.update(_differences(self._stack, stack))
         self._stack = stack
-        return picture
+        if picture.wall_style != self._wall_style:
+            self._wall_style = picture.wall_style
+            self._paint_border()
 
     def _draw_pieces(
         self,
@@ -274,6 +295,18 @@ class WellView:
             self._canvas.put(x - 1, y + line, left_top if line == 0 else left_side, style)
             self._canvas.put(x + width, y + line, right_top if line == 0 else right_side, style)
         self._canvas.put(x - 1, self._layout.floor_y, left_corner + floor * width + right_corner, style)
+        more_above, more_below = self._arrows
+        if more_above:
+            self._paint_arrows(y, "↑" if self._look.unicode else "^")
+        if more_below:
+            self._paint_arrows(y + height - 1, "↓" if self._look.unicode else "v")
+        self._canvas.line(x, self._layout.floor_y, min(line_width(self._floor_text), width), self._floor_text)
+
+    def write_on_floor(self, line: Line) -> None:
+        """Keep a few words on the well's floor, where there is no panel for them."""
+        if line != self._floor_text:
+            self._floor_text = line
+            self._paint_border()
 
     def _scroll(self, game: Game) -> bool:
         """Follow the piece, and return whether the view changed. Arrows in the walls show where the well goes on."""
@@ -286,11 +319,6 @@ class WellView:
         self._lowest_row = lowest
         self._arrows = arrows
         self._paint_border()
-        more_above, more_below = arrows
-        if more_above:
-            self._paint_arrows(self._box.y, "↑" if self._look.unicode else "^")
-        if more_below:
-            self._paint_arrows(self._box.y + self._box.height - 1, "↓" if self._look.unicode else "v")
         return True
 
     def _paint_arrows(self, y: int, arrow: str) -> None:
@@ -298,18 +326,12 @@ class WellView:
         self._canvas.put(self._box.x + self._box.width, y, arrow, self._look.accent)
 
     def _paint_caption(self, caption: tuple[str, ...]) -> None:
-        """Write the lines just above the middle of the well. One that is too long gets a line for each word."""
+        """Write the lines just above the middle of the well."""
         x, top, width, height = self._box
-        lines = []
-        for text in caption:
-            if len(text.rstrip()) > width:
-                lines += text.split()
-            else:
-                lines.append(text)
+        lines = caption_lines(self._look, caption, width, height)
         first_y = top + max((height - len(lines)) // 2 - 1, 0)
-        for y, text in enumerate(lines, first_y):
-            if y < top + height:
-                self._canvas.put(x, y, text[:width].center(width), self._look.caption, width)
+        for y, line in enumerate(lines, first_y):
+            self._canvas.line(x, y, width, line)
 
 
 def _lowest_row_to_show(game: Game, rows: int, headroom_rows: int) -> int:

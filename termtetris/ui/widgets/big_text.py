@@ -96,10 +96,13 @@ def largest_size(look: Look, text: str, width: int, height: int) -> int:
     return size
 
 
-def big_text(look: Look, text: str, size: int, color: str = "") -> list[Line]:
-    """Return the lines of a text in large letters, in the gradient of a colour, or else as plain text is."""
+def big_text(look: Look, text: str, size: int, color: str = "", *, tall: int = 0) -> list[Line]:
+    """Return the lines of a text in large letters, in the gradient of a colour, or else as plain text is.
+
+    With `tall`, the letters are as high as those of that size, and so are narrow for their height.
+    """
     colors = look.colors.gradient(color) if color else (DEFAULT_COLOR,) * _ROWS
-    return _lines(text, size, colors, look.unicode)
+    return _lines(text, size, tall or size, colors, look.unicode)
 
 
 def big_text_in_colors(look: Look, text: str, size: int, colors: Sequence[str]) -> list[Line]:
@@ -114,6 +117,7 @@ def big_text_in_colors(look: Look, text: str, size: int, colors: Sequence[str]) 
     return lines
 
 
+@lru_cache(maxsize=32)
 def _dots(text: str) -> list[str]:
     """Return the rows of a text, with a gap of one dot between its letters."""
     letters = [_FONT[char].split() for char in text]
@@ -121,12 +125,12 @@ def _dots(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=16)
-def _lines(text: str, size: int, colors: tuple[int, ...], half_blocks: bool) -> list[Line]:
+def _lines(text: str, size: int, tall: int, colors: tuple[int, ...], half_blocks: bool) -> list[Line]:
     """Draw a text. The lines are shared, and must not be changed."""
     rows: list[list[int | None]] = []  # the colour of each column in each row of the drawing, or None for a gap
     for dots, color in zip(_dots(text), colors, strict=True):
         row = [color if dot == "#" else None for dot in dots for _ in range(size)]
-        rows += [row] * (size if half_blocks else (size + 1) // 2)
+        rows += [row] * (tall if half_blocks else (tall + 1) // 2)
     if not half_blocks:
         return [_joined([(" ", PLAIN) if color is None else ("#", Style(color)) for color in row]) for row in rows]
     if len(rows) % 2:  # The spare half line goes on top, so that the letters stand on the line as text does.

@@ -93,3 +93,12 @@ def key_lines(keys: Sequence[tuple[str, str]], width: int, gap: int = 3) -> list
         else:
             lines.append(hint)
     return lines
+
+
+def shortened(text: str, width: int) -> str:
+    """Return a text that fits in `width` columns. One that has to be cut ends with a full stop to show that."""
+    cells = columns(text)
+    if len(cells) <= width:
+        return text
+    end = width - 2 if cells[width - 1] == "" else width - 1  # A wide character is not cut in two.
+    return "".join(cells[:end]).rstrip() + "."

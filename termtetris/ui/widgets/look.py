@@ -73,6 +73,7 @@ class Look:
         self.caption = Style(WHITE if is_own_text_on_well else DEFAULT_COLOR, self.background, BOLD)
         self.accent = self.ink("cyan")
         self._tile_maker = TileMaker(theme, self.glyphs, self.colors, unicode=self.unicode, edges=not self.is_lean)
+        self._marks: dict[tuple[str, int], Tile] = {}
         self._tiles: dict[tuple[str, str, str, bool], Tile] = {}
 
     def tile(self, role: str, color: str, mark: str = "", *, in_well: bool = True) -> Tile:
@@ -85,6 +86,21 @@ class Look:
         if key not in self._tiles:
             self._tiles[key] = self._tile_maker.make(role, color, mark, self.background if in_well else self.tray)
         return self._tiles[key]
+
+    def mark(self, glyph: str, ascii_glyph: str, color: int) -> Tile:
+        """Return a tile that an effect draws in an empty cell, in one of the terminal's colours."""
+        if (glyph, color) not in self._marks:
+            ink = color if glyph == SOLID else None  # At half size, any other mark would pass for a cell.
+            self._marks[glyph, color] = Tile(glyph if self.unicode else ascii_glyph, Style(color, self.background), ink)
+        return self._marks[glyph, color]
+
+    def wave(self, color: str) -> list[Tile]:
+        """Return the tiles of a row that is being cleared, from the brightest to the faintest."""
+        if self.theme.finish != "edged" or not (self.colors.has_palette and self.unicode):
+            return [self.tile("clear", "white"), self.tile("clear", "white"), self.tile("clear", color)]
+        gradient = self.colors.gradient(color)
+        shades = (gradient[0], gradient[2], gradient[-1], self.colors.faded(gradient[-1], 0.5))
+        return [self.mark(SOLID, "", shade) for shade in shades]
 
     def ink(self, color: str) -> Style:
         """Return the style for bold words in a colour."""

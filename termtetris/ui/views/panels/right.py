@@ -1,0 +1,179 @@
+"""Sets out the right panel of a game for one: the title, the clock, the quiet figures, the sections and the keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from termtetris.engine.block import Readout
+from termtetris.engine.game import Game
+from termtetris.engine.pieces import Point
+from termtetris.terminal.canvas import PLAIN, width_of
+from termtetris.text import FPS
+from termtetris.ui.views.layout import Box
+from termtetris.ui.views.panels.figures import labelled, large_value, small_figure
+from termtetris.ui.views.panels.readouts import CLOCK_KEY, key_of, take
+from termtetris.ui.views.panels.sections import section_bars
+from termtetris.ui.widgets.lines import Line, flow, line_width, wrap
+from termtetris.ui.widgets.look import LABEL, STRONG, Look
+
+_DIAGNOSTIC_KEYS = ("speed", "keys", "lines")  # These asides are shown only on request.
+_MEDAL_COLORS = ("orange", "gray", "yellow")  # for bronze, silver and gold
+_WIDEST_TEXT = 36
+_MOST_SECTIONS = 10
+_LEAST_SECTIONS = 2
+_ROOM_FOR_LARGER_CLOCK = (44, 36)  # columns and lines
+
+
+class SoloNotes(NamedTuple):
+    """What a scene adds to the picture of its game."""
+
+    action_key: str  # the name of the key for the mode's action
+    hints: Sequence[Line] = ()  # for the bottom of the right panel
+    footer: Sequence[Line] = ()  # for the bottom of the left panel, in place of the second figure
+    status: Sequence[Line] = ()  # for under the title
+    advice: str = ""  # for the left panel, while nothing is called out
+    card: Callable[[int], list[Line]] | None = None  # This writes the goal card at a width, while that is to be shown.
+    diagnostics: Sequence[Readout] | None = None  # the scene's own; with None, the game's are left out too
+    guide: tuple[Point, ...] = ()  # the cells that are suggested for the piece
+    lead: int | None = None  # how many frames this game is behind the player's best one; negative if it is ahead
+    caption: tuple[str, ...] = ()  # more lines to write across the well
+
+
+class RightPanel:
+    """The panel for one box. `title` names the mode, and `best` is the main figure of the player's best game."""
+
+    def __init__(self, look: Look, box: Box, title: str, system: str, best: str) -> None:
+        self._look = look
+        self._box = box
+        self._width = min(box.width, _WIDEST_TEXT)
+        self._title = title.upper()
+        self._system = system
+        self._best = best
+        least_width, least_height = _ROOM_FOR_LARGER_CLOCK
+        self._clock_size = 2 if box.width >= least_width and box.height >= least_height else 1
+
+    def lines(
+        self,
+        game: Game,
+        figures: Sequence[Readout],
+        asides: Sequence[Readout],
+        notes: SoloNotes,
+        color: str,
+        *,
+        has_passed_best: bool,
+    ) -> list[Line]:
+        """Return the panel's lines. Where there are too many, the parts that matter least shrink or go."""
+        look = self._look
+        width = self._width
+        figures = list(figures)
+        timer = take(figures, "time_left", CLOCK_KEY)
+        medals = take(figures, "medals")
+        parts = {
+            "title": self._heading(color) + [part for line in notes.status for part in flow(line, width)],
+            "card": notes.card(width) if notes.card else [],
+            "timer": self._timer(timer, color),
+            "figures": [line for figure in figures for line in small_figure(look, figure, width, color)],
+            "best": self._against_best(notes.lead, has_passed_best),
+            "sections": self._sections(game, _MOST_SECTIONS, color),
+            "medals": self._medals(medals),
+            "asides": self._asides([aside for aside in asides if key_of(aside) not in _DIAGNOSTIC_KEYS]),
+            "tips": [] if notes.card else wrap(" ".join(game.rules.tip), width, LABEL),
+            "diagnostics": self._diagnostics(asides, notes.diagnostics),
+        }
+        room = self._box.height - len(notes.hints) - bool(notes.hints)
+        sections_that_fit = len(parts["sections"]) - (len(_spaced(parts)) - room)
+        savings: list[tuple[str, list[Line]]] = [
+            ("sections", self._sections(game, max(sections_that_fit, _LEAST_SECTIONS), color)),
+            ("timer", small_figure(look, timer, width, color) if timer else []),
+            ("sections", []),
+            ("tips", []),
+        ]
+        if notes.card:  # The card says what matters at the start.
+            savings += [("best", []), ("asides", [])]
+        for name, shorter in savings:
+            if len(_spaced(parts)) > room:
+                parts[name] = shorter
+        lines = _spaced(parts)
+        if len(lines) > room:
+            lines = [line for part in parts.values() for line in part]
+        return _with_footer(lines, notes.hints, self._box.height)
+
+    def _heading(self, color: str) -> list[Line]:
+        """Return the title. The rotation system is left out if it has no room, since half its name could mislead."""
+        title = wrap(self._title, self._width, self._look.ink(color))
+        if title and line_width(title[-1]) + 1 + width_of(self._system) <= self._width:
+            title[-1].append((f" {self._system}", LABEL))
+        return title
+
+    def _timer(self, timer: Readout | None, color: str) -> list[Line]:
+        """Return the time left, or else the time played, in large letters if the look has them."""
+        look = self._look
+        if timer is None:
+            return []
+        drawn = large_value(look, timer.value, self._box.width, self._clock_size, "")
+        if drawn is None or look.is_lean or not look.unicode:
+            return small_figure(look, timer, self._width, color)
+        lines, _ = drawn
+        if key_of(timer) == CLOCK_KEY:
+            return lines
+        return [*lines, *small_figure(look, timer._replace(value=""), self._width, color)]
+
+    def _against_best(self, frames_behind: int | None, has_passed_best: bool) -> list[Line]:
+        look = self._look
+        if not self._best:
+            return []
+        if has_passed_best:
+            return flow([look.chip("NEW BEST", "yellow"), (f" was {self._best}", LABEL)], self._width)
+        best: Line = [("BEST ", LABEL), (self._best, PLAIN)]
+        if frames_behind is None:
+            return [best]
+        seconds = abs(frames_behind) / FPS
+        pace = (f"{seconds:.1f}s ahead", look.tone("good")) if frames_behind < 0 else (f"{seconds:.1f}s behind", LABEL)
+        return [best, [("PACE ", LABEL), pace]]
+
+    def _sections(self, game: Game, rows: int, color: str) -> list[Line]:
+        if not game.splits or (game.rules.hidden_time and not game.over):
+            return []
+        return section_bars(self._look, game, min(rows, _MOST_SECTIONS), self._width, color)
+
+    def _medals(self, medals: Readout | None) -> list[Line]:
+        """Return a chip for each medal, which has one star for bronze and three for gold."""
+        lines: list[Line] = []
+        for medal in medals.value.split() if medals else ():
+            stars = min(max(medal.count("*"), 1), len(_MEDAL_COLORS))
+            chip = self._look.chip(medal, _MEDAL_COLORS[stars - 1])
+            if lines and line_width([*lines[-1], chip]) < self._width:
+                lines[-1] += [(" ", PLAIN), chip]
+            else:
+                lines.append([chip])
+        return lines
+
+    def _asides(self, asides: Sequence[Readout]) -> list[Line]:
+        return [line for aside in asides for line in labelled(aside.label, aside.value, self._width, PLAIN)]
+
+    def _diagnostics(self, asides: Sequence[Readout], of_scene: Sequence[Readout] | None) -> list[Line]:
+        if of_scene is None:
+            return []
+        shown = [*(aside for aside in asides if key_of(aside) in _DIAGNOSTIC_KEYS), *of_scene]
+        return [line for aside in shown for line in labelled(aside.label, aside.value, self._width, STRONG)]
+
+
+def _spaced(parts: dict[str, list[Line]]) -> list[Line]:
+    """Join the parts, with an empty line before each that starts a new subject."""
+    lines: list[Line] = []
+    for name, part in parts.items():
+        if (part and lines and name not in ("figures", "best", "tips")) or (
+            part and name == "figures" and not parts["timer"]
+        ):
+            lines.append([])
+        lines += part
+    return lines
+
+
+def _with_footer(lines: Sequence[Line], footer: Sequence[Line], height: int) -> list[Line]:
+    """Fill the height with the lines and, at the bottom, as much of the end of the footer as there is room for."""
+    lines = lines[:height]
+    room = height - len(lines)
+    footer = footer[max(len(footer) - room, 0) :]
+    return [*lines, *[[]] * (room - len(footer)), *footer]

@@ -1,0 +1,110 @@
+"""Sets out the panel of one player in a match. There is little room, so it shows fewer figures and shortens them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from termtetris.engine.block import Readout
+from termtetris.engine.game import Game
+from termtetris.terminal.canvas import width_of
+from termtetris.ui.views.layout import Box
+from termtetris.ui.views.panels.callouts import Callout, callout_lines
+from termtetris.ui.views.panels.figures import counted_down, large_figure
+from termtetris.ui.views.panels.readouts import CLOCK_KEY, filled_in, key_of, main_readouts, take
+from termtetris.ui.widgets.lines import Line, wrap
+from termtetris.ui.widgets.look import LABEL, STRONG, Look
+
+_METER_WIDTH = 12
+_METERS_BEFORE = 15  # Only figures with a lower order have room for their meters.
+_LOW_PANEL = 8  # A panel no taller than this keeps no lines free for call-outs.
+_CALLOUT_LINES = 3  # A taller one keeps this many free.
+_TITLE_LINES = 2  # Call-outs never cover this many lines at the top.
+# The columns and lines that the panel needs for each size of its big figure.
+_ROOM_FOR_SIZE = {2: (22, 24), 1: (11, 18)}
+
+
+def seat_figures(look: Look, game: Game, action_key: str) -> list[Readout]:
+    """Return the figures of a player in a match.
+
+    The garbage sent is one of them. Times are in whole seconds, and the time left stands in for the time played.
+    """
+    chosen = []
+    has_time_limit = False
+    for readout in game.readouts():
+        key = key_of(readout)
+        if key == "sent":
+            readout = readout._replace(aside=False)
+        elif key == "time_left":
+            has_time_limit = True
+            readout = readout._replace(label="Time", value=readout.value.partition(".")[0])
+        chosen.append(readout)
+
+    figures = []
+    for figure in main_readouts(game, chosen, places=0):
+        if figure.key != CLOCK_KEY or not has_time_limit:
+            figures.append(figure._replace(meter=figure.meter if figure.order < _METERS_BEFORE else None))
+    return filled_in(look, figures, f"press {action_key}" if action_key else "")
+
+
+def seat_panel(
+    look: Look,
+    box: Box,
+    heading: Sequence[Line],
+    figures: Sequence[Readout],
+    big_key: str,
+    callout: Callout,
+    footer: Sequence[str],
+) -> list[Line]:
+    """Set out the heading, the figures that fit and the call-outs from the top, and the footer at the bottom.
+
+    The figure with `big_key` gets large letters if the panel has room for them.
+    """
+    lines = list(heading)
+    figures = list(figures)
+    sizes = [size for size, (width, height) in _ROOM_FOR_SIZE.items() if box.width >= width and box.height >= height]
+    big = take(figures, big_key) if sizes and look.unicode else None
+    if big:
+        counted = counted_down(big)
+        big = counted if width_of(counted.label) <= box.width else big
+        lines += [line for line in large_figure(look, big, box.width, sizes[0], "yellow", "orange") if line]
+    room = box.height - _CALLOUT_LINES if box.height > _LOW_PANEL else box.height
+    for figure in figures:
+        figure_lines = _wrapped_figure(look, figure, box.width)
+        if len(lines) + len(figure_lines) <= room:
+            lines += figure_lines
+
+    said = callout_lines(look, callout, box.width, max(box.height - _TITLE_LINES, 0), most_size=1)
+    if len(lines) + len(said) < box.height:
+        lines.append([])
+    lines = lines[: box.height - len(said)]
+
+    footer_lines: list[Line] = []
+    for hint in footer:
+        hint_lines = wrap(_shortened_hint(hint, box.width), box.width, LABEL)
+        if len(lines) + len(footer_lines) + len(hint_lines) <= box.height:
+            footer_lines += hint_lines
+    # The footer keeps its place. A call-out covers it, and does not push it about.
+    panel = [*lines, *[[]] * (box.height - len(lines) - len(footer_lines)), *footer_lines]
+    panel[len(lines) : len(lines) + len(said)] = said
+    return panel
+
+
+def _wrapped_figure(look: Look, figure: Readout, width: int) -> list[Line]:
+    """Return a figure on one line if it fits, or else with its value under its label. A meter gets its own line."""
+    label = figure.label.upper()
+    value = figure.value.replace(" / ", "/")
+    lines: list[Line]
+    # A value needs room to grow, or the lines under it would jump when it does.
+    if width_of(label) + 1 + max(width_of(value), len("0:00")) <= width:
+        lines = [[(f"{label} ", LABEL), (value, STRONG)]]
+    else:
+        lines = [*wrap(label, width, LABEL), *wrap(value, width, STRONG)]
+    if figure.meter is not None:
+        lines.append(look.meter(figure.meter, min(width, _METER_WIDTH)))
+    return lines
+
+
+def _shortened_hint(hint: str, width: int) -> str:
+    if len(hint) <= width:
+        return hint
+    return hint.replace("Space", "Spc").replace("<- ->", "<->")
