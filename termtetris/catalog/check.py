@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from termtetris.catalog.finder import ROTATIONS
+from termtetris.catalog.choices import Choices, Pick, pick
+from termtetris.catalog.finder import ROTATIONS, THEMES
 from termtetris.catalog.modes import Mode, block_tables
 from termtetris.catalog.patches import blame, dotted_layer
-from termtetris.catalog.setup import Setup, make_game, make_setup
+from termtetris.catalog.setup import Setup, make_game
 from termtetris.engine.game import Game
 from termtetris.params import Invalid
 from termtetris.rules import BLOCKS, block_class
-from termtetris.text import UserError
+from termtetris.text import UserError, quoted, suggest
 
 # A block keeps these counters only if one of its keys asks for them. Each comes with advice on how to ask.
 _KEPT_ON_REQUEST = {
@@ -19,33 +20,66 @@ _KEPT_ON_REQUEST = {
     "units": 'add [score] with kind = "clears" and units = "points"',
     "dug": 'add [garbage] with kind = "holes" and some start_rows',
 }
+_FIGURES_OF_EVERY_GAME = ("clock", "lines")
 
 
 def check_mode(mode: Mode) -> list[str]:
     """Raise `UserError` if the mode cannot be played, and otherwise return its warnings.
 
-    There is a warning for each counter that a block needs and that no block keeps.
+    There is a warning for each counter that a block needs and that no block keeps, and for a figure or a theme that
+    does not exist.
     """
     warnings = []
-    for setup in _every_variant(mode):
-        for need in _unmet_needs(setup):
-            warnings.append(str(blame(mode.layers, need)))
+    for variant in _every_variant(mode):
+        for fault in (*_unmet_needs(variant.setup), *_missing_figure(mode, variant), *_missing_theme(mode, variant)):
+            warnings.append(str(blame(mode.layers, fault)))
     return list(dict.fromkeys(warnings))  # This drops repeats and keeps the order.
 
 
-def _every_variant(mode: Mode) -> list[Setup]:
-    """Make the standard setup, one for each value of each option, and one for each rotation system with a patch."""
-    setups = [make_setup(mode)]
+def _every_variant(mode: Mode) -> list[Pick]:
+    """Make the standard game, one for each value of each option, and one for each rotation system with a patch."""
+    variants = [pick(mode, Choices())]
     for name, values in mode.about.option.items():
         for value in values:
-            setups.append(make_setup(mode, patches=[dotted_layer(f"option.{name}", value, "check")]))
+            option = dotted_layer(f"option.{name}", value, "check")
+            variants.append(pick(mode, Choices(patches=(option,))))
     for name in mode.about.rotation:
         try:
             ROTATIONS.find(name)
         except UserError as error:
             raise blame(mode.layers, Invalid(str(error), "rotation", name)) from None
-        setups.append(make_setup(mode, rotation=name))
-    return setups
+        variants.append(pick(mode, Choices(rotation=name)))
+    return variants
+
+
+def figure_keys(game: Game) -> list[str]:
+    """Return the values that a mode's `figure` can have in this game. The one aside among them is `sent`."""
+    keys = [readout.key for readout in game.readouts() if not readout.aside or readout.key == "sent"]
+    return [key for key in dict.fromkeys([*keys, *_FIGURES_OF_EVERY_GAME]) if key]
+
+
+def _missing_figure(mode: Mode, variant: Pick) -> Iterator[Invalid]:
+    """Yield a fault if the game has no readout for the mode's figure.
+
+    A figure that is only inherited is let off. The file is not at fault, and the screen falls back on another readout.
+    """
+    figure = variant.description().figure
+    is_inherited = figure == mode.about.figure and "figure" not in mode.layers[-1].table
+    if not figure or is_inherited:
+        return
+    keys = figure_keys(make_game(variant.setup))
+    if figure not in keys:
+        yield Invalid(f"the game has no readout {quoted(figure)}; {suggest(figure, keys)}", "figure")
+
+
+def _missing_theme(mode: Mode, variant: Pick) -> Iterator[Invalid]:
+    """Yield a fault if one of the player's own modes names a theme that cannot be found."""
+    theme = variant.description().theme
+    if theme and mode.family == "own":
+        try:
+            THEMES.find(theme, mode.folder)
+        except UserError as error:
+            yield Invalid(str(error), "theme")
 
 
 def _unmet_needs(setup: Setup) -> Iterator[Invalid]:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from termtetris.catalog.finder import MODIFIERS, name_of
-from termtetris.catalog.modes import About, Mode, about_mode, block_kind, block_tables, players_of
+from termtetris.catalog.modes import PRESENTATION_KEYS, About, Mode, about_mode, block_kind, block_tables, players_of
 from termtetris.catalog.patches import Layer, flatten, merged
 from termtetris.catalog.setup import Setup, chosen_options, make_setup
+from termtetris.engine.cloning import clone
 from termtetris.engine.ruleset import Ruleset
 from termtetris.params import Param, Record
 
@@ -101,8 +102,21 @@ def pick(mode: Mode, choices: Choices, handling: Layer | None = None) -> Pick:
         rank_by=_rank_by(mode, options),
         fixed_seed=choices.seed is not None,
         practice=mode.about.practice,
-        about=mode.about,
+        about=_about_as_chosen(mode, options, choices.patches),
     )
+
+
+def _about_as_chosen(mode: Mode, options: dict[str, str], patches: tuple[Layer, ...]) -> About:
+    """Return what the mode says about itself, with the goal and the like that its options and the patches give."""
+    option_tables = merged(mode.layers).get("option", {})  # Unlike `about.option`, these keep a value of false.
+    tables = [option_tables.get(name, {}).get(value, {}) for name, value in options.items()]
+    tables.append(merged(patches))
+    about = clone(mode.about)
+    for table in tables:
+        given = {key: table[key] for key in PRESENTATION_KEYS if key in table}
+        for key, value in About.parse_some(given).items():
+            setattr(about, key, value)
+    return about
 
 
 def _ranking_name(mode: Mode, choices: Choices, handling: Layer | None, options: dict[str, str], setup: Setup) -> str:
@@ -152,7 +166,7 @@ def _changed_rules(patches: tuple[Layer, ...], unpatched: Setup, setup: Setup) -
     for place, value in flatten(merged(patches)):
         table = place[0]
         key = ".".join(place).replace("-", "_")
-        if table == "option" or key == "game.rotation":
+        if table == "option" or table in PRESENTATION_KEYS or key == "game.rotation":
             continue
         knob = knobs_before.get(key)
         if knob and knob.declared.cosmetic:

@@ -8,13 +8,14 @@ from functools import cache
 
 from termtetris.catalog.files import parse_toml, read_text, xdg_folder
 from termtetris.catalog.patches import Layer, blame, flatten, merge, merged, nest
+from termtetris.catalog.reserved import RESERVED_ALIASES, RESERVED_NAMES
 from termtetris.params import Invalid, ListOf, Table, Text, within
 from termtetris.text import UserError, quoted, suggest
 
 MAX_EXTENDS = 32
 # This also counts the files that tables inside blocks extend, whose number could double with each step.
 MAX_READS = 200
-_NOT_INHERITED = ("extends", "title", "summary", "aliases")
+_NOT_INHERITED = ("extends", "title", "summary", "goal", "difficulty", "minutes", "tags", "aliases")
 _NAMES = ListOf(Text(500), 0, MAX_EXTENDS)  # the value of `extends` or of `aliases`
 
 
@@ -65,6 +66,8 @@ class FileFinder:
         self.noun = noun  # what a message calls one of these files
         self.folder = folder  # the name of their folder
         self.shipped = shipped or config_file(folder)  # the path of the folder with the shipped ones
+        self._reserved_names = RESERVED_NAMES.get(folder, "").split()
+        self._reserved_aliases = RESERVED_ALIASES.get(folder, "").split()
 
     @property
     def own(self) -> str:
@@ -74,11 +77,19 @@ class FileFinder:
     def paths(self) -> dict[str, str]:
         """Return the path of every file, by name.
 
-        A shipped file wins over one of the player's own, so that a name always means the same rules.
+        A name never changes its meaning. So a file of the first release wins over one of the player's own, and the
+        player's own wins over one that was shipped later.
         """
-        found = dict(_shipped_paths(self.shipped))
+        own = self._own_paths()
+        shipped = {name: path for name, path in _shipped_paths(self.shipped) if name not in own}
+        return shipped | own
+
+    def _own_paths(self) -> dict[str, str]:
+        """Return the paths of the player's own files by name, except for those whose names are reserved."""
+        found: dict[str, str] = {}
         for path in _toml_files(self.own):
-            found.setdefault(name_of(path), path)
+            if name_of(path) not in self._reserved_names:
+                found.setdefault(name_of(path), path)
         return found
 
     def names(self) -> list[str]:
@@ -94,17 +105,35 @@ class FileFinder:
         if is_path(name):
             return os.path.join(folder, os.path.expanduser(name))
         wanted = name.strip().lower()
-        paths = self.paths()
-        if wanted in paths:
-            return paths[wanted]
+        shipped = dict(_shipped_paths(self.shipped))
+        # What a shipped file extends is always shipped too, whatever the player's own files are called.
+        if wanted in shipped and (wanted in self._reserved_names or self._is_shipped_folder(folder)):
+            return shipped[wanted]
+        found = self._find_own(wanted, folder) or shipped.get(wanted)
+        if found:
+            return found
+        aliases = _paths_by_alias(self.paths())
+        if wanted in aliases:
+            return aliases[wanted]
+        raise UserError(f"no {self.noun} is called {quoted(name)}; {suggest(wanted, [*self.names(), *aliases])}")
+
+    def _is_shipped_folder(self, folder: str) -> bool:
+        if not folder:
+            return False
+        return (os.path.realpath(folder) + os.sep).startswith(os.path.realpath(self.shipped) + os.sep)
+
+    def _find_own(self, wanted: str, folder: str) -> str | None:
+        """Look for a name among the player's own files, then in `folder`, and then among the player's own aliases."""
+        own = self._own_paths()
+        if wanted in own:
+            return own[wanted]
         if folder:
             for path in _toml_files(folder, depth=0):
                 if name_of(path) == wanted:
                     return path
-        aliases = _paths_by_alias(paths)
-        if wanted in aliases:
-            return aliases[wanted]
-        raise UserError(f"no {self.noun} is called {quoted(name)}; {suggest(wanted, [*self.names(), *aliases])}")
+        if wanted in self._reserved_aliases:
+            return None
+        return _paths_by_alias(own).get(wanted)
 
     def refuse_if_hidden(self, path: str) -> None:
         """Raise `UserError` if this is one of the player's own files, and another of the same name wins over it."""

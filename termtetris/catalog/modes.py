@@ -41,6 +41,10 @@ MAX_OPTION_VALUES = 300  # This is for all options together, because `check` bui
 # A mode cannot have two blocks of one of these tables, because each would take the other's state for its own.
 _ONLY_ONE = ("match", "levels", "stages", "items")
 _PATCH = TableOf(Anything())
+_ABBREVIATIONS = ("vs", "mr", "mrs", "dr", "st")
+
+# These keys of `About` change only how a game is presented. An option or --set may give them other values.
+PRESENTATION_KEYS = ("goal", "figure", "theme", "difficulty", "minutes", "tags")
 
 
 class About(Record):
@@ -49,7 +53,12 @@ class About(Record):
     version = param(Version(FORMAT), FORMAT, "This is the version of the mode file format that the file is written in.")
     title = param(NAME, "", "This is the mode's name on screen. If it is left out, the file's name is shown.")
     summary = param(Text(400), "", "This tells a player what the mode is, in two or three plain sentences.")
-    goal = param(Text(120), "", "This is one sentence that tells a player what to do. It heads the mode's goal card.")
+    goal = param(
+        Text(120),
+        "",
+        "This is one sentence that tells a player what to do. It heads the mode's goal card. If it is left out, the "
+        "first sentence of the summary does.",
+    )
     figure = param(
         NAME,
         "",
@@ -100,6 +109,20 @@ class About(Record):
         for name, values in self.option.items():
             if not values:
                 raise Invalid(f"an option needs a value; add [option.{name}.VALUE]", "option", name)
+        if not self.goal:
+            self.goal = first_sentence(self.summary)
+
+
+def first_sentence(text: str) -> str:
+    """Return the first sentence of a text. The full stop of "T.A.", "e.g." or "Vs." does not end one."""
+    words = text.split()
+    for count, word in enumerate(words, 1):
+        stem = word.removesuffix(".").lower()
+        has_inner_stop = "." in stem and stem.replace(".", "").isalpha()
+        is_abbreviation = has_inner_stop or stem in _ABBREVIATIONS
+        if word.endswith((".", "!", "?")) and not is_abbreviation:
+            return " ".join(words[:count])
+    return " ".join(words)
 
 
 class Mode(NamedTuple):

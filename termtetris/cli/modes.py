@@ -8,7 +8,7 @@ import click
 
 from termtetris.catalog.choices import knobs
 from termtetris.catalog.finder import MODES
-from termtetris.catalog.modes import Mode, all_modes, load_mode
+from termtetris.catalog.modes import About, Mode, all_modes, load_mode
 from termtetris.catalog.setup import make_setup
 from termtetris.cli import warn
 from termtetris.cli.options import completing
@@ -19,6 +19,9 @@ _WIDEST_NAME = 24  # A longer name does not widen the list's first column.
 _LABEL_WIDTH = 13
 _KEY_WIDTH = 32
 _LONGEST_VALUE_SHOWN = 40
+_DIFFICULTIES = {1: "easy", 2: "fair", 3: "tough", 4: "hard", 5: "expert"}
+_DIFFICULTY_WIDTH = 7
+_LENGTH_WIDTH = 8
 
 
 @click.command()
@@ -49,6 +52,10 @@ def _facts(mode: Mode) -> Table:
         "family": mode.family,
         "aliases": about.aliases,
         "summary": about.summary,
+        "goal": about.goal,
+        "difficulty": about.difficulty,
+        "minutes": about.minutes,
+        "tags": about.tags,
         "fidelity": about.fidelity,
         "approximate": about.approximate,
         "players": mode.players,
@@ -56,17 +63,28 @@ def _facts(mode: Mode) -> Table:
 
 
 def _list(found: list[Mode]) -> None:
-    """Print the modes by family, each with the first sentence of its summary."""
+    """Print the modes by family, each with its difficulty, its length and its goal."""
     longest_name = max(len(mode.name) for mode in found)
-    indent = min(longest_name, _WIDEST_NAME) + 4  # There are two spaces on each side of a name.
+    name_width = min(longest_name, _WIDEST_NAME) + 4  # There are two spaces on each side of a name.
+    indent = name_width + _DIFFICULTY_WIDTH + _LENGTH_WIDTH
     families: dict[str, list[Mode]] = {}
     for mode in found:
         families.setdefault(mode.family, []).append(mode)
     for family, members in families.items():
         print(bold(family))
         for mode in members:
-            first_sentence = mode.about.summary.split(". ")[0].rstrip(".")
-            print(paragraph(first_sentence, f"  {mode.name} ", indent))
+            label = f"  {mode.name} ".ljust(name_width)
+            label += _difficulty(mode.about).ljust(_DIFFICULTY_WIDTH)
+            label += _length(mode.about).rjust(_LENGTH_WIDTH - 2)
+            print(paragraph(mode.about.goal, f"{label} ", indent))
+
+
+def _difficulty(about: About) -> str:
+    return _DIFFICULTIES[about.difficulty] if about.difficulty else ""
+
+
+def _length(about: About) -> str:
+    return f"{about.minutes} min" if about.minutes else ""
 
 
 def _explain(mode: Mode) -> None:
@@ -76,6 +94,10 @@ def _explain(mode: Mode) -> None:
     print(bold(mode.title) + "\n" + paragraph(about.summary) + "\n")
     facts = [
         ("Play", f"termtetris --mode {mode.name}"),
+        ("Goal", about.goal),
+        ("Difficulty", _difficulty(about)),
+        ("Length", _length(about)),
+        ("Tags", ", ".join(about.tags)),
         ("Aliases", ", ".join(about.aliases)),
         ("Source", about.source),
         ("Fidelity", about.fidelity),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from termtetris.engine.block import Block, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
-from termtetris.params import COUNT, TIME, ListOf, Number, param, required
+from termtetris.params import COUNT, TIME, ListOf, Number, OrOff, param, required
 from termtetris.rules.counters import TETRIS_LINES, entry
 from termtetris.rules.progress.levels import LEVEL
 
@@ -18,20 +18,28 @@ class Lives(Block):
     reads = ()
     writes = ("lives",)
 
-    count = required(Number(1, 99), "The player starts with this many lives.")
+    count = required(OrOff(Number(1, 99)), "The player starts with this many lives. When off, they never run out.")
     pause = param(TIME, 60, "After a life is lost, this much time passes before the next piece.")
 
     def start(self, game: Game) -> None:
-        game.counters["lives"] = self.count
+        if self.count is not None:
+            game.counters["lives"] = self.count
 
     def on_end(self, game: Game) -> None:
-        if game.outcome == "topped_out":
-            game.counters["lives"] -= 1
-            if game.counters["lives"]:
-                game.revive(game.field.wiped(), self.pause)
-                game.say("LIFE LOST", "bad")
+        if game.outcome != "topped_out":
+            return
+        if self.count is None:
+            game.revive(game.field.wiped(), self.pause)
+            game.say("A FRESH START", "good")
+            return
+        game.counters["lives"] -= 1
+        if game.counters["lives"]:
+            game.revive(game.field.wiped(), self.pause)
+            game.say("LIFE LOST", "bad")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
+        if self.count is None:
+            return
         lives = game.counters["lives"]
         perfect = game.outcome == "cleared" and lives == self.count
         yield Readout("Lives", "PERFECT!" if perfect else str(lives), order=21, key="lives")

@@ -1,0 +1,26 @@
+"""Zen, the mode that cannot be lost."""
+
+from termtetris.catalog.setup import make_game
+from termtetris.engine.buttons import HARD, IDLE, Input
+from tests.support.desk import Desk
+from tests.support.games import setup_of
+
+
+def test_zen_goes_on_after_every_top_out_at_the_same_speed():
+    game = make_game(setup_of("zen"))
+    gravity = game.speed.gravity
+    messages = []
+    for frame in range(6000):
+        events = game.step(Input(HARD, HARD) if frame % 2 else IDLE)
+        messages += [getattr(event, "text", "") for event in events]
+        assert (game.over, game.outcome) == (False, None)
+    assert messages.count("A FRESH START") > 20
+    assert game.speed.gravity == gravity
+
+
+def test_leaving_zen_records_the_game():
+    desk = Desk().menu().play(setup_of("zen"))
+    desk.until_piece()
+    desk.tap("space")
+    desk.app.close()
+    assert desk.app.records.count_played(desk.app.settings.profile, "zen", "") == 1
