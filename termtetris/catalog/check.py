@@ -73,9 +73,9 @@ def _missing_figure(mode: Mode, variant: Pick) -> Iterator[Invalid]:
 
 
 def _missing_theme(mode: Mode, variant: Pick) -> Iterator[Invalid]:
-    """Yield a fault if one of the player's own modes names a theme that cannot be found."""
+    """Yield a fault if the mode names a theme that cannot be found."""
     theme = variant.description().theme
-    if theme and mode.family == "own":
+    if theme:
         try:
             THEMES.find(theme, mode.folder)
         except UserError as error:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from termtetris.engine.buttons import Input
     from termtetris.engine.events import Locked, Split
     from termtetris.engine.game import Game
-    from termtetris.engine.pieces import Piece
+    from termtetris.engine.pieces import Face, Piece
 
 
 class _ReadoutFields(NamedTuple):
@@ -49,6 +49,16 @@ class Readout(_ReadoutFields):
         """Return a copy with some fields changed. Unlike that of a plain named tuple, this one keeps the key."""
         fields: dict[str, Any] = {**self._asdict(), "key": self.key, **changes}
         return Readout(**fields)
+
+
+class CardNote(NamedTuple):
+    """A short sentence for the goal card. `{action}` in it is shown as the name of the action key.
+
+    With `cells` it is an entry of the legend: those cells are drawn, and the text says in a few words what they are.
+    """
+
+    text: str
+    cells: tuple[Face, ...] = ()
 
 
 class Block(ReleasedBlock):
@@ -127,6 +137,14 @@ class Block(ReleasedBlock):
 
     def help_terms(self) -> dict[str, str]:
         """Return words for the help page, with their meanings. A word that is a mark in braces stands for its glyph."""
+        return {}
+
+    def card_notes(self, game: Game) -> Iterable[CardNote]:
+        """Return what a stranger has to know about it, most important first. This includes each mark that it uses."""
+        return ()
+
+    def rules_in_words(self, game: Game) -> dict[str, str]:
+        """Return sentences for the help page on how it plays, by topic, such as "Spins"."""
         return {}
 
     def mark_tips(self, game: Game) -> dict[str, str]:

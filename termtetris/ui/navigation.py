@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from termtetris.ui.navigator import Restart
     from termtetris.versus.match import Match
 
+_ALL_MODES = 100_000  # This limit is more than anyone has played.
+
 
 def opening(app: App, pick: Pick, now: float) -> Scene:
     """Return the scene in which a chosen game opens."""
@@ -48,6 +50,7 @@ class Navigation:
 
     def __init__(self, app: App) -> None:
         self._app = app
+        self._cards_seen: set[tuple[str, str]] = set()  # Each is a profile and a mode.
 
     def menu(self) -> None:
         from termtetris.ui.menus.menu import Menu
@@ -81,7 +84,21 @@ class Navigation:
         self._app.push(MatchHelp(self._app, match, keymaps))
 
     def play(self, pick: Pick, now: float) -> None:
-        self._app.push(opening(self._app, pick, now))
+        app = self._app
+        profile = app.settings.profile
+        visit = (profile, pick.setup.mode)
+
+        def start(now: float) -> Scene:
+            self._cards_seen.add(visit)
+            return opening(app, pick, now)
+
+        skips_card = pick.players > 1 or visit in self._cards_seen or not pick.description().goal
+        if skips_card or pick.setup.mode in app.records.recent_modes(profile, _ALL_MODES):
+            app.push(start(now))
+            return
+        from termtetris.ui.game.goal_page import GoalPage
+
+        app.push(GoalPage(app, pick, start))
 
     def match(self, pick: Pick, seats: tuple[str, ...], now: float) -> None:
         from termtetris.ui.game.match import LocalMatch

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote
 from termtetris.engine.buttons import ACTION, DIRECTIONS, LEFT, RIGHT, ROTATIONS, SOFT, Input
 from termtetris.engine.falling import Falling
 from termtetris.engine.game import Game
@@ -88,8 +88,8 @@ class Keypad(Block):
     def uses_action_key(self) -> bool:
         return True
 
-    def readouts(self, game: Game) -> Iterator[Readout]:
-        yield Readout("Diagonal", "{action}, then move", order=60, aside=True, key="diagonal")
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("{action} makes your next move a diagonal step.")
 
 
 def _sideways_step(pressed: int, shift: int) -> int:

@@ -138,7 +138,7 @@ class Drill(Block):
             return
         yield towards("Pieces", game.counters["pieces"], self.pieces, order=15, key="pieces")
         yield Readout("Streak", str(self.streak), order=50, aside=True, key="streak")
-        yield Readout("Missed", f"{len(self.missed)} to come", order=51, aside=True, key="missed")
+        yield Readout("Retries", f"{len(self.missed)} to come", order=51, aside=True, key="missed")
         if self.mistake:
             yield Readout("Again", self.mistake, order=52, aside=True, key="again")
             steps = [KEYS[key] for key in self.route] + ["drop"]

@@ -113,7 +113,7 @@ class Grade(Block):
                 next_threshold = self.thresholds[next_grade]
                 meter = (total(self.by, counters) - this_threshold) / (next_threshold - this_threshold)
                 target = f"{self.names[next_grade]} at {next_threshold:,}"
-                yield Readout("Next", target, order=55, aside=True, key="next")
+                yield Readout("Next grade", target, order=55, aside=True, key="next")
             elif "grade_points" in counters:
                 meter = counters["grade_points"] / 100
         yield Readout("Grade", game.labels["grade"] or "none", meter, order=10, key="grade")

@@ -181,6 +181,9 @@ class PaceCools(SectionTetrises):
         yield Readout("COOL", f"under {self.target} at {timed_from}", order=61, aside=True, key="cool")
         yield Readout("REGRET", f"over {self.regret_limit}", order=62, aside=True, key="regret")
 
+    def rules_in_words(self, game: Game) -> dict[str, str]:
+        return {"Pace": "This is the frames that you take for each level of a section, so lower is better."}
+
 
 def _give_cool(game: Game, message: str) -> None:
     game.counters["cools"] += 1

@@ -142,4 +142,4 @@ class DelayLevel(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
-            yield Readout("Delays", f"of level {game.counters['delay_level']}", order=66, aside=True, key="delays")
+            yield Readout("Timing", f"as at level {game.counters['delay_level']}", order=66, aside=True, key="delays")

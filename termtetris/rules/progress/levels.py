@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.events import Locked, Split
 from termtetris.engine.game import Game
 from termtetris.engine.seat import COUNTDOWN
@@ -144,6 +144,10 @@ class Sections(Block):
         floor, ceiling = self._section_bounds(game, level_in_section)
         yield Readout("Level", f"{level} / {ceiling}", (level - floor) / (ceiling - floor), order=20, key="level")
 
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        if game.counters.get("goal"):
+            yield CardNote("Each piece and each line adds a level.")
+
 
 class LineLevels(Block):
     """The level rises by one each time that the player has cleared a set number of lines."""
@@ -235,13 +239,13 @@ class Torikan(Block):
         game.say(f"On to level {game.level}", "good")
 
     def help_terms(self) -> dict[str, str]:
-        return {"Torikan": "Get there late and the game ends."}
+        return {"Torikan": "A deadline. Reach its level late, and the game ends there."}
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         goal = game.counters.get("goal") or UNREACHABLE
         reachable = game.level < self.level <= goal
         if self.lies_ahead and reachable and game.outcome is None and not game.counters.get("exam"):
-            yield Readout("Torikan", f"{clock(self.time, 0)} at {self.level}", order=70, aside=True, key="torikan")
+            yield Readout("Deadline", f"{self.level} by {clock(self.time, 0)}", order=70, aside=True, key="torikan")
 
 
 class Checkpoint(Block):

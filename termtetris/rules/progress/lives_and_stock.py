@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
 from termtetris.params import COUNT, TIME, ListOf, Number, OrOff, param, required
@@ -107,6 +107,9 @@ class Reserve(Block):
         if game.over:
             return
         if game.level < self.spent_from:
-            yield Readout("Tetris", "stock +1", order=60, aside=True, key="stock_change")
+            yield Readout("4 rows", "stock +1", order=60, aside=True, key="stock_change")
         else:
             yield Readout("1-3 rows", "stock -1", order=60, aside=True, key="stock_change")
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("Early four-line clears build a stock; later, small ones use it up.")

@@ -74,7 +74,7 @@ class Pacer(Block):
             if self.failures_in_a_row >= self.strikes:
                 game.end("failed")
                 return
-            game.say("STRIKE", "bad")
+            game.say("MISSED", "bad")
         if self.segments_played in self.ends_at:
             game.end_section()
             if self.segments_played == self.ends_at[-1]:
@@ -87,12 +87,12 @@ class Pacer(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         yield Readout("Level", str(game.level), order=20, key="level")
-        yield Readout("Segments", str(game.counters["segments"]), order=21, key="segments")
+        yield Readout("Beeps passed", str(game.counters["segments"]), order=21, key="segments")
         if game.outcome is not None:
             return
         lines = self.lines_in_segment
         yield Readout("Lines", f"{lines} / {self.lines}", lines / self.lines, order=10, key="lines")
         ticks_left = self.next_signal_tick - game.clock * self.ticks_per_frame
         time_left = clock(ticks_left // self.ticks_per_frame, 1)
-        yield Readout("Next signal", time_left, ticks_left / self._segment_ticks(game), order=11, key="next_signal")
-        yield Readout("Strikes", f"{self.failures_in_a_row} of {self.strikes}", order=60, aside=True, key="strikes")
+        yield Readout("Next beep", time_left, ticks_left / self._segment_ticks(game), order=11, key="next_signal")
+        yield Readout("Misses", f"{self.failures_in_a_row} of {self.strikes}", order=60, aside=True, key="strikes")

@@ -128,4 +128,4 @@ class VariableGoal(Block):
         level_never_ends = self.endless and game.level == self.last
         if game.outcome is None and not level_never_ends:
             to_go = max(self._units_to_go(game), 0)
-            yield Readout("Goal", f"{to_go} to go", 1 - to_go / self._level_goal(game), order=19, key="goal")
+            yield Readout("Next level", f"{to_go} to go", 1 - to_go / self._level_goal(game), order=19, key="goal")

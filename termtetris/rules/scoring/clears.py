@@ -18,7 +18,7 @@ from termtetris.rules.counters import TETRIS_LINES, entry
 from termtetris.rules.progress.speed import at_least
 from termtetris.rules.scoring.attack_table import ClearAttack, sent_readout
 from termtetris.rules.scoring.drops import DropScore
-from termtetris.rules.scoring.twists import DETECTIONS, twist
+from termtetris.rules.scoring.twists import DETECTION_IN_WORDS, DETECTIONS, twist
 
 _POINTS = ListOf(COUNT, 1)
 _CLEAR_NAMES = ("", "SINGLE", "DOUBLE", "TRIPLE", "TETRIS")  # by the number of lines
@@ -337,6 +337,27 @@ class ClearScore(Block):
         if "attack" in counters:
             yield sent_readout(game)
         if game.over:
-            for label, name in (("Twists", "twists"), ("Best combo", "best_combo"), ("Squares", "squares")):
+            for label, name in (("Spins", "twists"), ("Best combo", "best_combo"), ("Squares", "squares")):
                 if counters.get(name):
                     yield Readout(label, str(counters[name]), order=45, key=name)
+
+    def rules_in_words(self, game: Game) -> dict[str, str]:
+        rules = {}
+        if self.twists != "off":
+            rules["Spins"] = DETECTION_IN_WORDS[self.twists] + self._spin_rewards()
+        if self.combo or any(self.combo_percent):
+            rules["Combo"] = "Clear lines with one piece after another for extra points."
+        if self.back_to_back_scores:
+            difficult = "tetris" if self.twists == "off" else "tetris or spin"
+            rules["B2B"] = f"Back-to-back: a {difficult} pays more if your last clear was one too."
+        return rules
+
+    def _spin_rewards(self) -> str:
+        """Say what a spin earns. The text is empty, or starts with a space."""
+        text = ""
+        if self.twist:
+            points = ", ".join(f"{entry(self.twist, lines):,}" for lines in (1, 2, 3))
+            text += f" With 1, 2 or 3 lines its base score is {points}."
+        if self.attack_table.twist_attack:
+            text += " In a match it sends more rows."
+        return text

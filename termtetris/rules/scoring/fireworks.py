@@ -183,6 +183,11 @@ class Fireworks(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         yield Readout("Fireworks", str(game.counters["score"]), order=10, key="fireworks")
 
+    def rules_in_words(self, game: Game) -> dict[str, str]:
+        if len(set(self.spin)) == 1:
+            return {}
+        return {"Spins": "Turn a piece as its last move, and its clear sets off more fireworks. A T does best."}
+
 
 class ComboFireworks(Block):
     """A single without a T-spin earns one firework. Any other clear adds to an amount that the combo carries, and earns
@@ -273,7 +278,10 @@ class ComboFireworks(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         yield Readout("Fireworks", str(game.counters["score"]), order=10, key="fireworks")
         if self.carried and not game.over:
-            yield Readout("Combo", f"carries {self.carried}", order=60, aside=True, key="combo")
+            yield Readout("Combo bonus", f"+{self.carried}", order=60, aside=True, key="combo")
+
+    def rules_in_words(self, game: Game) -> dict[str, str]:
+        return {"Spins": "Turn a T as its last move, and its clear sets off far more fireworks."}
 
 
 def _quickness(game: Game, began_at: int, divisor: int) -> Ratio:

@@ -98,4 +98,4 @@ class TgmScore(Block):
         if game.over or not self.hidden:
             yield Readout("Score", f"{game.counters['score']:,}", order=40, key="score")
         if self.per_second and game.outcome in (None, "cleared"):
-            yield Readout("Bonus", f"{self._time_bonus(game):,} for time", order=64, aside=True, key="bonus")
+            yield Readout("Time bonus", f"{self._time_bonus(game):,}", order=64, aside=True, key="bonus")

@@ -11,6 +11,13 @@ from termtetris.engine.field import Field
 from termtetris.engine.pieces import Point
 
 DETECTIONS = ("guideline", "immobile", "corners", "corners-no-kick", "off")
+DETECTION_IN_WORDS = {
+    "guideline": "Turn a T, as its last move, into a spot with three of its four corners filled. It is only a mini if "
+    "a corner on the side that it points to is open.",
+    "immobile": "Turn any piece, as its last move, into a spot from which it cannot move left, right or up.",
+    "corners": "Turn a T, as its last move, into a spot with three of its four corners filled.",
+    "corners-no-kick": "Turn a T, as its last move and without a kick, into a spot with three of its corners filled.",
+}
 
 _RIGHT = (1, 0)
 _LEFT = (-1, 0)

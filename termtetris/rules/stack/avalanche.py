@@ -55,3 +55,6 @@ class Avalanche(Block):
             game.set_field(field)
             game.start_settling(groups)
             self.break_below = None
+
+    def rules_in_words(self, game: Game) -> dict[str, str]:
+        return {"Slide": "A spin that clears lines starts an avalanche: the cells below come loose and fill the holes."}

@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import GARBAGE, Field
 from termtetris.engine.game import Game
-from termtetris.engine.pieces import Kick, Piece, Point, Shape
+from termtetris.engine.pieces import Face, Kick, Piece, Point, Shape
 from termtetris.params import DELAY, ListOf, Number, param
 from termtetris.rules.counters import entry
 
@@ -24,11 +24,11 @@ _BOMB_COLOR = "red"
 _EXTRA_PIECES = {"five": 5, "ten": 10, "fifteen": 15}
 # What the screen says of each power-up, by its mark.
 _POWER_UPS = {mark: f"{pieces} more pieces" for mark, pieces in _EXTRA_PIECES.items()} | {
-    "detonator": "blasts around",
+    "detonator": "a bigger blast",
     "bomb_piece": "bombs come next",
-    "bubble": "empties above",
+    "bubble": "digs out above",
     "lightning": "clears its row",
-    "box": "fills above",
+    "box": "fills in above",
     "stick": "an I comes next",
 }
 # A cluster has no wall kicks: each quarter turn, to the right or to the left, is tried only where the cluster is.
@@ -135,10 +135,16 @@ class Bombs(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         marks_in_field = {cell.mark for cell in game.field.cells().values()}
-        yield Readout("A line", "wins bombs", order=61, aside=True, key="a_line")
         for order, (mark, meaning) in enumerate(_POWER_UPS.items(), 70):
             if mark in marks_in_field:
                 yield Readout("{" + mark + "}", meaning, order=order, aside=True, key=mark)
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("a bomb: aim it", (Face(_BOMB_COLOR, BOMB),))
+        yield CardNote("more pieces", tuple(Face("white", mark) for mark in _EXTRA_PIECES))
+        for mark, meaning in _POWER_UPS.items():
+            if mark not in _EXTRA_PIECES:
+                yield CardNote(meaning, (Face("white", mark),))
 
 
 def _put_back_in_play(game: Game, bombs: tuple[Point, ...]) -> None:

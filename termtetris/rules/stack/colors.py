@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import SPECIAL, Row
 from termtetris.engine.game import Game
-from termtetris.engine.pieces import Piece
+from termtetris.engine.pieces import Face, Piece
 from termtetris.params import COUNT, DELAY, Number, param
 
 COLORS = ("red", "green", "blue")
@@ -48,9 +48,7 @@ class Colors(Block):
 
     turns = param(Number(1, 99), 4, "Turning a piece this many times in one direction changes its colour.")
     wild = param(Number(0, 100), 0, "The chance in percent that a piece is wild, and so counts as any colour.")
-    gray = param(
-        Number(0, 100), 0, "The chance in percent that a piece is grey, and so stays when a mixed line clears."
-    )
+    gray = param(Number(0, 100), 0, "The chance in percent that a piece is grey, and so survives mixed rows.")
     points = param(COUNT, 0, "The points for each cell that a line of one colour erases.")
     blast_frames = param(DELAY, 30, "For how many frames the erasing of a colour is shown.")
 
@@ -140,18 +138,20 @@ class Colors(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
-            yield Readout("New colour", self._describe_next_change(game.seat.falling), order=22, key="new_colour")
-        yield Readout("Aim", "one-colour line", order=61, aside=True, key="aim")
-        yield Readout("{wild}", "any colour", order=62, aside=True, key="wild")
-        yield Readout("{pebble}", "outlasts lines", order=63, aside=True, key="pebble")
+            yield Readout("Piece colour", self._describe_next_change(game.seat.falling), order=22, key="new_colour")
 
     def _describe_next_change(self, falling: Falling | None) -> str:
         if falling and falling.piece.mark not in COLORS:
-            return "not this piece"
+            return "cannot change"
         turns_left = self.turns
         if falling:
             turns_left -= abs(self.turns_in_a_row)
-        return "in 1 turn" if turns_left == 1 else f"in {turns_left} turns"
+        return "1 turn changes it" if turns_left == 1 else f"{turns_left} turns change it"
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote(f"{self.turns} turns swap the colour", tuple(Face(color, color) for color in COLORS))
+        yield CardNote("fits any colour", (Face(WILD.color, WILD.mark),))
+        yield CardNote("stays when a mixed line clears", (Face(PEBBLE.color, PEBBLE.mark),))
 
 
 def _recolor_pebbles(game: Game, color: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.field import SPECIAL, Field
 from termtetris.engine.game import Game
@@ -155,8 +155,11 @@ class Sparks(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         sideways, vertical = entry(self.arms, len(game.field.full_rows()))  # This is the reach with one more full row.
         size = f"{2 * sideways + 1} wide, {2 * vertical + 1} high"
-        yield Readout("{small_spark}", "fill its row", order=61, aside=True, key="small_spark")
         yield Readout("Blast", size, order=62, aside=True, key="blast")
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("a spark: explodes in a full row", (Face(_SMALL_SPARK.color, _SMALL_SPARK.mark),))
+        yield CardNote("a big spark, made of four in a square", (Face(_BIG_SPARK.color, _BIG_SPARK.mark),))
 
 
 def _count_big_sparks(field: Field, points: Iterable[Point]) -> int:

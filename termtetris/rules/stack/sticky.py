@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from termtetris.engine import clearing
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote
 from termtetris.engine.clearing import Group
 from termtetris.engine.events import Locked
 from termtetris.engine.field import Field
@@ -99,11 +99,10 @@ class Splitting(Block):
         game.say(f"{len(points)} CELLS BURST", "good", "clear")
         return True
 
-    def readouts(self, game: Game) -> Iterator[Readout]:
-        if not game.over:
-            yield Readout("Colours", "split and stick", order=61, aside=True, key="colours")
-            if self.bursts_at:
-                yield Readout("Bursts", f"{self.bursts_at} of a colour", order=62, aside=True, key="bursts")
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("Same colours stick; the rest breaks off and falls.")
+        if self.bursts_at:
+            yield CardNote(f"{self.bursts_at} of a colour burst.")
 
 
 def _without_garbage(field: Field, groups: Iterable[Group]) -> list[Group]:

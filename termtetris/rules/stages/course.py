@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.buttons import ACTION
 from termtetris.engine.events import Locked
-from termtetris.engine.field import Field
+from termtetris.engine.field import JEWEL, Field
 from termtetris.engine.game import Game
-from termtetris.engine.pieces import PAST_THE_END, Piece
+from termtetris.engine.pieces import PAST_THE_END, Face, Piece
 from termtetris.engine.seat import COUNTDOWN
 from termtetris.params import (
     COUNT,
@@ -419,6 +419,14 @@ class Stages(Block):
         if self.skip_cost:
             text += f", -{clock(self.skip_cost, 0)}"
         return Readout(label, text, order=60, aside=True, key="skip")
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        if any(not (stage.needs or stage.empty) for stage in self.course):
+            yield CardNote("jewel: fill its row", (Face(JEWEL.color, JEWEL.mark),))
+        if self.skip_cost is not None:
+            press = "Hold" if self.skip_hold > 1 else "Press"
+            effect = "start again" if self.failure == "again" else f"skip a {self.noun.lower()}"
+            yield CardNote(f"{press} {{action}} to {effect}.")
 
 
 def _field_after_clear(game: Game) -> Field:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.buttons import ACTION, DROPS, LEFT, RIGHT
 from termtetris.engine.events import Split
 from termtetris.engine.game import Game
@@ -169,6 +169,9 @@ class Continues(Block):
     def readouts(self, game: Game) -> Iterator[Readout]:
         if game.counters["continues"]:
             yield Readout("Continues", str(game.counters["continues"]), order=45, aside=not game.over, key="continues")
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("If you top out, {action} buys another try.")
 
 
 class LevelDrop(Block):

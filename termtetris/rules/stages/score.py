@@ -124,7 +124,7 @@ class DelayedScore(Block):
 
     def readouts(self, game: Game) -> Iterator[Readout]:
         if not game.over:
-            yield Readout("Points", "at stage end", order=58, aside=True, key="points")
+            yield Readout("Points", "paid at stage end", order=58, aside=True, key="points")
 
 
 def _current_attempt(game: Game) -> tuple[int, int | None]:

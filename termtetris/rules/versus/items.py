@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from termtetris.engine.attacks import Attack, ItemActing, Stun, TrickGift
-from termtetris.engine.block import Readout
+from termtetris.engine.block import CardNote, Readout
 from termtetris.engine.buttons import ACTION
 from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
@@ -189,6 +189,10 @@ class Items(Tricks):
             planned = self.planned_items[0]
             yield Readout("Item", f"{self.tricks[planned.trick].title} at {planned.level}", order=12, key="item")
 
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("an item: fill its row to use it", (Face("white", "item"),))
+        yield from super().card_notes(game)
+
 
 class Powers(Tricks):
     """Some pieces carry an orb, which the player collects by clearing its row.
@@ -303,3 +307,9 @@ class Powers(Tricks):
         power = self._power_on_offer(game)
         text = f"{orbs} {self.tricks[power].title} {{action}}" if power else "0"
         yield Readout("Orbs", text, orbs / len(self.powers), order=12, key="orbs")
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("an orb: clear it, then press {action}", (Face("white", "orb"),))
+        for note in super().card_notes(game):
+            if note.cells:  # The orb's note has already named the action key.
+                yield note

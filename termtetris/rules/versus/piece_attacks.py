@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from termtetris.engine.attacks import Attack, ExtraPieces
-from termtetris.engine.block import Readout
+from termtetris.engine.block import CardNote, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Piece, Shape
@@ -57,7 +57,7 @@ class PieceAttack(AttackBlock):
 
     reads = ("attack", "level")
     writes = ("attack", "incoming", "returned")
-    incoming_means = "the pieces that were sent. In QUEUE, # and ? go back if you clear, and ! does not"
+    incoming_means = "the pieces that were sent. In SENT TO YOU, # and ? go back if you clear, and ! does not"
 
     sent = required(ListOf(DrawnShape(), 1), "The shapes that an attack sends. Each piece is one of them, at random.")
     returned = param(
@@ -123,7 +123,7 @@ class PieceAttack(AttackBlock):
             if not (returnable and self.names_by_kind["huge"]):
                 break  # The queue can take no more, however many are left.
             queue[returnable[-1]] = _random_piece(game, self.names_by_kind["huge"])
-            message = "OVERFLOW"
+            message = "A HUGE PIECE"
         self._set_queue(game, queue)
         game.say(message, "bad")
 
@@ -170,8 +170,12 @@ class PieceAttack(AttackBlock):
         kinds = [self.kind_by_name[piece.name] for piece in game.seat.queue if piece.name in self.kind_by_name]
         text = "".join(_SIGNS[kind] for kind in kinds).ljust(self.most, ".")
         if self.returned and any(kind in _RETURNABLE_KINDS for kind in kinds):
-            text += " clear to counter"
-        yield Readout("Queue", text, order=16, key="queue")
+            text += " clear to send back"
+        yield Readout("Sent to you", text, order=16, key="queue")
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        if self.returned:
+            yield CardNote("Any clear sends your rival's pieces back.")
 
 
 def _random_piece(game: Game, names: Sequence[str]) -> Piece:

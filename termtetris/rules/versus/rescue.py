@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
 from termtetris.params import Number, param
@@ -55,7 +55,7 @@ class Rescue(Block):
 
     def _rescue(self, game: Game) -> None:
         game.set_field(levelled(game.field, self.meter_height))
-        game.say("RESCUE", "good")
+        game.say("STACK FLATTENED", "good")
         if self.meter_height < self.most:
             self.meter_height = min(self.meter_height + self.grows, self.most)
         self.singles = 0
@@ -66,9 +66,12 @@ class Rescue(Block):
             return
         singles_left = self.meter_height - self.singles
         if singles_left <= 0:
-            text = "ready"
+            text = "with this piece"
         elif singles_left == 1:
-            text = "1 single"
+            text = "clear 1 single line"
         else:
-            text = f"{singles_left} singles"
-        yield Readout("Rescue", text, min(self.singles / self.meter_height, 1), order=14, key="rescue")
+            text = f"clear {singles_left} single lines"
+        yield Readout("Flatten stack", text, min(self.singles / self.meter_height, 1), order=14, key="rescue")
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("Single lines fill a meter that flattens your stack.")

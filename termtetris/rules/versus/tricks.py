@@ -21,14 +21,14 @@ from termtetris.engine.attacks import (
     TrickCast,
     TrickPayload,
 )
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.buttons import ACTION, DIRECTIONS, LEFT, RIGHT, SOFT, Input
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import GARBAGE, Cell, Field, Row
 from termtetris.engine.game import Game
 from termtetris.engine.overlays import Aim
 from termtetris.engine.piece_sets import TETROMINOES
-from termtetris.engine.pieces import Point
+from termtetris.engine.pieces import Face, Point
 from termtetris.params import DELAY, NAME, Choice, Nested, Number, Record, TableOf, optional, param, required
 from termtetris.rules.stack.effects import AUTO_TURN_FRAMES, AUTO_TURN_QUARTERS
 from termtetris.rules.versus.field_edits import FIELD_EDITS, collapsed, with_columns_emptied, with_marks_replaced
@@ -343,10 +343,17 @@ class Tricks(Block):
         aim = game.overlays.aim
         if aim:
             keys = "left, right, {action}" if aim.player == game.player else "left, right"
-            yield Readout("Aim", keys, order=1, key="aim")
+            yield Readout("Aim the laser", keys, order=1, key="aim")
         if self.active_tricks:
             titles = ", ".join(active.title for active in self.active_tricks.values())
-            yield Readout("Under", titles, order=2, key="under")
+            yield Readout("In effect", titles, order=2, key="under")
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        tricks = self.tricks.values()
+        if any(trick.does in ("hard", "harden") for trick in tricks):
+            yield CardNote("needs two clears", (Face("gray", "hard"),))
+        if any(trick.does == "laser" and trick.to == "self" for trick in tricks):
+            yield CardNote("{action} fires a laser that you have won.")
 
 
 def stun(game: Game, frames: int) -> None:

@@ -1,20 +1,22 @@
-"""The help pages of a game and of a match: the keys, what the mode is about, and the words that the game uses."""
+"""The help pages of a game and of a match: the keys, the goal card, the rules, and the words that the game uses."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 
+from termtetris.catalog.choices import Pick
 from termtetris.catalog.keymaps import ACTIONS, COMMANDS
-from termtetris.catalog.modes import Mode, load_mode
+from termtetris.catalog.modes import About, about_mode
 from termtetris.catalog.setup import Setup
 from termtetris.engine.buttons import HARD
 from termtetris.engine.game import Game
 from termtetris.terminal.canvas import PLAIN
-from termtetris.text import UserError
 from termtetris.ui.app import App
+from termtetris.ui.game.rule_words import rules_in_words
 from termtetris.ui.game.seating import glyph_for, held_keys_warning
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.pages.page import Page
+from termtetris.ui.views.goal_card import goal_card
 from termtetris.ui.views.hints import wired_action
 from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
@@ -25,6 +27,7 @@ _BASIC_TERMS = {
     "ARR": "The frames between those repeats.",
     "ARE": "The wait before each new piece.",
     "IRS": "Rotate before a piece appears and it enters turned. IHS: with hold.",
+    "Tetris": "Four lines cleared by one piece.",
     "20G": "Pieces land at once. Slide them along the stack before they lock.",
 }
 _BASICS_OF_A_MATCH = ("DAS", "ARE", "IRS")
@@ -46,16 +49,27 @@ _MEANING_COLUMN = 19  # in the table for several players
 _PLAYER_COLUMN = 13
 
 
-def _mode_of(setup: Setup) -> Mode | None:
-    """Return the mode that describes a game, if there is one.
+def _about_game(app: App, setup: Setup) -> About:
+    """Return what a game's mode says about itself.
 
-    The mode of a replay or of a file may not be installed, or another mode may have its name.
+    A setup does not say which options were chosen, and the goal depends on them. So the pick of the scene that is
+    asking for help is used, if it has one.
     """
-    try:
-        mode = load_mode(setup.mode)
-    except UserError:
-        return None
-    return mode if mode.title == setup.title and mode.about.summary else None
+    pick = getattr(app.scenes[-1], "pick", None) if app.scenes else None
+    if isinstance(pick, Pick) and pick.setup.mode == setup.mode:
+        return pick.description()
+    return about_mode(setup.mode, setup.title)
+
+
+def _definitions(heading: str, meanings: Mapping[str, str], width: int) -> list[Line]:
+    """Return a heading, and under it each term with its meaning."""
+    lines: list[Line] = [[(heading, STRONG)]]
+    for term, meaning in meanings.items():
+        margin = f"{term} ".ljust(_TERM_COLUMN)
+        for line in wrap(meaning, width - len(margin), LABEL):
+            lines.append([(margin, PLAIN), *line])
+            margin = " " * len(margin)
+    return lines
 
 
 class Help(Page):
@@ -67,7 +81,8 @@ class Help(Page):
         super().__init__(app)
         self._game = game
         self._practice_keys = practice_keys
-        self._mode = _mode_of(setup) if setup else None
+        self._title = setup.title if setup else ""
+        self._about = _about_game(app, setup) if setup else None
 
     def lines(self, width: int, height: int) -> list[Line]:
         words_width = width - _KEYS_WIDTH if width >= _LEAST_WIDTH_SIDE_BY_SIDE else width
@@ -87,6 +102,8 @@ class Help(Page):
             if keymap.bindings[action]:
                 keys = keymap.every(action)[: _KEY_COLUMN - 1]
                 lines.append([(keys.ljust(_KEY_COLUMN), PLAIN), (meaning, LABEL)])
+        if self._diagnostics_key():
+            lines.append([(self._diagnostics_key().ljust(_KEY_COLUMN), PLAIN), ("show diagnostics", LABEL)])
         lines.append([("Ctrl-C".ljust(_KEY_COLUMN), PLAIN), ("leave at once", LABEL)])
         return lines
 
@@ -98,17 +115,25 @@ class Help(Page):
         return note
 
     def _word_lines(self, width: int) -> list[Line]:
-        """Return the mode's summary, and then each term with its meaning."""
+        """Return the mode's goal card, its summary and its rules, and then each term with its meaning."""
         lines: list[Line] = []
-        if self._mode:
-            lines += [[(self._mode.title.upper(), STRONG)], *wrap(self._mode.about.summary, width), []]
-        lines.append([("WORDS", STRONG)])
-        for term, meaning in self._terms().items():
-            margin = f"{term} ".ljust(_TERM_COLUMN)
-            for line in wrap(meaning, width - len(margin), LABEL):
-                lines.append([(margin, PLAIN), *line])
-                margin = " " * len(margin)
-        return lines
+        if self._game and self._about:
+            lines.append([(self._title.upper(), STRONG)])
+            lines += goal_card(self.app.look, self._card_keymap(), self._about, self._game, width)
+            if self._about.summary not in ("", self._about.goal):
+                lines += [[], *wrap(self._about.summary, width, LABEL)]
+            lines.append([])
+        if self._game:
+            lines += [*_definitions("RULES", rules_in_words(self._game), width), []]
+        return lines + _definitions("WORDS", self._terms(), width)
+
+    def _card_keymap(self) -> Keymap:
+        return self.app.keymap
+
+    def _diagnostics_key(self) -> str:
+        """Return the key that shows the diagnostics, or nothing if there are none here."""
+        is_taken = any("i" in keys for keys in self.app.keymap.bindings.values())
+        return "F2" if is_taken else "I"
 
     def _terms(self) -> dict[str, str]:
         """Return the words to explain, with their meanings."""
@@ -174,6 +199,12 @@ class MatchHelp(Help):
         super().__init__(app, match.round.games[0], match.lineup.setups[0])
         self._match = match
         self._keymaps = keymaps
+
+    def _card_keymap(self) -> Keymap:
+        return next(iter(self._keymaps.values()), self.app.keymap)
+
+    def _diagnostics_key(self) -> str:
+        return ""
 
     def _terms(self) -> dict[str, str]:
         terms = self._terms_of_blocks(self._match.round.games[0], first=_MATCH_TERMS, without=_ARCADE_TERMS)
