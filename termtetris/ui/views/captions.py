@@ -23,7 +23,7 @@ _LARGE_COLORS = {
     "TIME UP": "orange",
     "WELL DONE": "yellow",
     "WINS!": "yellow",
-    "LOSES": "blue",
+    "LOST": "blue",
     "DRAW": "gray",
     "OUT": "red",
 }

@@ -23,7 +23,7 @@ from termtetris.ui.widgets.lines import Line, shortened, wrap
 from termtetris.ui.widgets.look import LABEL, Look
 from termtetris.versus.match import Match
 
-_VERDICT_CAPTIONS = {"won": "WINS!", "lost": "LOSES", "drawn": "DRAW"}
+_VERDICT_CAPTIONS = {"won": "WINS!", "lost": "LOST", "drawn": "DRAW"}
 
 
 class SeatNotes(NamedTuple):

@@ -59,7 +59,8 @@ class ThemeColors:
             text = self.paper.text
             colors = [ink] * len(_GRADIENT)
             if self.has_palette and DEFAULT_COLOR not in (text, ink):
-                colors = [blend(text, ink, fraction) for fraction in _GRADIENT]
+                start = WHITE if text in _WHITES else text  # A start that is not quite white would turn out pink.
+                colors = [blend(start, ink, fraction) for fraction in _GRADIENT]
                 if name == "yellow":
                     orange = self.ink("orange")
                     colors = [colors[0], colors[2], ink, blend(ink, orange, 0.5), orange]

@@ -65,7 +65,7 @@ class Look:
         if DEFAULT_COLOR not in (self.card, self.paper.text):
             self.highlight = blend(self.card, self.paper.text, 0.1)
         self.border = self._quiet_style(0.35) if theme.border == BY_SECTION else Style(self.colors.stated(theme.border))
-        self.track = self._quiet_style(0.17) if theme.border == BY_SECTION else self.border  # a meter's empty part
+        self.track = self._quiet_style(0.17) if self.colors.is_painted else self.border  # a meter's empty part
         grid_color = self.colors.stated(theme.grid)
         grid_style = Style(grid_color, self.background, DIM if grid_color == DEFAULT_COLOR else 0)
         self.empty = Tile(self.glyphs.empty, grid_style, None)

@@ -14,13 +14,15 @@ from termtetris.ui.views.layout import Box
 from termtetris.ui.views.panels.figures import labelled, large_value, small_figure
 from termtetris.ui.views.panels.readouts import CLOCK_KEY, key_of, take
 from termtetris.ui.views.panels.sections import section_bars
-from termtetris.ui.widgets.lines import Line, flow, line_width, wrap
+from termtetris.ui.widgets.colors import DEFAULT_COLOR
+from termtetris.ui.widgets.lines import Line, flow, line_width, on_card, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 
 _DIAGNOSTIC_KEYS = ("speed", "keys", "lines")  # These asides are shown only on request.
 _MEDAL_COLORS = ("orange", "gray", "yellow")  # for bronze, silver and gold
+_LEAST_TEXT = 23  # A panel that is wider than this keeps a column free at the window's edge.
 _WIDEST_TEXT = 36
-_MOST_SECTIONS = 10
+_LINES_PER_SECTION = 4  # The panel shows one section for so many of its lines.
 _LEAST_SECTIONS = 2
 _ROOM_FOR_LARGER_CLOCK = (44, 36)  # columns and lines
 
@@ -46,9 +48,9 @@ class RightPanel:
     def __init__(self, look: Look, box: Box, title: str, system: str, best: str) -> None:
         self._look = look
         self._box = box
-        self._width = min(box.width, _WIDEST_TEXT)
+        self._width = min(max(box.width - 1, min(box.width, _LEAST_TEXT)), _WIDEST_TEXT)
         self._title = title.upper()
-        self._system = system
+        self._system = "" if system == title else system
         self._best = best
         least_width, least_height = _ROOM_FOR_LARGER_CLOCK
         self._clock_size = 2 if box.width >= least_width and box.height >= least_height else 1
@@ -71,11 +73,11 @@ class RightPanel:
         medals = take(figures, "medals")
         parts = {
             "title": self._heading(color) + [part for line in notes.status for part in flow(line, width)],
-            "card": notes.card(width) if notes.card else [],
+            "card": self._card(notes.card) if notes.card else [],
             "timer": self._timer(timer, color),
             "figures": [line for figure in figures for line in small_figure(look, figure, width, color)],
             "best": self._against_best(notes.lead, has_passed_best),
-            "sections": self._sections(game, _MOST_SECTIONS, color),
+            "sections": self._sections(game, self._box.height, color),
             "medals": self._medals(medals),
             "asides": self._asides([aside for aside in asides if key_of(aside) not in _DIAGNOSTIC_KEYS]),
             "tips": [] if notes.card else wrap(" ".join(game.rules.tip), width, LABEL),
@@ -106,6 +108,13 @@ class RightPanel:
             title[-1].append((f" {self._system}", LABEL))
         return title
 
+    def _card(self, write: Callable[[int], list[Line]]) -> list[Line]:
+        """Return the goal card, on its own background if the theme has one."""
+        if self._look.card == DEFAULT_COLOR or self._look.is_lean:
+            return write(self._width)
+        width = min(self._box.width, _WIDEST_TEXT)
+        return [on_card([(" ", PLAIN), *line], width, self._look.card) for line in write(self._width - 1)]
+
     def _timer(self, timer: Readout | None, color: str) -> list[Line]:
         """Return the time left, or else the time played, in large letters if the look has them."""
         look = self._look
@@ -135,7 +144,7 @@ class RightPanel:
     def _sections(self, game: Game, rows: int, color: str) -> list[Line]:
         if not game.splits or (game.rules.hidden_time and not game.over):
             return []
-        return section_bars(self._look, game, min(rows, _MOST_SECTIONS), self._width, color)
+        return section_bars(self._look, game, min(rows, self._box.height // _LINES_PER_SECTION), self._width, color)
 
     def _medals(self, medals: Readout | None) -> list[Line]:
         """Return a chip for each medal, which has one star for bronze and three for gold."""
@@ -163,9 +172,7 @@ def _spaced(parts: dict[str, list[Line]]) -> list[Line]:
     """Join the parts, with an empty line before each that starts a new subject."""
     lines: list[Line] = []
     for name, part in parts.items():
-        if (part and lines and name not in ("figures", "best", "tips")) or (
-            part and name == "figures" and not parts["timer"]
-        ):
+        if part and lines and name not in ("best", "tips"):
             lines.append([])
         lines += part
     return lines

@@ -13,7 +13,7 @@ _VERDICT_TONES = {"COOL": "good", "REGRET": "bad", "AGAIN": "bad", "FAILED": "ba
 _VERDICT_COLORS = {"good": "green", "bad": "red", "plain": "gray"}
 _DIFFERENCE_WIDTH = len(" +12.3")
 _LEAST_BAR = 4  # columns
-_LONGEST_BAR = 16
+_LONGEST_BAR = 14
 _MINUTE = 60 * FPS
 
 
@@ -65,7 +65,7 @@ def _short_name(name: str) -> str:
 
 def _short_time(frames: int) -> str:
     text = clock(frames, 1)
-    return text.removeprefix("0:") if frames < _MINUTE else text
+    return text.removeprefix("0:").removeprefix("0") if frames < _MINUTE else text
 
 
 def section_table(look: Look, game: Game, rows: int, places: int = 1) -> list[Line]:
