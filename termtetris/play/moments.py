@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _CLEAR_NAMES = ("SINGLE", "DOUBLE", "TRIPLE", "TETRIS")
 _SAFE_SHARE = 0.8  # A stack is in danger when it is higher than this share of the well, where the pieces enter.
 _ENTRY_COLUMNS = 6
+_HIGHEST_COMBO = 8  # A longer combo sounds as this one does.
 _DANGER_GAP_FRAMES = 10 * FPS  # the least time between two warnings
 _POINT_READOUTS = ("score", "fireworks")  # These show the counter `score`.
 # The large word for a message, by its cue.
@@ -31,7 +32,7 @@ _WORDS = {"all-clear": "BRAVO!", "cool": "COOL!!", "regret": "REGRET", "medal": 
 class Moment(NamedTuple):
     """Something that has just happened. One without a text has only an effect or a sound."""
 
-    kind: str  # such as "clear-4", "twist" or "grade"; it is also the name of its sound
+    kind: str  # such as "clear-4", "twist" or "grade"
     text: str = ""
     word: str = ""  # what stands for the text in large letters, if it deserves them
     tone: str = "plain"
@@ -39,6 +40,13 @@ class Moment(NamedTuple):
     length: int = 0  # that of a combo or of a run of back-to-backs, or the rows of garbage
     rows: tuple[int, ...] = ()  # the rows that were cleared
     cells: tuple[Point, ...] = ()  # those of the piece that has locked
+
+    @property
+    def cue(self) -> str:
+        """The name of its sound. Each step of a combo sounds higher than the last."""
+        if self.kind == "combo":
+            return f"combo-{min(max(self.length, 1), _HIGHEST_COMBO)}"
+        return self.kind
 
 
 def section_number(game: Game) -> int:

@@ -8,9 +8,9 @@ from termtetris.engine.events import Event, Spawned
 from termtetris.engine.game import Game
 
 
-def cues(moment_kinds: Iterable[str], events: Iterable[Event], game: Game) -> Iterator[str]:
-    """Yield the cues for the frame that the game has just played: one for each moment, and one for the next piece."""
-    yield from moment_kinds
+def cues(of_moments: Iterable[str], events: Iterable[Event], game: Game) -> Iterator[str]:
+    """Yield the cues for the frame that the game has just played: those of its moments, and one for the next piece."""
+    yield from of_moments
     if any(isinstance(event, Spawned) for event in events) and _announces_next_piece(game):
         yield f"next-{game.seat.queue[0].name}"
 

@@ -9,7 +9,19 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from termtetris.sound.device import Device
 
-_BELL_CUES = {"clear-4", "all-clear", "level", "grade", "signal", "level-signal", "cleared", "game-over"}
+_BELL_CUES = {
+    "clear-4",
+    "all-clear",
+    "level",
+    "grade",
+    "best",
+    "stage",
+    "danger",
+    "signal",
+    "level-signal",
+    "cleared",
+    "game-over",
+}
 _BELL_GAP_S = 0.5  # the least time between two rings
 
 

@@ -177,11 +177,20 @@ class GameScene:
         moments = self.view.note(run.games, events)
         if moments and self._app.audible and run.speed == 1:  # At any higher speed, the sounds would run together.
             self._sound(events, moments, now)
+        if run.break_frames and not was_in_break and self._has_won():
+            self._app.sound(["cleared"], now)
         if was_in_break:  # No key is kept for the next round.
             self.people.release_all()
         if run.is_over:
             self.begin_ending(now)
         self._host.after_frame(now)
+
+    def _has_won(self) -> bool:
+        """Say whether the round has been won by a player whose game is not over, and so has had no sound for it."""
+        assert self.run.match
+        winners = self.run.match.round.winners() or ()
+        heard = self.people.controllers or [self.run.player]
+        return any(player in winners and not self.run.games[player].over for player in heard)
 
     def _sound(self, events: FrameEvents, moments: Mapping[int, list[Moment]], now: float) -> None:
         """Play a frame's sounds for those at the keyboard, or else for the player who is being watched."""
@@ -189,8 +198,8 @@ class GameScene:
 
         for player in self.people.controllers or [self.run.player]:
             if player in moments:
-                kinds = [moment.kind for moment in moments[player]]
-                self._app.sound(cues(kinds, events[player], self.run.games[player]), now)
+                of_moments = [moment.cue for moment in moments[player]]
+                self._app.sound(cues(of_moments, events[player], self.run.games[player]), now)
 
     def _enter(self, state: State) -> None:
         self.state = state

@@ -14,12 +14,13 @@ from termtetris.ui.views.captions import countdown_caption
 from termtetris.ui.views.layout import Layout, Scale, allowed_scales
 from termtetris.ui.views.match_layout import SeatLayout, needed_for_match, plan_match
 from termtetris.ui.views.panels.callouts import Callout
+from termtetris.ui.views.panels.readouts import CLOCK_KEY, take
 from termtetris.ui.views.panels.seat import seat_figures, seat_panel
 from termtetris.ui.views.queue import QueueView
 from termtetris.ui.views.stack import EffectList
 from termtetris.ui.views.view import NextFrames, Painter, View
 from termtetris.ui.views.well import WellView
-from termtetris.ui.widgets.lines import Line, shortened, wrap
+from termtetris.ui.widgets.lines import Line, align_right, wrap
 from termtetris.ui.widgets.look import LABEL, Look
 from termtetris.versus.match import Match
 
@@ -117,6 +118,8 @@ class MatchPainter(Painter):
             figures = []
             if player == 0 or len(self._wells) > 1:  # The figures of a shared well are shown only once.
                 figures = seat_figures(self.look, game, notes.action_key)
+            if not self._seats[player].shows_queue:  # The featured player's panel has the time.
+                take(figures, "time_left", CLOCK_KEY)
             incoming = game.overlays.incoming
             source = (figures, callout, notes.footer, notes.warning, wins[player], incoming)
             if source != self._panel_sources[player]:
@@ -165,7 +168,7 @@ class MatchPainter(Painter):
         name = _name(match, player)
         heading: list[Line] = []
         if len(self._wells) > 1 and (box.height == 0 or (layout.left_panel and width_of(name) > box.width)):
-            self._wells[player].write_on_floor([(shortened(name, layout.well.width), look.accent)])
+            self._wells[player].write_on_floor(name)
         else:
             heading = wrap(name, box.width, look.accent)
         if match.rules.wins > 1:
@@ -178,7 +181,7 @@ class MatchPainter(Painter):
         heading += wrap(notes.warning, box.width, look.tone("bad"))
         lines = seat_panel(look, box, heading, figures, self._figure, callout, notes.footer)
         for y, line in enumerate(lines[: box.height], box.y):
-            self.canvas.line(box.x, y, box.width, line)
+            self.canvas.line(box.x, y, box.width, align_right(line, box.width) if layout.left_panel else line)
 
     def _paint_garbage_bar(self, layout: Layout, rows: int) -> None:
         """Paint a bar outside the left wall, as high as the incoming garbage will stand."""

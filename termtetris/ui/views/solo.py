@@ -24,7 +24,7 @@ from termtetris.ui.views.stack import EffectList
 from termtetris.ui.views.view import NextFrames, Painter, View
 from termtetris.ui.views.well import WellView
 from termtetris.ui.widgets.lines import Line
-from termtetris.ui.widgets.look import STRONG, Look
+from termtetris.ui.widgets.look import Look
 
 if TYPE_CHECKING:
     from termtetris.storage.results import Result
@@ -196,7 +196,7 @@ class SoloPainter(Painter):
         text = " ".join(figure.value for figure in figures[:_FIGURES_ON_FLOOR])
         if callout.moments and callout.moments[0].text:
             text = callout.moments[0].text
-        self._well.write_on_floor([(text.replace(" / ", "/"), STRONG)])
+        self._well.write_on_floor(text.replace(" / ", "/"))
 
     def _paint_lines(self, box: Box, lines: Sequence[Line]) -> None:
         """Paint those lines of a panel that differ from what is there."""

@@ -13,13 +13,13 @@ from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
 from termtetris.engine.seat import Phase
 from termtetris.play.moments import section_number
-from termtetris.terminal.canvas import Canvas, Span, Style
+from termtetris.terminal.canvas import BOLD, REVERSE, Canvas, Span, Style, width_of
 from termtetris.ui.views.captions import caption_lines
 from termtetris.ui.views.cells import blank_tile, paint_cells
 from termtetris.ui.views.effects.effect import Picture, Tiles
 from termtetris.ui.views.layout import NORMAL, Box, Layout, full_height
 from termtetris.ui.views.stack import EffectList
-from termtetris.ui.widgets.lines import Line, line_width
+from termtetris.ui.widgets.lines import shortened
 from termtetris.ui.widgets.look import Look
 
 Writing = tuple[int, int, str, Style]  # a text with its x, y and style
@@ -50,7 +50,7 @@ class WellView:
         self._distorted: Tiles | None = None  # the stack and the pieces together, while they are distorted
         self._shown: Tiles = {}  # all that is on the screen, by its point in the view
         self._wall_style = look.border
-        self._floor_text: Line = []
+        self._floor_text = ""
         self._caption: tuple[str, ...] = ()
         self._lowest_row = 0  # the row of the field that is shown at the floor
         self._arrows = (False, False)  # whether the well goes on past the top of the view, and past its bottom
@@ -300,12 +300,16 @@ class WellView:
             self._paint_arrows(y, "↑" if self._look.unicode else "^")
         if more_below:
             self._paint_arrows(y + height - 1, "↓" if self._look.unicode else "v")
-        self._canvas.line(x, self._layout.floor_y, min(line_width(self._floor_text), width), self._floor_text)
+        if self._floor_text:
+            text = shortened(self._floor_text, width)
+            padded = f" {text} " if width_of(text) + 2 <= width else text
+            start = x + (width - width_of(padded)) // 2
+            self._canvas.put(start, self._layout.floor_y, padded, style._replace(attributes=BOLD | REVERSE))
 
-    def write_on_floor(self, line: Line) -> None:
+    def write_on_floor(self, text: str) -> None:
         """Keep a few words on the well's floor, where there is no panel for them."""
-        if line != self._floor_text:
-            self._floor_text = line
+        if text != self._floor_text:
+            self._floor_text = text
             self._paint_border()
 
     def _scroll(self, game: Game) -> bool:

@@ -29,6 +29,9 @@ class LineSweep(Effect):
         lines = seat.last_lock.lines if seat.last_lock else len(seat.clearing)
         color = color_for("twist" if game.last_clear.twist != NO_TWIST else f"clear-{min(lines, len(_CLEARS))}")
         flash = look.tile("clear", "white")
+        if not look.moves and game.over:
+            _close_gaps(picture)
+            return NEVER
         if not look.moves:
             for y in seat.clearing:
                 self._draw_row(picture, y, dict.fromkeys(range(game.field.width), flash))
@@ -43,6 +46,8 @@ class LineSweep(Effect):
                 tiles[x] = wave[max(behind, 0)]
         for y in seat.clearing:
             self._draw_row(picture, y, tiles)
+        if game.over and not tiles:
+            _close_gaps(picture)
         return frame + 1 if tiles else NEVER
 
     def _draw_row(self, picture: Picture, y: int, tiles: dict[int, Tile]) -> None:
@@ -51,6 +56,14 @@ class LineSweep(Effect):
                 picture.tiles.pop((x, y), None)
             else:
                 picture.tiles[x, y] = tiles[x]
+
+
+def _close_gaps(picture: Picture) -> None:
+    """Let the stack fall into the rows of a game's last clear. The game itself stopped before it got to that."""
+    cleared = picture.game.seat.clearing
+    picture.tiles = {
+        (x, y - sum(row < y for row in cleared)): tile for (x, y), tile in picture.tiles.items() if y not in cleared
+    }
 
 
 class ClearWave(MomentEffect):

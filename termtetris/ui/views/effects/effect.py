@@ -10,7 +10,7 @@ from termtetris.engine.events import Event
 from termtetris.engine.game import Game
 from termtetris.engine.pieces import Point
 from termtetris.play.moments import Moment
-from termtetris.terminal.canvas import Span, Style
+from termtetris.terminal.canvas import BOLD, Span, Style
 from termtetris.ui.widgets.look import Look
 from termtetris.ui.widgets.tiles import Tile
 
@@ -19,6 +19,8 @@ Tiles = dict[Point, Tile]
 NEVER = 1 << 60  # a frame number that no game reaches
 
 _COLUMNS_PER_LINE = 2  # A line is about this many times as high as a column is wide.
+_SPARKS = "◆◆▪▪·"  # from the brightest
+_ASCII_SPARKS = "**++."
 _COLORS_BY_KIND = {
     "clear-1": "white",
     "clear-2": "green",
@@ -97,18 +99,11 @@ class Picture:
 
     def spark(self, column: float, line: float, color: str, fading: float) -> None:
         """Put a spark behind everything. `fading` runs from 0, where it is white, to 1, where it is nearly out."""
-        look = self.look
-        gradient = look.colors.gradient(color)
+        gradient = self.look.colors.gradient(color)
         shade = gradient[min(int(fading * 2 * len(gradient)), len(gradient) - 1)]
-        if fading > 0.8:
-            glyph = "·" if look.unicode else "."
-        elif look.unicode:  # A quarter block places it to half a column and half a line.
-            is_right = column % 1 >= 0.5
-            is_high = (line % 1 >= 0.5) != self.game.rules.flipped
-            glyph = ("▖▗", "▘▝")[is_high][is_right]
-        else:
-            glyph = "*"
-        self.write_behind(math.floor(column), math.floor(line), glyph, Style(shade))
+        glyphs = _SPARKS if self.look.unicode else _ASCII_SPARKS
+        glyph = glyphs[min(int(fading * len(glyphs)), len(glyphs) - 1)]
+        self.write_behind(math.floor(column), math.floor(line), glyph, Style(shade, attributes=BOLD))
 
     def ring(
         self, column: float, line: float, radius: float, color: str, fading: float, *, sparks: int, turn: float = 0

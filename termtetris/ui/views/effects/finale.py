@@ -9,20 +9,22 @@ FIREWORKS_FRAMES = 300  # how long the fireworks of a win go on
 
 _BURST_FRAMES = 40
 _BURST_STEP_FRAMES = 4
-_FRAMES_BETWEEN_BURSTS = 16
+_FRAMES_BETWEEN_BURSTS = 12
 _BURST_COLORS = ("yellow", "cyan", "magenta", "green", "orange")
+_GOLDEN_RATIO = 1.618
 _GRAY_FRAMES_PER_ROW = 2
 
 
 def _draw_burst(picture: Picture, rose_on: int, age: int, spread: float) -> None:
     """Draw a firework in the upper part of the well. `spread` is how many wells wide the sky is."""
     time = age / _BURST_FRAMES
-    column = picture.columns * (0.5 + spread * (scatter(rose_on, 0, 0) - 0.5))
-    line = picture.lines * (0.45 + 0.5 * scatter(rose_on, 0, 1)) - 2 * time * time  # It sinks as it fades.
+    place = rose_on / _FRAMES_BETWEEN_BURSTS * _GOLDEN_RATIO % 1  # This keeps each far from the one before.
+    column = picture.columns * (0.5 + spread * (place - 0.5))
+    line = picture.lines * (0.35 + 0.6 * scatter(rose_on, 0, 1)) - 2 * time * time  # It sinks as it fades.
     color = _BURST_COLORS[int(scatter(rose_on, 0, 2) * len(_BURST_COLORS))]
-    radius = 4.5 * time**0.5 * picture.zoom
-    picture.ring(column, line, radius, color, time, sparks=14)
-    picture.ring(column, line, radius / 2, color, time, sparks=7, turn=1 / 28)
+    radius = 5 * time**0.5 * picture.zoom
+    picture.ring(column, line, radius, color, time, sparks=16)
+    picture.ring(column, line, radius / 2, color, time, sparks=8, turn=1 / 32)
 
 
 class RuleFireworks(Effect):
@@ -58,7 +60,7 @@ class WinFireworks(Effect):
         if not (picture.has_won and picture.look.sparkles and age < FIREWORKS_FRAMES):
             return NEVER
         age -= age % _BURST_STEP_FRAMES
-        _draw_volley(picture, picture.game.frame, age, FIREWORKS_FRAMES, spread=2.4)
+        _draw_volley(picture, picture.game.frame, age, FIREWORKS_FRAMES, spread=3)
         return picture.game.frame + age + _BURST_STEP_FRAMES
 
 

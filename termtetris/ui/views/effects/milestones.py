@@ -117,7 +117,7 @@ class BestConfetti(MomentEffect):
             distance = 2 + 22 * picture.zoom * scatter(self.began, index, 0)
             column = -distance if index % 2 else picture.columns + distance
             line = picture.lines * (1 + 0.5 * scatter(self.began, index, 1) - 1.4 * time)
-            picture.spark(column, line, self._COLORS[index % len(self._COLORS)], 0.7)
+            picture.spark(column, line, self._COLORS[index % len(self._COLORS)], 0.5)
 
 
 class GarbageArrows(MomentEffect):

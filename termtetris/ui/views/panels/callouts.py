@@ -45,6 +45,8 @@ class Callouts:
 
     def note(self, moments: Sequence[Moment], frame: int) -> None:
         """Take in a frame's moments."""
+        if any(moment.kind == "game-over" for moment in moments):
+            self._entries = [entry for entry in self._entries if entry.moment.kind != "danger"]
         called = [moment for moment in moments if moment.text or moment.points]
         if not called:
             return

@@ -95,7 +95,7 @@ def _wrapped_figure(look: Look, figure: Readout, width: int) -> list[Line]:
     value = figure.value.replace(" / ", "/")
     lines: list[Line]
     # A value needs room to grow, or the lines under it would jump when it does.
-    if width_of(label) + 1 + max(width_of(value), len("0:00")) <= width:
+    if width_of(label) + 1 + max(width_of(value), len("99")) <= width:
         lines = [[(f"{label} ", LABEL), (value, STRONG)]]
     else:
         lines = [*wrap(label, width, LABEL), *wrap(value, width, STRONG)]
