@@ -8,7 +8,7 @@ from docs.generate import pages
 from termtetris import load_mode, make_game, make_setup
 from termtetris.catalog.check import check_mode
 from termtetris.catalog.finder import MODES
-from termtetris.catalog.modes import all_modes
+from termtetris.catalog.modes import PRESENTATION_KEYS, all_modes
 from termtetris.storage.home import Home
 from tests.support.games import clear
 
@@ -100,4 +100,5 @@ def test_the_engine_and_the_screen_name_no_mode():
 
 
 def test_survival_a1_is_a_few_lines():
-    assert len(Path(MODES.find("survival-a1")).read_text().splitlines()) <= 5
+    lines = Path(MODES.find("survival-a1")).read_text().splitlines()
+    assert len([line for line in lines if not line.startswith(PRESENTATION_KEYS)]) <= 5

@@ -346,7 +346,7 @@ def test_two_strikes_running_end_the_test_and_lines_are_not_carried_over(lines, 
     game = start("pacer-test")
     heard = [segment(game, count, 540 * index) for index, count in enumerate(lines, 1)]
     assert (game.counters["segments"], game.outcome) == (passed, "failed" if over else None)
-    assert heard[0] == ["BEEP" if lines[0] >= 3 else "STRIKE"]
+    assert heard[0] == ["BEEP" if lines[0] >= 3 else "MISSED"]
 
 
 # Demon

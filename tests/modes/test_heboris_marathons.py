@@ -55,7 +55,7 @@ def test_level_n_takes_five_n_units(name, gravity, delays, outcome):
 def test_the_surplus_of_a_tetris(surplus, to_go):
     game = playing("marathon-normal", {"option.surplus": surplus})
     assert "LEVEL 2" in said(clear(game, 4))
-    assert {readout.label: readout.value for readout in game.readouts()}["Goal"] == to_go
+    assert {readout.label: readout.value for readout in game.readouts()}["Next level"] == to_go
 
 
 def test_units_for_back_to_back_combos_and_an_all_clear():

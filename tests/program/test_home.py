@@ -31,6 +31,7 @@ def test_from_an_empty_home_to_a_replay_and_back_after_a_restart(kitty):
         go(program, ["escape"], "type to find")
         go(program, [*"master", "right", "right"], "World")
         go(program, ["escape"], "World rotation")
+        go(program, ["enter"], "GOAL")
         go(program, ["enter"], program.piece)
         edge = columns_of(program.piece())[0]
         go(program, ["j"], lambda: columns_of(program.piece())[:1] == [edge - 1])

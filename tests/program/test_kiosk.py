@@ -56,7 +56,7 @@ def test_two_visitors_play_at_once_and_share_the_ranking(login, tmp_path):
             arrive(program, name)
             program.until("type to find")
         for program in (ann, bob):
-            program.send(b"sprint\r")
+            program.send(b"sprint\r\r")
         for program in (ann, bob):
             program.until_piece()
         for program in (ann, bob):
@@ -100,7 +100,7 @@ def test_forwarding_is_refused(login):
 def test_a_dropped_link_keeps_the_game(login):
     with Program(argv=login("-q")) as program:
         arrive(program, "Ann")
-        program.send(b"sprint\r")
+        program.send(b"sprint\r\r")
         program.until_piece()
     wait_for(saved)
     assert saved() == [("Ann", "quit")]

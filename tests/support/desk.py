@@ -137,5 +137,13 @@ class Desk:
         self.canvas = Canvas(width, height)
         self.turn(Notice.RESIZED)
 
+    def whole_page(self):
+        """Scroll a page down to its end, and return the text of every screenful on the way."""
+        screens = [self.text()]
+        while "↓ more" in screens[-1]:
+            self.tap("down")
+            screens.append(self.text())
+        return "\n".join(screens)
+
     def text(self):
         return with_solid_cells(self.canvas.text())

@@ -94,6 +94,7 @@ _PRACTICE = _game("practice", *SHORT)
 TOUR = {
     "Menu": _way(None),
     "Help": _way(None, "?"),
+    "GoalPage": _way(None, *"sprint", "enter"),
     "Options": _way(None, "right"),
     "PracticeStart": _way(None, "!"),
     "SettingsMenu": _way(None, "> Settings"),

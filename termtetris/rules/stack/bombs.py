@@ -140,7 +140,7 @@ class Bombs(Block):
                 yield Readout("{" + mark + "}", meaning, order=order, aside=True, key=mark)
 
     def card_notes(self, game: Game) -> Iterator[CardNote]:
-        yield CardNote("a bomb: aim it", (Face(_BOMB_COLOR, BOMB),))
+        yield CardNote("a bomb. Aim it at:", (Face(_BOMB_COLOR, BOMB),))
         yield CardNote("more pieces", tuple(Face("white", mark) for mark in _EXTRA_PIECES))
         for mark, meaning in _POWER_UPS.items():
             if mark not in _EXTRA_PIECES:

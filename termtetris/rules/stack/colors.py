@@ -48,7 +48,9 @@ class Colors(Block):
 
     turns = param(Number(1, 99), 4, "Turning a piece this many times in one direction changes its colour.")
     wild = param(Number(0, 100), 0, "The chance in percent that a piece is wild, and so counts as any colour.")
-    gray = param(Number(0, 100), 0, "The chance in percent that a piece is grey, and so survives mixed rows.")
+    gray = param(
+        Number(0, 100), 0, "The chance in percent that a piece is grey, and so stays when a mixed line clears."
+    )
     points = param(COUNT, 0, "The points for each cell that a line of one colour erases.")
     blast_frames = param(DELAY, 30, "For how many frames the erasing of a colour is shown.")
 
@@ -151,7 +153,7 @@ class Colors(Block):
     def card_notes(self, game: Game) -> Iterator[CardNote]:
         yield CardNote(f"{self.turns} turns swap the colour", tuple(Face(color, color) for color in COLORS))
         yield CardNote("fits any colour", (Face(WILD.color, WILD.mark),))
-        yield CardNote("stays when a mixed line clears", (Face(PEBBLE.color, PEBBLE.mark),))
+        yield CardNote("survives mixed rows", (Face(PEBBLE.color, PEBBLE.mark),))
 
 
 def _recolor_pebbles(game: Game, color: str) -> None:

@@ -35,7 +35,7 @@ _BASICS_OF_A_MATCH = ("DAS", "ARE", "IRS")
 _ARCADE_TERMS = {
     "Stop": "At level 99, 199 and so on, only a line clear raises the level.",
     "COOL": "A fast section: a grade up, and more speed. REGRET is a slow one.",
-    "Torikan": "Get there late and the game ends.",
+    "Torikan": "A deadline. Reach its level late, and the game ends there.",
     "Roll": "Bonus play after the last level.",
 }
 _MATCH_TERMS = ("Next", "Well", "Rounds", "Bar", "{item}", "{orb}", "{hard}")  # Only a match's help explains these.
@@ -43,6 +43,7 @@ _MATCH_TERMS = ("Next", "Well", "Rounds", "Bar", "{item}", "{orb}", "{hard}")  #
 _HALF_TURN = (0, 2)  # a piece's states before and after
 _KEYS_WIDTH = 33  # of the list of keys, where the words stand beside it
 _LEAST_WIDTH_SIDE_BY_SIDE = 60
+_COLUMN_GAP = 3
 _KEY_COLUMN = 12
 _TERM_COLUMN = 8
 _MEANING_COLUMN = 19  # in the table for several players
@@ -85,8 +86,12 @@ class Help(Page):
         self._about = _about_game(app, setup) if setup else None
 
     def lines(self, width: int, height: int) -> list[Line]:
-        words_width = width - _KEYS_WIDTH if width >= _LEAST_WIDTH_SIDE_BY_SIDE else width
-        lines = beside(self._key_lines(), self._word_lines(words_width), _KEYS_WIDTH, width)
+        column_width = width - _KEYS_WIDTH if width >= _LEAST_WIDTH_SIDE_BY_SIDE else width
+        if self._game:
+            card = self._about_lines(column_width - _COLUMN_GAP)
+            lines = [*beside(card, self._key_lines(), column_width, width), [], *self._word_lines(width)]
+        else:
+            lines = beside(self._key_lines(), self._word_lines(column_width), _KEYS_WIDTH, width)
         if self.app.keyboard.source == "repeat" and not self.app.keyboard.undecided:
             lines += [[], *wrap(self._note_on_held_keys(), width)]
         if not self._practice_keys:
@@ -114,18 +119,22 @@ class Help(Page):
             note += " `termtetris doctor` says more."
         return note
 
+    def _about_lines(self, width: int) -> list[Line]:
+        """Return the mode's goal card and its summary."""
+        if not (self._game and self._about):
+            return []
+        lines: list[Line] = [[(self._title.upper(), self.app.look.accent)]]
+        lines += goal_card(self.app.look, self._card_keymap(), self._about, self._game, width)
+        if self._about.summary not in ("", self._about.goal):
+            lines += [[], *wrap(self._about.summary, width, LABEL)]
+        return lines
+
     def _word_lines(self, width: int) -> list[Line]:
-        """Return the mode's goal card, its summary and its rules, and then each term with its meaning."""
-        lines: list[Line] = []
-        if self._game and self._about:
-            lines.append([(self._title.upper(), STRONG)])
-            lines += goal_card(self.app.look, self._card_keymap(), self._about, self._game, width)
-            if self._about.summary not in ("", self._about.goal):
-                lines += [[], *wrap(self._about.summary, width, LABEL)]
-            lines.append([])
-        if self._game:
-            lines += [*_definitions("RULES", rules_in_words(self._game), width), []]
-        return lines + _definitions("WORDS", self._terms(), width)
+        """Return the game's rules, if there is a game, and then each term with its meaning."""
+        words = _definitions("WORDS", self._terms(), width)
+        if not self._game:
+            return words
+        return [*_definitions("RULES", rules_in_words(self._game), width), [], *words]
 
     def _card_keymap(self) -> Keymap:
         return self.app.keymap
@@ -214,7 +223,7 @@ class MatchHelp(Help):
         if len(self._keymaps) == 1:
             return super().lines(width, height)
         warning = wrap(held_keys_warning(self.app, len(self._keymaps)), width, self.app.look.tone("bad"))
-        return [*self._key_table(), *warning, [], *self._word_lines(width)]
+        return [*self._about_lines(width), [], *self._key_table(), *warning, [], *self._word_lines(width)]
 
     def _key_table(self) -> list[Line]:
         """Return a row for each button, with a column for each person at the keyboard."""

@@ -22,7 +22,7 @@ def _turning(game: Game) -> str:
     if not game.rules.rotates:
         return "Pieces cannot be turned."
     offsets = _kick_offsets(system)
-    text = f"{system.title} rotation. "
+    text = f"The rotation system is {system.title}. "
     if not offsets:
         text += "A piece turns only where it has room: there are no kicks."
     elif system.floor_kicks != 0 and any(dy > 0 for _, dy in offsets):

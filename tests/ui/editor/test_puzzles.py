@@ -18,7 +18,7 @@ DRAFT = Puzzle(("*GG....GGG",), (10, 20), "srs", "I")
 
 def in_editor(desk):
     """Start the practice mode from the menu, and open its board editor."""
-    desk.menu().tap(*"practice", "enter")
+    desk.menu().tap(*"practice", "enter", "enter")
     desk.until_piece()
     desk.tap("n")
     return desk
@@ -40,7 +40,7 @@ def test_a_puzzle_is_drawn_tried_saved_and_played_from_the_menu():
     desk.tap("q", "down", "enter", *"Gap", "enter")
     assert "Saved" in desk.text()
     assert '"""\nGGG....*GG\n"""' in Path(MODES.own, "gap.toml").read_text()
-    desk.tap("escape", "escape", "q", "escape", *"gap", "enter")
+    desk.tap("escape", "escape", "q", "escape", *"gap", "enter", "enter")
     desk.until_piece()
     assert desk.scene.title == "Gap"
     assert "1 jewel" in desk.text()

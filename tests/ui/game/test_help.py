@@ -6,13 +6,13 @@ from tests.support.desk import Desk
 from tests.support.games import setup_of
 from tests.ui.game.test_matches import seated
 
-TALL = (100, 60)  # The whole page fits.
+TALL = (100, 60)
 ARCADE_WORDS = {"Stop", "COOL", "Torikan", "Roll"}
 
 
 def words_in_help(desk):
     desk.tap("?")
-    return set(desk.text().partition("WORDS")[2].split())
+    return set(desk.whole_page().partition("WORDS")[2].split())
 
 
 @pytest.mark.parametrize(("mode", "words"), [("master", ARCADE_WORDS), ("tgm1", {"Stop", "Roll"}), ("sprint", set())])

@@ -46,7 +46,7 @@ def test_the_options_screen_saves_the_choices_and_the_menu_has_the_mode(own):
     assert "already a mode called 'master'" in desk.text()
     desk.tap(*" Wide", "enter")
     assert "Saved" in desk.text()
-    desk.tap("escape", *" wide", "enter")
+    desk.tap("escape", *" wide", "enter", "enter")
     assert desk.scene.title == "Master Wide"
     assert desk.game.rules.width == 12
     assert desk.game.rules.big is True

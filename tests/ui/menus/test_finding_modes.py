@@ -53,8 +53,9 @@ def test_help_says_what_the_mode_is_about():
 def test_help_has_the_words_of_grading_only_where_there_are_grades(name, graded):
     desk = Desk().play(setup_of(name))
     desk.tap("?")
-    assert "DAS" in desk.text()
-    assert ("Torikan" in desk.text()) == graded
+    text = desk.whole_page()
+    assert "DAS" in text
+    assert ("Torikan" in text) == graded
 
 
 def test_a_narrow_panel_folds_its_footer():

@@ -45,9 +45,9 @@ def hundred_modes(own):
         )
 
 
-def test_one_enter_starts_a_game_and_leaving_it_comes_back():
+def test_enter_and_any_key_start_a_game_and_leaving_it_comes_back():
     desk = opened()
-    desk.tap("enter")
+    desk.tap("enter", "x")
     assert "READY" in desk.text()
     desk.tap("q")
     assert "TERMTETRIS" in desk.text()
@@ -67,7 +67,7 @@ def test_a_hundred_modes_leave_the_first_page_short_and_are_found_by_family_or_t
     assert "Goal 100." in desk.text()
     desk.tap("escape", *"DE 42")
     assert "> Made 42" in desk.text()
-    desk.tap("enter", gap=2)
+    desk.tap("enter", "enter", gap=2)
     assert "0 / 43" in desk.text()
     desk.tap("q", "escape")
     assert desk.text().split("\n")[2].startswith("    Made 42") or "> Made 42" in desk.text()
@@ -102,7 +102,7 @@ def test_options_come_from_the_declarations_are_checked_and_are_kept():
     desk.tap("backspace", *"250", "enter", "right")
     assert "Ranked apart: levels.goal=251" in desk.text()
     desk = opened()
-    desk.tap(*"master", "enter")
+    desk.tap(*"master", "enter", "enter")
     assert desk.game.blocks[0].goal == 251
     assert "GRADE" not in desk.text()
     assert "ranked apart" in desk.text()

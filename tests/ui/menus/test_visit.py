@@ -136,7 +136,7 @@ def test_no_screen_offers_a_file_or_shows_a_path(own, home):
     desk.open("escape", "escape", "escape", *"easy", "right", *["right"] * 20)
     assert "Save as a mode of your own" not in desk.rows()
     assert desk.rows()["broken"].help == HOSTS_FAULT
-    desk.open("escape", "enter").until_piece()
+    desk.open("escape", "enter", "enter").until_piece()
     desk.app.close()
     shown = "\n".join([*desk.seen, *desk.home.warnings, desk.app.exit_message])
     assert [word for word in (home.parts[1] + "/", "termtetris/", ".toml", "elsewhere") if word in shown] == []
@@ -166,7 +166,7 @@ def test_damaged_records_lose_no_game_and_show_no_path(home):
     folder = home / "data/termtetris"
     folder.mkdir(parents=True)
     (folder / "records.sqlite3").write_text("not a database" * 100)
-    desk = Visitor("Ann").open(*"master", "enter")
+    desk = Visitor("Ann").open(*"master", "enter", "enter")
     desk.until_piece()
     desk.app.close()
     assert desk.app.exit_message.endswith("kept until the rankings work again")
@@ -199,7 +199,10 @@ def sleep(desk, seconds):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("keys", "games"), [((), 0), (("enter",), 1), (("enter", "escape"), 1), (("tab", "enter"), 0)])
+@pytest.mark.parametrize(
+    ("keys", "games"),
+    [((), 0), (("enter",), 0), (("enter", "enter"), 1), (("enter", "enter", "escape"), 1), (("tab", "enter"), 0)],
+)
 def test_an_idle_visitor_is_let_go_from_a_menu_a_game_a_pause_or_a_replay(own, keys, games):
     own("config.toml", NO_GRAVITY if games else "")
     records().save(random_replay(frames=1500))
@@ -222,7 +225,7 @@ def test_an_idle_visitor_is_let_go_from_a_menu_a_game_a_pause_or_a_replay(own, k
 @pytest.mark.slow
 def test_a_key_takes_the_warning_away_and_starts_the_time_again(own):
     own("config.toml", NO_GRAVITY)
-    desk = Visitor("Ann").open(*"master", "enter", "escape")
+    desk = Visitor("Ann").open(*"master", "enter", "enter", "escape")
     before = desk.text()
     sleep(desk, 270)
     assert "Press a key to stay: 30 s" in desk.text()

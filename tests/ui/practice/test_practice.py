@@ -248,7 +248,7 @@ def test_the_menu_starts_any_mode_at_a_section():
 @pytest.mark.slow
 def test_the_practice_mode_is_always_practice():
     desk = Desk().menu()
-    desk.tap(*"practice", "enter")
+    desk.tap(*"practice", "enter", "enter")
     assert isinstance(desk.scene, Practice)
 
 

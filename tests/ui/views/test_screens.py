@@ -29,7 +29,7 @@ def test_play_fits_80_by_23():
         "0 / 100",
         "HOLD",
         "0:52.0 at 70",
-        "7:00 at 500",
+        "500 by 7:00",
         "input: key repeat",
         "S D",
     ):
@@ -105,8 +105,7 @@ def test_help_fits_and_shows_the_real_keys():
     desk.tap("?")
     text = desk.text()
     assert "↑           drop, not locking" in text
-    desk.tap(*["down"] * 8)
-    text += desk.text()
+    text += desk.whole_page()
     assert all(term in text for term in ("DAS", "IRS", "ARE", "20G", "Torikan", "doctor"))
     assert "↓ more" not in desk.text()
     desk.tap("escape")

@@ -22,7 +22,7 @@ def well(desk):
 def test_22_rows_fit_in_23_lines_with_whole_cells_and_both_panels():
     desk = playing("sparkliss", {})
     assert (len(well(desk)), well(desk)[0].count("██") + well(desk)[0].count("**")) == (22, 4)
-    assert all(words in desk.text() for words in ("PIECES LEFT", "**       fill its row", "Z X rotate"))
+    assert all(words in desk.text() for words in ("PIECES LEFT", "7 wide, 1 high", "Z X rotate"))
 
 
 def test_a_taller_well_scrolls_with_the_piece_and_back():
