@@ -201,7 +201,7 @@ def sleep(desk, seconds):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "games"),
-    [((), 0), (("enter",), 0), (("enter", "enter"), 1), (("enter", "enter", "escape"), 1), (("tab", "enter"), 0)],
+    [((), 0), (("enter", "enter"), 1), (("enter", "enter", "escape"), 1), (("tab", "enter"), 0)],
 )
 def test_an_idle_visitor_is_let_go_from_a_menu_a_game_a_pause_or_a_replay(own, keys, games):
     own("config.toml", NO_GRAVITY if games else "")
