@@ -58,6 +58,16 @@ def install(folder: Path) -> None:
     subprocess.run(install, check=True, stderr=subprocess.DEVNULL)
 
 
+def keep_bytecode(folder: Path, scratch: Path) -> None:
+    """Compile what an environment runs. A checkout may have no bytecode, which spoils start-up time and memory."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(scratch)
+    for arguments in ([], ["--mode", "master"], ["--mode", "sprint"]):
+        with own_home() as env, FakeTerminal([str(folder / "bin/termtetris"), *arguments], env=env) as terminal:
+            while not terminal.chunks and terminal.alive():
+                terminal.run_for(0.5)
+
+
 def resting_cpu(argv: list[str], keys: list[str]) -> float:
     with own_home() as env, FakeTerminal(argv, env=env) as terminal:
         terminal.run_for(2.5)
@@ -127,7 +137,9 @@ def main() -> None:
         parser.error("--installed needs --environment")
     with tempfile.TemporaryDirectory() as scratch:
         folder = (args.environment or Path(scratch)).absolute()
-        if not args.installed:
+        if args.installed:
+            keep_bytecode(folder, Path(scratch))
+        else:
             install(folder)
         if args.quick:
             report_budgets(folder, vitetris, seconds=args.seconds or 5, launches=9, with_terminis=False)

@@ -62,12 +62,14 @@ def termtetris(ctx: click.Context, /, **options: Any) -> None:
     elif options.pop("idle"):
         raise click.UsageError("--idle is for a kiosk's visitors; add --kiosk, or leave it out")
     else:
-        gc.disable()  # What imports make is kept for good, so looking for garbage in it only delays the start.
-        from termtetris.cli.play import play
+        # What start-up makes is kept for good, so looking for garbage in it only delays the first picture.
+        gc.disable()  # `launch` turns it on again.
+        try:
+            from termtetris.cli.play import play
 
-        gc.freeze()
-        gc.enable()
-        play(**options)
+            play(**options)
+        finally:
+            gc.enable()
 
 
 def _flags_given(command: click.Command, options: dict[str, Any]) -> list[str]:

@@ -94,6 +94,7 @@ def launch(
             app = make_app(home, terminal.keyboard, Navigation, screen.colors, screen.unicode, speaker)
             app.push(first_scene(app, terminal))
             gc.freeze()  # Now no garbage collection during play has to walk through what start-up made.
+            gc.enable()
             app.run(terminal)
     except Stopped as stop:
         status = stop.status

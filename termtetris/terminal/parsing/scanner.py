@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import TYPE_CHECKING
 
 from termtetris.terminal.events import Key, KeyForm
@@ -24,31 +25,34 @@ _PART_OF_CHARACTER = rb"[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xb
 _STRING = rb"(?:\][0-9]|P[!-?]|_G)[^\x07\x1b\x03]*"
 _PART_OF_SEQUENCE = rb"\[\[|\[M[^\x1b\x03]{0,2}|\[[ -?]*|O[0-9;]*|%s|[P\]_]" % _STRING
 # The first alternative that matches wins. One that has no named group is dropped without an event.
-_TOKEN = re.compile(
-    b"|".join(
-        (
-            rb"\x1b\[\[(?P<console>[A-E])",  # a function key of the Linux console
-            rb"\x1b\[(?P<rxvt>[0-9]{1,2}[$^@])",  # a key with Shift or Ctrl in rxvt
-            rb"\x1b\[M[^\x1b\x03]{3}",  # an X10 mouse report
-            rb"\x1b\[(?!M)(?P<fields>[0-?]*[ -/]*)(?P<final>[@-Z\\-~])",  # a control sequence (CSI)
-            rb"\x1bO(?P<ss3>[0-9;]*[ @-~])",  # a cursor, function or keypad key
-            rb"\x1b%s(?:\x07|\x1b\\)" % _STRING,  # a whole string, such as a report of a colour
-            rb"\x1b(?=\x1b(?:\[[A-Da-d]|\[[0-9]{1,2}[~$^@]|O[@-~]))",  # rxvt's Alt, before a key's sequence
-            # The tail is a sequence or a character that is still unfinished at the end of the data.
-            rb"(?P<tail>(?:\x1b(?:%s|%s\x1b|\x1b(?:\[[0-9]{0,2}|O)?)?|\x1b?(?:%s))\Z)"
-            % (_PART_OF_SEQUENCE, _STRING, _PART_OF_CHARACTER),
-            rb"\x1b(?:%s)" % _PART_OF_SEQUENCE,  # a sequence that was broken off by another byte
-            rb"(?P<back_tab>\x1b\t)",  # Shift+Tab on the Linux console
-            rb"\x1b?(?P<char>%s)" % _CHARACTER,  # Esc before a character is Alt, which changes nothing
-            rb"(?P<escape>\x1b)",
-            rb".",  # a byte that is not UTF-8
-        )
-    ),
-    re.DOTALL,
+_TOKEN = b"|".join(
+    (
+        rb"\x1b\[\[(?P<console>[A-E])",  # a function key of the Linux console
+        rb"\x1b\[(?P<rxvt>[0-9]{1,2}[$^@])",  # a key with Shift or Ctrl in rxvt
+        rb"\x1b\[M[^\x1b\x03]{3}",  # an X10 mouse report
+        rb"\x1b\[(?!M)(?P<fields>[0-?]*[ -/]*)(?P<final>[@-Z\\-~])",  # a control sequence (CSI)
+        rb"\x1bO(?P<ss3>[0-9;]*[ @-~])",  # a cursor, function or keypad key
+        rb"\x1b%s(?:\x07|\x1b\\)" % _STRING,  # a whole string, such as a report of a colour
+        rb"\x1b(?=\x1b(?:\[[A-Da-d]|\[[0-9]{1,2}[~$^@]|O[@-~]))",  # rxvt's Alt, before a key's sequence
+        # The tail is a sequence or a character that is still unfinished at the end of the data.
+        rb"(?P<tail>(?:\x1b(?:%s|%s\x1b|\x1b(?:\[[0-9]{0,2}|O)?)?|\x1b?(?:%s))\Z)"
+        % (_PART_OF_SEQUENCE, _STRING, _PART_OF_CHARACTER),
+        rb"\x1b(?:%s)" % _PART_OF_SEQUENCE,  # a sequence that was broken off by another byte
+        rb"(?P<back_tab>\x1b\t)",  # Shift+Tab on the Linux console
+        rb"\x1b?(?P<char>%s)" % _CHARACTER,  # Esc before a character is Alt, which changes nothing
+        rb"(?P<escape>\x1b)",
+        rb".",  # a byte that is not UTF-8
+    )
 )
 # These start a sequence, but they are also all that Esc, or Alt with some keys, sends.
 _MAYBE_A_KEY = re.compile(rb"\x1b\x1b?[\[\]OP_]?")
 _ESCAPE = Key("escape", form=KeyForm.TYPED)
+
+
+@cache
+def _token_pattern() -> re.Pattern[bytes]:
+    """Compile `_TOKEN`. That takes milliseconds, so it waits for the first input, which follows the first picture."""
+    return re.compile(_TOKEN, re.DOTALL)
 
 
 class Scanner:
@@ -78,7 +82,7 @@ class Scanner:
         continues_sequence = len(self.tail) > 1
         data = self.tail + data
         self.tail = b""
-        for token in _TOKEN.finditer(data):
+        for token in _token_pattern().finditer(data):
             if token.lastgroup == "tail":
                 # Only a new tail restarts the wait. Otherwise one could swallow keys for as long as they kept coming.
                 if token.start() > 0 or not continues_sequence:
@@ -135,7 +139,7 @@ def _can_be_cached(data: bytes) -> bool:
     """Say whether these bytes are one whole token that always means the same. A win32 record may not."""
     if len(data) > _LONGEST_CACHED or data.endswith(b"_"):
         return False
-    token = _TOKEN.match(data)
+    token = _token_pattern().match(data)
     return token is not None and token.end() == len(data) and token.lastgroup != "tail"
 
 
