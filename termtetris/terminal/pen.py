@@ -20,6 +20,8 @@ _RESETS = (b"", b"0")
 _USUAL_FONT = b"10"
 _CODES_AFTER_KIND = {b"5": 1, b"2": 3}  # 38 or 48 is followed by 5 and an index, or by 2 and red, green and blue.
 _CACHE_SIZE = 512
+_SMALL_BYTES = 600
+_SMALL_CACHE_SIZE = 64
 
 # A run of sequences that set the pen (SGR), or that choose the usual character set, which we never leave.
 _SETTINGS = re.compile(rb"((?:\x1b\[[0-9;]*m|\x1b\(B|\x0f)+)")
@@ -64,18 +66,13 @@ class Pen:
         """Return output that draws the same. It must not begin or end in the middle of a sequence."""
         if self._is_lost:
             return output
-        wanted = self._wanted
-        actual = self._actual
-        parts = [b"", *_SETTINGS.split(output)]  # Settings and drawing take turns in it.
+        rewrite = _rewrite_small if len(output) <= _SMALL_BYTES else _rewrite
         try:
-            for index in range(0, len(parts), 2):
-                wanted, actual, parts[index] = _step(wanted, actual, parts[index], _what_shows(parts[index + 1]))
+            self._wanted, self._actual, output = rewrite(self._wanted, self._actual, output)
         except _NotUnderstood:
             self._is_lost = True
             return self.catch_up() + output
-        self._wanted = wanted
-        self._actual = actual
-        return b"".join(parts)
+        return output
 
     def catch_up(self) -> bytes:
         """Return the change that has been held back. Send it before any output that does not pass through here."""
@@ -90,6 +87,17 @@ def set_style(style: Style) -> str:
     bg = _RESET.bg if style.bg < 0 else b"48;5;%d" % style.bg
     codes = [b"0", *_codes_between(_RESET, _State(fg, bg, style.attributes))]
     return f"\x1b[{b';'.join(codes).decode()}m"
+
+
+def _rewrite(wanted: _State, actual: _State, output: bytes) -> tuple[_State, _State, bytes]:
+    """Return the wanted and the actual pen after some output, and what to send in its place."""
+    parts = [b"", *_SETTINGS.split(output)]  # Settings and drawing take turns in it.
+    for index in range(0, len(parts), 2):
+        wanted, actual, parts[index] = _step(wanted, actual, parts[index], _what_shows(parts[index + 1]))
+    return wanted, actual, b"".join(parts)
+
+
+_rewrite_small = lru_cache(_SMALL_CACHE_SIZE)(_rewrite)  # Ticks of the clock and moves of a piece come again and again.
 
 
 @lru_cache(_CACHE_SIZE)
