@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from termtetris.engine.block import Block, Readout
+from termtetris.engine.block import Block, CardNote, Readout
 from termtetris.engine.events import Locked
 from termtetris.engine.game import Game
-from termtetris.params import COUNT, TIME, ListOf, Number, param, required
+from termtetris.params import COUNT, TIME, ListOf, Number, OrOff, param, required
 from termtetris.rules.counters import TETRIS_LINES, entry
 from termtetris.rules.progress.levels import LEVEL
 
@@ -18,20 +18,28 @@ class Lives(Block):
     reads = ()
     writes = ("lives",)
 
-    count = required(Number(1, 99), "The player starts with this many lives.")
+    count = required(OrOff(Number(1, 99)), "The player starts with this many lives. When off, they never run out.")
     pause = param(TIME, 60, "After a life is lost, this much time passes before the next piece.")
 
     def start(self, game: Game) -> None:
-        game.counters["lives"] = self.count
+        if self.count is not None:
+            game.counters["lives"] = self.count
 
     def on_end(self, game: Game) -> None:
-        if game.outcome == "topped_out":
-            game.counters["lives"] -= 1
-            if game.counters["lives"]:
-                game.revive(game.field.wiped(), self.pause)
-                game.say("LIFE LOST", "bad")
+        if game.outcome != "topped_out":
+            return
+        if self.count is None:
+            game.revive(game.field.wiped(), self.pause)
+            game.say("A FRESH START", "good")
+            return
+        game.counters["lives"] -= 1
+        if game.counters["lives"]:
+            game.revive(game.field.wiped(), self.pause)
+            game.say("LIFE LOST", "bad")
 
     def readouts(self, game: Game) -> Iterator[Readout]:
+        if self.count is None:
+            return
         lives = game.counters["lives"]
         perfect = game.outcome == "cleared" and lives == self.count
         yield Readout("Lives", "PERFECT!" if perfect else str(lives), order=21, key="lives")
@@ -99,6 +107,9 @@ class Reserve(Block):
         if game.over:
             return
         if game.level < self.spent_from:
-            yield Readout("Tetris", "stock +1", order=60, aside=True, key="stock_change")
+            yield Readout("4 rows", "stock +1", order=60, aside=True, key="stock_change")
         else:
             yield Readout("1-3 rows", "stock -1", order=60, aside=True, key="stock_change")
+
+    def card_notes(self, game: Game) -> Iterator[CardNote]:
+        yield CardNote("Early four-line clears build a stock; later, small ones use it up.")
