@@ -26,7 +26,14 @@ _HIGHEST_COMBO = 8  # A longer combo sounds as this one does.
 _DANGER_GAP_FRAMES = 10 * FPS  # the least time between two warnings
 _POINT_READOUTS = ("score", "fireworks")  # These show the counter `score`.
 # The large word for a message, by its cue.
-_WORDS = {"all-clear": "BRAVO!", "cool": "COOL!!", "regret": "REGRET", "medal": "MEDAL", "stage": "CLEAR"}
+_WORDS = {
+    "all-clear": "BRAVO!",
+    "cool": "COOL!!",
+    "regret": "REGRET",
+    "grade": "GRADE",
+    "medal": "MEDAL",
+    "stage": "CLEAR",
+}
 
 
 class Moment(NamedTuple):
@@ -70,24 +77,17 @@ class _Standing(NamedTuple):
     """The things that change without an event to say so. They are compared before and after a frame."""
 
     counting_down: bool
-    sections: int  # how many are finished
-    level: int
-    grade: int
+    section: int
     score: int
     rows_raised: int
     in_danger: bool
 
 
 def _standing(game: Game) -> _Standing:
-    counters = game.counters
-    # A level with a goal rises with every piece, so only its sections are worth a moment.
-    level = 0 if "goal" in counters else game.level
     return _Standing(
         counting_down=game.seat.phase is COUNTDOWN,
-        sections=len(game.splits),
-        level=level,
-        grade=counters.get("grade", 0),
-        score=counters.get("score", 0),
+        section=section_number(game),
+        score=game.counters.get("score", 0),
         rows_raised=game.rows_raised,
         in_danger=is_in_danger(game),
     )
@@ -118,7 +118,7 @@ class MomentWatcher:
             self._back_to_backs = 0
         messages = [self._of_message(event, game) for event in events if isinstance(event, Message)]
         moments = _with_locks(messages, events, game, before.score)
-        moments = _with_progress(moments, game, before, self._before)
+        moments = _with_level(moments, game, has_advanced=self._before.section > before.section)
         return [*moments, *self._changes(game, before, self._before), *_ending(events)]
 
     def _of_message(self, message: Message, game: Game) -> Moment:
@@ -135,8 +135,6 @@ class MomentWatcher:
         """Yield the moments that neither a lock nor a message tells of."""
         if before.counting_down and not after.counting_down:
             yield Moment("go")
-        if after.grade > before.grade and _shows(game, "grade"):
-            yield Moment("grade", f"Promoted to {game.labels['grade']}", "GRADE", "good")
         if not self.has_passed_best and self._is_past_best(game):
             self.has_passed_best = True
             yield Moment("best", "You passed your best", "BEST!", "good")
@@ -156,7 +154,9 @@ class MomentWatcher:
             return game.outcome == "cleared" and game.clock < best.time
         key = best.rank_by[0]
         has_more = 0 < best.counters.get(key, 0) < game.counters.get(key, 0)
-        return has_more and (key not in ("grade", "score") or _shows(game, key) or _shows(game, "fireworks"))
+        if has_more and key == "score":
+            return _shows(game, *_POINT_READOUTS)
+        return has_more and (key not in game.labels or _shows(game, key))  # A label, such as a grade, may be hidden.
 
 
 def _shows(game: Game, *keys: str) -> bool:
@@ -211,25 +211,22 @@ def _of_lock(lock: Locked | Chained, messages: list[Moment], game: Game) -> Iter
         yield Moment("drop" if is_hard_drop else "lock", cells=cells)
 
 
-def _with_progress(moments: list[Moment], game: Game, before: _Standing, after: _Standing) -> list[Moment]:
+def _with_level(moments: list[Moment], game: Game, *, has_advanced: bool) -> list[Moment]:
     """Add the moment of a new level or section. Where the rules have announced it, their words are kept."""
-    if after.sections <= before.sections and after.level <= before.level:
+    said = [moment.text for moment in moments if moment.kind == "level"]
+    others = [moment for moment in moments if moment.kind != "level"]
+    if said or (has_advanced and not game.splits):
+        text = said[0] if said else f"LEVEL {game.level}"
+        return [*others, Moment("level", text, f"LV {game.level}", "good")]
+    has_verdict = any(moment.kind in ("stage", "level-signal", "bad") for moment in moments)
+    if not has_advanced or has_verdict:
         return moments
-    if any(moment.kind in ("stage", "level-signal") or moment.tone == "bad" for moment in moments if moment.text):
-        return moments
-    text = word = ""
-    if after.level > before.level:
-        text = f"LEVEL {game.level}"
-        word = f"LV {game.level}"
-    elif not game.rules.hidden_time:
-        split = game.splits[-1]
-        text = f"{split.name} in {clock(split.frames, 1)}"
-        if "goal" in game.counters and game.outcome is None:
-            word = game.section.partition("-")[0]
-    for said in moments:
-        if said.kind == "level":
-            text = said.text
-    return [*(moment for moment in moments if moment.kind != "level"), Moment("level", text, word, "good")]
+    split = game.splits[-1]
+    text = "" if game.rules.hidden_time else f"{split.name} in {clock(split.frames, 1)}"
+    # A section such as 100-199 is called out by the level that it starts at.
+    start = game.section.partition("-")[0]
+    starts_at_level = start.isdecimal() and 0 < int(start) <= game.level and game.outcome is None
+    return [*others, Moment("level", text, start if starts_at_level and text else "", "good")]
 
 
 def _ending(events: Sequence[Event]) -> Iterator[Moment]:

@@ -111,12 +111,12 @@ def test_bad_files_cost_a_warning_each_and_play_goes_on(own):
 
 def test_win32_input_mode_gives_key_state_and_is_switched_off_again():
     with Program(*STILL) as program:
-        program.until("READY")
+        program.until("NEXT")
         program.send(b"\x1b[?9001;2$y")
         program.until(lambda: b"\x1b[?9001h" in program.output())
         program.until_piece()
         program.send(b"\x1b[37;75;0;1;256;1_\x1b[88;45;120;1;0;1_\x1b[88;45;120;0;0;1_")
         program.until(lambda: columns_of(program.piece()) == [0])
-        assert "input: win32 input" in program.text()
+        assert "Input win32 input" in program.text()
         program.send(b"\x1b[67;46;3;1;8;1_")
         assert (program.finish(), program.left_behind()) == (130, [])

@@ -23,7 +23,7 @@ def game(path, *arguments):
         tmux = [need("tmux"), "-u", "-S", f"{folder}/s", "-f", os.devnull] if path == "tmux" else []
         try:
             with Program(argv=[*tmux, "new", *argv] if tmux else argv, kitty=path != "bytes") as program:
-                program.until("READY")
+                program.until("NEXT")
                 if path == "releases":
                     program.until(program.reports_releases)
                     program.tap("tab")  # the first release earns the protocol our trust
@@ -51,7 +51,7 @@ def upright(cells):
 @PATHS
 def test_the_screen_names_the_source(path):
     with game(path) as program:
-        program.until("input: kitty keyboard" if path == "releases" else "input: key repeat")
+        program.until("Input kitty keyboard" if path == "releases" else "Input key repeat")
         assert ("go to the wall" in program.text()) == (path != "releases")
 
 

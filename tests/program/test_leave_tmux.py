@@ -96,7 +96,7 @@ def play_outside(terminal):
     terminal.tap("x")
     terminal.until(lambda: columns_of(cells := terminal.piece())[:1] == [0] and len(rows_of(cells)) > 2)
     terminal.release("left")
-    terminal.until("input: kitty keyboard")
+    terminal.until("Input kitty keyboard")
 
 
 def lock_a_piece(terminal):
@@ -106,7 +106,7 @@ def lock_a_piece(terminal):
 
 
 def play_inside(tmux, terminal):
-    terminal.until("input: key repeat")
+    terminal.until("Input key repeat")
     terminal.tap("q")
     return tmux.status(terminal)
 
@@ -294,7 +294,7 @@ def test_a_mistake_is_reported_before_anything_is_detached(tmux):
 
 def test_outside_tmux_the_flag_does_nothing():
     with Program(*STILL, "--leave-tmux") as program:
-        program.until("input: key repeat")
+        program.until("Input key repeat")
         program.tap("q")
         assert program.finish() == 0
         assert b"tmux" not in program.output()
@@ -308,7 +308,7 @@ def test_a_kiosk_refuses_the_flag():
 def refusal(tmux, script=LEAVING):
     """Play in the pane without the help of a client, and return the one warning."""
     tmux("send-keys", "-l", tmux.line_for(script))
-    wait_for(lambda: "input: key repeat" in tmux.text())
+    wait_for(lambda: "Input key repeat" in tmux.text())
     tmux("send-keys", "q")
     assert tmux.status() == 0
     [warning] = re.findall(r"termtetris: .*", tmux.text())
@@ -323,7 +323,7 @@ def test_it_stays_with_a_read_only_client(tmux):
     terminal = tmux.attach("attach", "-r")
     # tmux takes no send-keys on behalf of a read-only client, so the game is ended with a signal.
     tmux("new-window", f"{with_process_id(tmux, LEAVING)}; echo status=$?; read line")
-    terminal.until("input: key repeat")
+    terminal.until("Input key repeat")
     os.kill(int((tmux.folder / "pid").read_text()), signal.SIGINT)
     assert tmux.status(terminal) == 130
     assert "attached read-only" in tmux.text()
@@ -365,7 +365,7 @@ def test_a_stale_variable_detaches_nobody(tmux, socket, words):
     tmux.attach()
     clients = tmux.clients()
     with Program(*STILL, "--leave-tmux", env={"TMUX": f"{tmux.folder / socket},1,0", "TMUX_PANE": "%0"}) as program:
-        program.until("input: key repeat")
+        program.until("Input key repeat")
         assert tmux.clients() == clients
         program.tap("q")
         assert (program.finish(), program.output().count(words)) == (0, 1)
@@ -375,7 +375,7 @@ def test_the_tip_is_said_once(tmux):
     terminal = tmux.attach()
     for number in range(2):
         tmux.type(terminal, GAME)
-        terminal.until(lambda: "input: key repeat" in tmux.text())
+        terminal.until(lambda: "Input key repeat" in tmux.text())
         terminal.tap("q")
         terminal.until(lambda number=number: tmux.text().count("status=0") == number + 1)
         assert tmux.text().count(TIP) == 1

@@ -23,7 +23,7 @@ main()
 
 def test_master_runs_from_countdown_to_results():
     with Program("--mode", "master", "--rotation", "world") as program:
-        program.until("READY")
+        program.until("NEXT")
         program.until(lambda: program.tap("space", 0.1) or "RESULTS" in program.text(), 60)
         program.until("Topped out at level")
         program.run_for(0.6)
@@ -40,7 +40,7 @@ def test_master_runs_from_countdown_to_results():
 def test_nothing_is_left_behind(kitty, way, status):
     argv = [sys.executable, "-c", CRASH] if way == "crash" else COMMAND
     with Program(argv=[*argv, *STILL], kitty=kitty) as program:
-        program.until("READY")
+        program.until("NEXT")
         program.press("left")
         if way.startswith("SIG"):
             os.kill(program.pid, getattr(signal, way))
@@ -67,7 +67,7 @@ def test_after_a_crash_the_game_is_kept_and_the_traceback_is_in_a_file(home):
 
 def test_a_dropped_link_ends_the_program():
     with Program(*STILL) as program:
-        program.until("READY")
+        program.until("NEXT")
         os.close(program.fd)
         program.fd = os.open(os.devnull, os.O_RDWR)
         assert os.waitstatus_to_exitcode(os.waitpid(program.pid, 0)[1]) == 129
@@ -78,7 +78,7 @@ def test_a_dropped_link_ends_the_program():
 def test_ctrl_z_and_fg(kitty):
     with Program(argv=["bash", "--norc", "--noediting", "-i"], kitty=kitty, env={"PS1": "$ "}) as shell:
         shell.send(shlex.join([*COMMAND, *STILL]).encode() + b"\n")
-        shell.until("READY")
+        shell.until("NEXT")
         shell.run_for(0.1)
         shell.send(b"\x1b[122;5u" if kitty else b"\x1a")
         shell.until(lambda: b"Stopped" in shell.output())

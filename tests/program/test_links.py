@@ -76,7 +76,7 @@ def test_after_skipped_pictures_the_well_is_as_the_game_has_it():
 
 def test_the_game_goes_on_while_the_terminal_takes_no_output():
     with Program("--mode", "sprint") as program:
-        program.until("READY")
+        program.until("NEXT")
         termios.tcflow(program.child_end, termios.TCOOFF)  # as a full buffer does, it makes any write wait
         program.until(lambda: program.tap("space", 0.1) or records().everything(None))
         termios.tcflow(program.child_end, termios.TCOON)
@@ -94,6 +94,6 @@ def test_a_stopped_program_is_paused_when_it_goes_on():
 
 def test_a_terminal_with_only_some_releases_is_told_to_send_none():
     with Program(*STILL) as program:
-        program.until("READY")
+        program.until("NEXT")
         program.send(b"\x1b[?3u")
         program.until(lambda: b"\x1b[=2;3u" in program.output())

@@ -17,7 +17,7 @@ def test_the_wheel_sticks_nowhere_and_a_paste_plays_nothing():
     with Program(*STILL, kitty=True) as program:
         program.until_piece()
         program.tap("tab")
-        program.until("input: kitty keyboard")
+        program.until("Input kitty keyboard")
         assert b"\x1b[?2004h" in program.output()
         start = program.piece()
         program.send(b"\x1b[200~see you tomorrow\r\x03q\x1b[201~\x1bOB")

@@ -27,7 +27,7 @@ def test_over_ssh(ssh, kitty):
         program.tap("x")
         program.press("left" if kitty else "s")
         program.until(lambda: columns_of(cells := program.piece())[:1] == [0] and len(rows_of(cells)) > 2)
-        assert ("input: kitty keyboard" if kitty else "input: key repeat") in program.text()
+        assert ("Input kitty keyboard" if kitty else "Input key repeat") in program.text()
         program.tap("q")
         assert (program.finish(), program.left_behind(), program.unread_input()) == (0, [], b"")
 
@@ -39,12 +39,12 @@ def test_left_held_across_the_entry_at_20g_reaches_the_wall_through_sshd_and_tmu
     game = [*COMMAND, "--mode", "master", "--with", "20g", "--seed", "3", "--set", "speed.lock=600"]
     try:
         with Program(argv=[*ssh, shlex.join(["env", "LC_ALL=C.UTF-8", *homes, *tmux, "new", *game])]) as program:
-            program.until("READY")
+            program.until("NEXT")
             program.press("left")  # IRS ends its auto-repeat before it begins, so this is its only byte
             program.press("x")
             program.until(lambda: columns_of(program.piece()) == [0])
             assert rows_of(program.piece()) == [0, 1, 2, 3]
-            assert "input: key repeat" in program.text()
+            assert "Input key repeat" in program.text()
     finally:
         subprocess.run([*tmux, "kill-server"], capture_output=True)
 
@@ -68,7 +68,7 @@ def test_x11_key_state_in_tmux_inside_xterm(tmp_path_factory, monkeypatch):
                 wait_for(lambda: well_cells(screen()))
                 xdotool("keydown Right sleep 0.05 key x")  # X ends the arrow's auto-repeat before it begins
                 wait_for(lambda: columns_of(cells := well_cells(screen()))[-1:] == [9] and len(rows_of(cells)) > 2)
-                assert "input: X11 key state" in screen()
+                assert "Input X11 key state" in screen()
                 server.terminate()
                 server.wait()
                 subprocess.run([*tmux, "send-keys", "Left", "?"], check=True)

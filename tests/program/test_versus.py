@@ -17,7 +17,7 @@ def scores():
 
 def test_a_match_against_the_cpu_runs_to_its_results():
     with Program("versus", "--cpu", "2", "--set", "match.wins=1") as program:
-        program.until("READY")
+        program.until("NEXT")
         program.until(lambda: program.tap("space", 0.05) or "RESULTS" in program.text(), 60)
         program.until("CPU casual wins")
         program.until(lambda: program.tap("q", 0.3) or not program.alive())

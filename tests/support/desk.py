@@ -11,7 +11,8 @@ from termtetris.ui.app import App
 from termtetris.ui.game.solo import Play
 from termtetris.ui.menus.menu import Menu
 from termtetris.ui.navigation import Navigation
-from tests.support.pictures import with_solid_cells
+from termtetris.ui.widgets.big_text import can_write_big
+from tests.support.pictures import big_size, with_solid_cells
 
 ARROWS = {"up": "A", "down": "B", "right": "C", "left": "D"}
 NAMED = {"space": " ", "enter": "\r", "escape": "\x1b", "tab": "\t", "backspace": "\x7f"}
@@ -144,6 +145,10 @@ class Desk:
             self.tap("down")
             screens.append(self.text())
         return "\n".join(screens)
+
+    def shows(self, words):
+        """Whether the words stand on the screen, in small letters or in large ones."""
+        return words in self.text() or (can_write_big(words) and all(big_size(self, word) for word in words.split()))
 
     def text(self):
         return with_solid_cells(self.canvas.text())

@@ -75,9 +75,12 @@ class Grade(Block):
             return
         self.last_sum = present_sum
         grade = self.earned_grade(game)
-        if grade != game.counters.get("grade"):
+        before = game.counters.get("grade")
+        if grade != before:
             game.counters.update(grade=grade, grade_time=game.clock)
             game.labels["grade"] = self._name_of(grade)
+            if before is not None and grade > before and not self.hidden:
+                game.say(f"Promoted to {game.labels['grade']}", "good", "grade")
 
     def earned_grade(self, game: Game) -> int:
         """Return the grade that the counters are worth now, counted from 0."""

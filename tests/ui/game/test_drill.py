@@ -78,7 +78,7 @@ def test_a_fault_is_shown_stored_and_brought_back_in_the_next_game():
     target = desk.game.overlays.target
     desk.tap("left", "right")
     solve(desk)
-    desk.wait(2)
+    desk.wait(6)
     assert re.search(r"Clean +1\n.*Finesse faults 2 in 2 judged.*E review", desk.text(), re.DOTALL)
     assert parse_replay(records().replay(1).text(), "finesse").verify() == ""
     [game] = json.loads(CliRunner().invoke(scores, ["--json"]).output)
@@ -115,6 +115,6 @@ def test_a_hold_to_the_wall_is_one_press_without_key_releases(arr, taps, faults)
 def test_the_results_open_the_review():
     desk = drill({"drill.pieces": 1})
     solve(desk)
-    desk.wait(2.5)
+    desk.wait(6.5)
     desk.tap("e")
     assert isinstance(desk.scene, Review)

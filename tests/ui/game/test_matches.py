@@ -171,7 +171,7 @@ def test_a_small_window_pauses_and_names_a_size_that_fits(name, unicode):
     desk.resize(30, 8)
     width, height = re.search(r"needs\s(\d+)\sx\s(\d+)", desk.text()).groups()
     desk.resize(int(width), int(height))
-    assert "PAUSED" in desk.text() and "resume" in desk.text()
+    assert desk.shows("PAUSED") and "resume" in desk.text()
     assert unicode or desk.text().isascii()
 
 
@@ -229,21 +229,21 @@ def test_the_screen_says_what_an_orb_is_and_which_key_spends_it():
     desk.tap("enter")
     assert games(desk)[1].counters["orbs"] == 0
     desk.tap("?")
-    assert re.search(r"action +Tab +Enter", desk.text()) and "An orb." in desk.text()
+    assert re.search(r"action +Tab +Enter", desk.text()) and "An orb." in desk.whole_page()
 
 
 def test_the_screen_says_what_an_item_is():
     desk = started("tgm1-versus")
     assert "?? item:" in desk.text()
     desk.tap("?")
-    assert "An item piece." in desk.text()
+    assert "An item piece." in desk.whole_page()
 
 
 def test_a_pause_hides_the_wells_and_no_key_acts_until_play_resumes():
     desk = started(sets=STILL)
     desk.tap("p")
     frame = games(desk)[1].frame
-    assert "PAUSED" in desk.text() and "██" not in desk.text()
+    assert desk.shows("PAUSED") and "██" not in desk.text()
     desk.tap("space", "p", "space", gap=0.3)
     assert games(desk)[1].frame == frame
     desk.wait(1)
@@ -259,7 +259,7 @@ def test_a_stray_key_does_not_end_a_match_on_a_shared_keyboard():
     desk.tap("n", "r")
     assert "RESTART?" in desk.text()
     desk.tap("y")
-    assert desk.scene is not first and "READY" in desk.text()
+    assert desk.scene is not first and desk.shows("READY")
     assert [(entry.result.reason, entry.result.board) for entry in records().everything(None)] == [
         ("quit", "seed 1, with people")
     ]
@@ -278,12 +278,12 @@ def test_from_the_menu_through_rounds_and_results_to_the_replay_and_a_rematch():
     desk.tap("enter", "t")
     assert "Only a" in desk.text()
     desk.send(b"\x1b[F")
-    assert "LOSES" in desk.text() and "WINNER!" in desk.text()
+    assert desk.shows("LOST") and desk.shows("WINS!")
     for _ in range(4):
         assert_as_repainted(desk)
         desk.tap("left")
     desk.tap("q", "escape", "enter")
-    assert "READY" in desk.text()
+    assert desk.shows("READY")
 
 
 @pytest.mark.slow
@@ -317,7 +317,7 @@ def test_the_demo_of_a_match_is_bots_against_each_other_and_is_not_stored():
     desk = Desk()
     desk.app.push(Demo(desk.app, picked(desk, "versus", ["game.height=8", "match.wins=1"]), "master", desk.now))
     first = desk.scene.run.match
-    desk.until(lambda: "WINNER!" in desk.text())
+    desk.until(lambda: desk.shows("WINS!"))
     assert "CPU master" in desk.text() and all(game.counters["pieces"] for game in first.round.games)
     desk.until(lambda: desk.scene.run.match is not first)
     desk.tap("q")

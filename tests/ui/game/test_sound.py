@@ -46,18 +46,18 @@ def test_a_drop_sounds_once_though_the_picture_runs_ahead_and_again_in_the_repla
     desk.press("space")
     assert ear.cues == ["go"]
     desk.frames(5)
-    assert ear.cues == ["go", "lock"]
+    assert ear.cues == ["go", "drop"]
     desk.scene.record()
     desk.app.replace(Viewer(desk.app, desk.scene.receipt.replay, desk.now))
     desk.wait(5)
-    assert ear.cues == ["go", "lock"] * 2
+    assert ear.cues == ["go", "drop"] * 2
 
 
 def test_the_demo_has_sound():
     desk, ear = listening()
     desk.app.push(Demo(desk.app, Pick(SETUP, "", ("time",), fixed_seed=True), "skilled", desk.now))
     desk.until(lambda: desk.game.counters["pieces"])
-    assert ear.cues == ["go", "lock"]
+    assert ear.cues == ["go", "drop"]
 
 
 def test_the_settings_apply_at_once_and_are_kept():

@@ -137,7 +137,7 @@ def test_a_paste_does_nothing_in_play_in_a_pause_or_to_a_question(protocol):
     desk.skim(31)
     for key, caption in (("p", "PAUSED"), ("r", "RESTART?")):
         desk.tap(key)
-        assert caption in after(desk, text).text()
+        assert after(desk, text).shows(caption)
 
 
 def test_a_key_released_during_a_paste_does_not_stick():
@@ -386,4 +386,4 @@ def test_a_shift_that_is_a_button_still_types_a_question_mark_in_the_pause(own):
     desk = Desk(kitty=True).play(setup_of("master"))
     desk.tap("p")
     desk.send(b"\x1b[57441;2u\x1b[47:63;2;63u")
-    assert "WORDS" in desk.text()
+    assert "RULES" in desk.text()

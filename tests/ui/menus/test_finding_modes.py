@@ -58,10 +58,6 @@ def test_help_has_the_words_of_grading_only_where_there_are_grades(name, graded)
     assert ("Torikan" in text) == graded
 
 
-def test_a_narrow_panel_folds_its_footer():
-    assert "keyboard" in Desk(kitty=True).play(setup_of("dtet-score")).text()
-
-
 def test_options_spell_abbreviations_in_capitals():
     labels = {row.label for row in Options(Desk().app, load_mode("hebo-practice")).rows()}
     assert {"ARE", "DAS", "Lock"} <= labels

@@ -48,7 +48,7 @@ def hundred_modes(own):
 def test_enter_and_any_key_start_a_game_and_leaving_it_comes_back():
     desk = opened()
     desk.tap("enter", "x")
-    assert "READY" in desk.text()
+    assert desk.shows("READY")
     desk.tap("q")
     assert "TERMTETRIS" in desk.text()
     assert records().everything(None) == []
@@ -182,8 +182,8 @@ def test_play_shows_the_difference_from_the_best_run_and_the_results_mark_the_ne
     reach(desk.game, 100, at=2880)
     desk.scene.run.pace[:] = [2880] * 10
     desk.frames(6)
-    assert "0-99 0:48.0  -2.0" in desk.text()
-    assert "vs best   -2.0" in desk.text()
+    assert "48.0  -2.0" in desk.text()
+    assert "PACE 2.0s ahead" in desk.text()
     desk.until(lambda: "RESULTS" in desk.text())
     assert "Your best: grade 9, level 130" in desk.text()
     desk.wait(0.5)

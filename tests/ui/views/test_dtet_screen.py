@@ -46,7 +46,7 @@ def test_all_25_previews_are_drawn_beside_both_panels():
 
 def test_without_half_blocks_the_later_previews_are_letters_in_order():
     desk = playing("dtet-score", desk=Desk(unicode=False))
-    beside = [line.ljust(15) for line in beside_well(desk)]
+    beside = [line.replace("NEXT", "").ljust(15) for line in beside_well(desk)]
     letters = "".join(char for column in zip(*beside, strict=True) for char in column if char.isalpha())
     drawn = sum(line.count("#") + line.count("[") * 2 for line in beside) // 8
     assert letters == "".join(piece.name for piece in desk.game.seat.queue[drawn:])
@@ -73,7 +73,7 @@ def test_the_outline_is_as_thin_at_double_size():
     assert [line.strip() for line in inside_well(desk)[-2:]] == ["▛▀▀▜", "▌  ▐"]
 
 
-def test_a_meter_is_whole_in_a_narrow_panel():
-    assert (
-        "1:00.0  ━━━━━━━━" in Desk(theme="native").play(setup_of("dtet-score", {"option.difficulty": "advance"})).text()
-    )
+def test_the_time_left_has_its_meter_beside_a_long_queue():
+    desk = Desk(theme="native").play(setup_of("dtet-score", {"option.difficulty": "advance"}))
+    assert desk.shows("1:00")
+    assert "TIME LEFT  ━━━━━━━━" in desk.text()

@@ -6,12 +6,15 @@ import pytest
 
 from termtetris import Game, Readout
 from termtetris.catalog.themes import load_theme
-from termtetris.ui.views.layout import Box
-from termtetris.ui.views.panels import PanelBuilder
+from termtetris.ui.views.panels.figures import large_figure
+from termtetris.ui.views.panels.readouts import filled_in, main_readouts
+from termtetris.ui.views.panels.seat import seat_figures
 from termtetris.ui.views.summary import summary
+from termtetris.ui.widgets.big_text import big_text
 from termtetris.ui.widgets.look import Look
 from tests.support.desk import Desk
-from tests.support.games import game_of, setup_of, until_piece
+from tests.support.games import game_of, setup_of
+from tests.support.pictures import big_size
 from tests.support.repaint import assert_as_repainted
 from tests.ui.game.test_matches import STILL, started
 
@@ -69,31 +72,54 @@ def test_a_match_looks_the_same_under_other_labels(monkeypatch, sets, time):
 
 
 def test_a_readout_without_a_key_stands_in_for_the_built_in_one_with_its_label():
-    figures = PanelBuilder(LOOK).figures(game_of("sprint"), [Readout("Lines", "many")], "Tab")
+    figures = main_readouts(game_of("sprint"), [Readout("Lines", "many")])
     assert [figure.value for figure in figures] == ["0:00.0", "many"]
 
 
-@pytest.mark.parametrize(("compact", "value"), [(False, "/ to fire"), (True, "press / to fire")])
-def test_the_action_key_and_glyphs_are_filled_in_for_both_kinds_of_panel(compact, value):
+def test_the_action_key_and_glyphs_are_filled_in_for_both_kinds_of_panel(monkeypatch):
     readout = Readout("{bomb}", "{action} to fire", order=1)
-    figure = PanelBuilder(LOOK, compact=compact).figures(game_of(), [readout], "/")[0]
-    assert (figure.label, figure.value) == (LOOK.glyphs.bomb, value)
+    monkeypatch.setattr(Game, "readouts", lambda game: [readout])
+    [solo] = filled_in(LOOK, [readout], "/")
+    seat = seat_figures(LOOK, game_of(), "/")[0]
+    assert (solo.label, solo.value) == (LOOK.glyphs.bomb, "/ to fire")
+    assert (seat.label, seat.value) == (LOOK.glyphs.bomb, "press / to fire")
 
 
-@pytest.mark.parametrize(("height", "clock_line"), [(21, 6), (6, 4), (4, None)])
-def test_the_panel_says_which_line_is_the_clock_even_if_another_figure_looks_the_same(height, clock_line):
-    game = game_of()
-    until_piece(game)
-    builder = PanelBuilder(LOOK)
-    figures = builder.figures(game, [Readout("Time", "0:00.0", order=1)], "Tab")
-    panel = builder.left_panel(Box(0, 0, 24, height), [], figures, (), ())
-    assert panel.clock_line == clock_line
-    if clock_line is not None:
-        assert panel.lines[clock_line] == [builder.clock_span(game)]
+@pytest.mark.parametrize("size", [(80, 23), (50, 23), (180, 50)])
+def test_the_clock_ticks_in_tenths_and_a_figure_that_looks_the_same_does_not(monkeypatch, size):
+    monkeypatch.setattr(Game, "readouts", lambda game: [Readout("Lap", "0:00.0", key="lap"), Readout("Score", "5")])
+    desk = Desk(size=size, unicode=False).play(setup_of("master"))
+    desk.until_piece()
+    desk.wait(0.55)
+    assert sorted(re.findall(r"0:00\.\d", desk.text())) == ["0:00.0", "0:00.5"]
+    assert_as_repainted(desk)
+
+
+@pytest.mark.parametrize(
+    ("value", "large", "beside_label"),
+    [
+        ("40", "40", ""),
+        ("12,345", "12,345", ""),
+        ("123,456", "123456", ""),
+        ("1,234,567", "1234K", "1,234,567"),
+        ("none", "-", ""),
+    ],
+)
+def test_a_long_figure_is_shortened_and_then_stands_whole_beside_its_label(value, large, beside_label):
+    label, *lines, _ = large_figure(LOOK, Readout("Score", value), 24, 2, "", "cyan")
+    assert "".join(text for text, _ in label) == f"SCORE {beside_label}".strip()
+    assert lines in [big_text(LOOK, large, across, tall=2) for across in (1, 2)]
+
+
+@pytest.mark.parametrize(("mode", "label", "value"), [("sprint", "LINES LEFT", "40"), ("master", "GRADE", "9")])
+@pytest.mark.parametrize(("window", "size"), [((80, 23), 2), ((120, 35), 3), ((180, 50), 4)])
+def test_the_mode_chooses_the_big_figure_and_it_grows_with_the_window(mode, label, value, window, size):
+    desk = Desk(size=window).play(setup_of(mode))
+    assert (label in desk.text(), big_size(desk, value)) == (True, size)
 
 
 def test_with_the_time_hidden_a_figure_that_looks_like_the_clock_does_not_tick(monkeypatch):
-    monkeypatch.setattr(Game, "readouts", lambda game: [Readout("Lap", "0:00.0")])
+    monkeypatch.setattr(Game, "readouts", lambda game: [Readout("Lap", "0:00.0"), Readout("Score", "5")])
     desk = Desk().play(setup_of("master", {"game.hidden_time": True}))
     desk.until_piece()
     desk.wait(0.5)

@@ -23,7 +23,8 @@ def picture(*queues, size=(80, 23), unicode=True, sets=None):
     for names in queues:
         game.set_queue([game.dealer.piece(name, game.rules) for name in names])
         view.paint(game)
-    return [line.strip() for line in canvas.text().split("\n") if line.strip()]
+    assert canvas.text().count("NEXT") == 1
+    return [line.strip() for line in canvas.text().replace("NEXT", "").split("\n") if line.strip()]
 
 
 @pytest.mark.parametrize(

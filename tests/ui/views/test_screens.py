@@ -7,6 +7,7 @@ import pytest
 from termtetris.terminal.events import Notice
 from tests.support.desk import Desk
 from tests.support.games import clear, left_edge, reach, setup_of
+from tests.support.pictures import big_size
 from tests.support.program import columns_of, rows_of, well_cells
 
 
@@ -18,22 +19,23 @@ def playing(sets=None, *, desk=None, **fields):
 
 def test_play_fits_80_by_23():
     desk = Desk().play(setup_of(pieces="TIO"))
-    assert "READY" in desk.text()
+    assert desk.shows("READY")
     desk.until_piece()
     text = desk.text()
     assert well_cells(text) == {(3, 19), (4, 19), (5, 19), (4, 18)}
     assert well_cells(text, ["░░"]) == {(3, 1), (4, 1), (5, 1), (4, 0)}
-    for words in (
-        "MASTER  Classic",
-        "GRADE",
-        "0 / 100",
-        "HOLD",
-        "0:52.0 at 70",
-        "500 by 7:00",
-        "input: key repeat",
-        "S D",
-    ):
+    for words in ("MASTER Classic", "GRADE", "/100", "HOLD", "NEXT", "0:52.0 at 70", "500 by 7:00", "S D"):
         assert words in text
+    assert big_size(desk, "9") == 2
+
+
+def test_diagnostics_wait_behind_a_key():
+    desk = playing()
+    assert ("Input" in desk.text(), "Speed" in desk.text()) == (False, False)
+    desk.tap("i")
+    assert ("Input key repeat" in desk.text(), "Speed 0.02G" in desk.text()) == (True, True)
+    desk.tap("i")
+    assert "Input" not in desk.text()
 
 
 def test_the_ghost_ends_at_level_100_and_a_mode_without_hold_has_no_box():
@@ -56,8 +58,9 @@ def test_pause_hides_the_well_and_the_queue_and_resumes_after_a_count_with_keys_
     game = desk.game
     frame = game.frame
     desk.tap("p", gap=5)
-    assert "PAUSED" in desk.text()
-    assert not set("█░") & set(desk.text())
+    assert desk.shows("PAUSED")
+    assert not well_cells(desk.text(), ["██", "░░"])
+    assert "█" not in "".join(desk.text().split("\n")[:2])
     assert desk.scene.wake_at() is None
     desk.tap("p", gap=0.9)
     assert game.frame == frame
@@ -70,7 +73,7 @@ def test_pause_hides_the_well_and_the_queue_and_resumes_after_a_count_with_keys_
 def test_looking_away_pauses(notice):
     desk = playing()
     desk.turn(notice)
-    assert "PAUSED" in desk.text()
+    assert desk.shows("PAUSED")
 
 
 def test_a_short_stall_is_caught_up_a_longer_one_is_noted_and_a_long_one_pauses():
@@ -80,7 +83,7 @@ def test_a_short_stall_is_caught_up_a_longer_one_is_noted_and_a_long_one_pauses(
         desk.scene.wake_at()
         desk.now += frames / 60
         desk.turn()
-        assert (desk.scene.run.lost_frames, "PAUSED" in desk.text()) == (lost, paused)
+        assert (desk.scene.run.lost_frames, desk.shows("PAUSED")) == (lost, paused)
 
 
 @pytest.mark.parametrize("key", ["q", "r"])
@@ -109,7 +112,7 @@ def test_help_fits_and_shows_the_real_keys():
     assert all(term in text for term in ("DAS", "IRS", "ARE", "20G", "Torikan", "doctor"))
     assert "↓ more" not in desk.text()
     desk.tap("escape")
-    assert "PAUSED" in desk.text()
+    assert desk.shows("PAUSED")
 
 
 def test_results_say_how_it_ended_and_ignore_hammering():
@@ -123,7 +126,7 @@ def test_results_say_how_it_ended_and_ignore_hammering():
     assert "REGRET" in text
     desk.wait(0.5)
     desk.tap("r")
-    assert "READY" in desk.text()
+    assert desk.shows("READY")
 
 
 @pytest.mark.slow
@@ -149,7 +152,7 @@ def test_the_roll_hides_the_stack_and_the_end_shows_it(cools, seen_until):
 def test_a_small_window_drops_panels_then_halves_the_cells_then_pauses():
     desk = playing()
     desk.resize(50, 23)
-    assert ("GRADE" in desk.text(), "SECTION" in desk.text(), len(well_cells(desk.text()))) == (True, False, 4)
+    assert ("GRADE" in desk.text(), "MASTER" in desk.text(), len(well_cells(desk.text()))) == (True, False, 4)
     desk.resize(31, 23)
     assert "GRADE" not in desk.text()
     assert "0/100" in desk.text()
@@ -159,7 +162,7 @@ def test_a_small_window_drops_panels_then_halves_the_cells_then_pauses():
     assert "It needs 21 x 12" in " ".join(desk.text().split())
     desk.tap("p", gap=2)
     desk.resize(120, 50)
-    assert "PAUSED" in desk.text()
+    assert desk.shows("PAUSED")
     assert "▝" + "▀" * 40 + "▘" in desk.text()
 
 

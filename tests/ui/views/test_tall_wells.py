@@ -46,7 +46,7 @@ def test_the_pit_is_dotted_and_its_floor_rises_while_the_stack_above_stays():
     rock = "│" + "╱" * 20 + "│"
     assert (well(desk)[14], well(desk)[16] == rock, well(desk)[17]) == (dotted, False, rock)
     desk.until(lambda: desk.game.overlays.pit_rows == 2)
-    assert (well(desk)[14], well(desk)[16]) == (dotted, rock)
+    assert (well(desk)[14][1:-1], well(desk)[16]) == (dotted[1:-1], rock)
 
 
 @pytest.mark.parametrize("unicode", [True, False])

@@ -24,6 +24,7 @@ _LEAST_TEXT = 23  # A panel that is wider than this keeps a column free at the w
 _WIDEST_TEXT = 36
 _LINES_PER_SECTION = 4  # The panel shows one section for so many of its lines.
 _LEAST_SECTIONS = 2
+_LEAST_CARD_LINES = 8  # The key hints make way for this much of the goal card.
 _ROOM_FOR_LARGER_CLOCK = (44, 36)  # columns and lines
 
 
@@ -92,12 +93,14 @@ class RightPanel:
             ("tips", []),
         ]
         if notes.card:  # The card says what matters at the start.
-            savings += [("best", []), ("asides", [])]
+            savings.append(("best", []))
         for name, shorter in savings:
             if len(_spaced(parts)) > room:
                 parts[name] = shorter
         lines = _spaced(parts)
         if len(lines) > room:
+            excess = sum(map(len, parts.values())) - room
+            parts["card"] = parts["card"][: max(len(parts["card"]) - excess, _LEAST_CARD_LINES)]
             lines = [line for part in parts.values() for line in part]
         return _with_footer(lines, notes.hints, self._box.height)
 
