@@ -9,26 +9,31 @@ from termtetris.storage.fumen.codec import encode, escape
 from termtetris.storage.fumen.game import has_guideline_colors
 from termtetris.storage.fumen.page import FumenPage, trimmed, without_full
 from termtetris.storage.puzzles import Puzzle
-from termtetris.terminal.canvas import BOLD, PLAIN, REVERSE, Span, Style
+from termtetris.terminal.canvas import BOLD, PLAIN, REVERSE, Style
 from termtetris.terminal.events import Key
+from termtetris.terminal.palette import blend
 from termtetris.ui.app import App, is_press
 from termtetris.ui.editor.fumen_export import show_code
 from termtetris.ui.editor.puzzle_maker import PuzzleMaker
 from termtetris.ui.editor.wells import (
-    CELL_WIDTH,
+    BOARD_PAGE_HEIGHT,
+    BOARD_PAGE_WIDTH,
     EMPTY_CELL,
     JEWEL,
-    WALLS_WIDTH,
-    cell_span,
-    comment_lines,
+    board_scale,
+    cell_tile,
     panel_width,
-    walled,
     with_panel,
 )
+from termtetris.ui.pages.boards import WALLS_WIDTH, well_lines
 from termtetris.ui.pages.forms import Prompt, cycled
 from termtetris.ui.pages.page import Page, is_typing
+from termtetris.ui.pages.parts import card, key_table, page_title, wrap_at_most
+from termtetris.ui.widgets.colors import BLACK, DEFAULT_COLOR, WHITE
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.rows import heading
+from termtetris.ui.widgets.tiles import Tile
 
 _BRUSH_NAMES = {"G": "grey", JEWEL: "jewel"}  # Any other brush goes by the letter of its piece.
 _CURSOR_MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
@@ -47,18 +52,18 @@ _BOARD_KEYS = (
     ("M", "comment"),
     ("E", "export as fumen"),
 )
-_KEY_LIST_WIDTH = 37  # A narrower panel leaves out the list of keys.
+_FULL_PANEL_WIDTH = 42  # A narrower panel leaves out the row of brushes and the list of keys.
 
 
 class _Keys(Page):
     """The list of the editor's keys on a page of its own, since a narrow window has no room for it beside the well."""
 
-    def __init__(self, app: App, lines: list[Line]) -> None:
+    def __init__(self, app: App, keys: list[tuple[str, str]]) -> None:
         super().__init__(app)
-        self._lines = lines
+        self._keys = keys
 
     def lines(self, width: int, height: int) -> list[Line]:
-        return self._lines
+        return [*page_title(self.app.look, "Editor keys", width, height), *key_table(self._keys, width)]
 
 
 class PageEditor(Page):
@@ -67,6 +72,9 @@ class PageEditor(Page):
     On Enter the editor closes, and only then calls `done` with the edited page and the time.
     """
 
+    max_width = BOARD_PAGE_WIDTH
+    usual_height = BOARD_PAGE_HEIGHT
+    max_height = BOARD_PAGE_HEIGHT
     note = ""  # A remark to show in the panel.
     brushes = "GILOZTJS"  # The letters that can be painted, in the order of their number keys.
     extra_keys: tuple[tuple[str, str], ...] = ()  # A subclass's additions to the list of keys.
@@ -183,51 +191,66 @@ class PageEditor(Page):
 
     def lines(self, width: int, height: int) -> list[Line]:
         """Draw as much of the well as fits. Where that is not all of it, the view follows the cursor."""
-        visible_columns = min(max((width - WALLS_WIDTH) // CELL_WIDTH, 1), self._width)
-        visible_rows = min(max(height - 1, 1), self._height)  # The floor takes one line.
-        left = max(self._x - visible_columns + 1, 0)
-        bottom = max(self._y - visible_rows + 1, 0)
-        cells = []
-        for y in reversed(range(bottom, bottom + visible_rows)):
-            cells.append([self._cell(x, y) for x in range(left, left + visible_columns)])
-        well = walled(self.app.look, cells, floor=bottom == 0)
-        return with_panel(well, self._panel(panel_width(width, visible_columns)))[:height]
+        look = self.app.look
+        scale = board_scale(self._width, width, height)
+        columns = min(max((width - WALLS_WIDTH) // scale.columns, 1), self._width)
+        rows = min(max(scale.rows_in(height - 1), 1), self._height)  # The floor takes one line.
+        left = max(self._x - columns + 1, 0)
+        bottom = max(self._y - rows + 1, 0)
+        tiles = {(x, y): self._tile(left + x, bottom + y) for y in range(rows) for x in range(columns)}
+        tiles[self._x - left, self._y - bottom] = self._cursor_tile()
+        well = well_lines(look, tiles, (columns, rows), scale, floor=bottom == 0)
+        return with_panel(well, self._panel(panel_width(width, columns, scale), height), width, height)[:height]
 
-    def _cell(self, x: int, y: int) -> Span:
-        """Draw one cell. The page's piece, which cannot be edited, shows as a ghost."""
+    def _tile(self, x: int, y: int) -> Tile:
+        """Return the tile of one cell. The page's piece, which cannot be edited, shows as a ghost."""
         letter = self._rows[y][x]
         piece = self._page.piece
         if letter == EMPTY_CELL and piece and (x, y) in piece.cells:
-            glyph, style = cell_span(self.app.look, self._palette, piece.name, "ghost")
-        else:
-            glyph, style = cell_span(self.app.look, self._palette, letter)
+            return cell_tile(self.app.look, self._palette, piece.name, "ghost")
+        return cell_tile(self.app.look, self._palette, letter)
 
-        has_cursor = (x, y) == (self._x, self._y)
-        if not has_cursor:
-            return glyph, style
-        if letter == EMPTY_CELL:
-            return "_>", Style(attributes=BOLD)
-        return f"{letter}>", Style(fg=style.fg, attributes=BOLD | REVERSE)
+    def _cursor_tile(self) -> Tile:
+        """Return the cell under the cursor, with brackets on a paler colour. Without shades it shows its letter."""
+        look = self.app.look
+        letter = self._rows[self._y][self._x]
+        ink = self._tile(self._x, self._y).ink
+        if not look.colors.has_palette:
+            glyph = "_>" if letter == EMPTY_CELL else f"{letter}>"
+            return Tile(glyph, Style(attributes=BOLD | REVERSE), None)
+        style = Style(BLACK, WHITE if ink is None or ink == DEFAULT_COLOR else blend(ink, WHITE, 0.4), BOLD)
+        upper, lower = ("┏━━┓", "┗━━┛") if look.unicode else ("+--+", "+--+")
+        return Tile("[]", style, None, large=(((upper, style),), ((lower, style),)))
 
-    def _key_list(self) -> list[Line]:
+    def _key_list(self) -> list[tuple[str, str]]:
         keys = list(_PAINTING_KEYS)
         if JEWEL in self.brushes:
             keys.append(("9", "jewel"))
-        keys += [*_BOARD_KEYS, *self.extra_keys]
-        return [[(f"{key:10}", STRONG), (meaning, LABEL)] for key, meaning in keys]
+        return [*keys, *_BOARD_KEYS, *self.extra_keys]
 
-    def _panel(self, width: int) -> list[Line]:
-        swatch = cell_span(self.app.look, self._palette, self._brush, "piece")
-        brush_name = _BRUSH_NAMES.get(self._brush, self._brush)
-        lines: list[Line] = [
-            [("BOARD EDITOR", STRONG)],
-            [swatch, (f" {brush_name}", PLAIN)],
-            [(f"column {self._x + 1}, row {self._y + 1}", LABEL)],
-            [],
-        ]
-        if width >= _KEY_LIST_WIDTH:
-            lines += [*self._key_list(), []]
-        return [*lines, *wrap(self.note, width, LABEL), *comment_lines(self._page.comment, width)]
+    def _swatches(self) -> list[Line]:
+        """Return the brushes in a row, and under each its number. That of the brush in use is between brackets."""
+        look = self.app.look
+        swatches: Line = []
+        numbers: Line = []
+        for number, brush in enumerate(self.brushes, 1):
+            tile = cell_tile(look, self._palette, brush)
+            swatches += [(" ", PLAIN), (tile.glyph, tile.style), (" ", PLAIN)]
+            numbers.append((f"[{number}] ", look.accent) if brush == self._brush else (f" {number}  ", LABEL))
+        return [swatches, numbers]
+
+    def _panel(self, width: int, height: int) -> list[Line]:
+        look = self.app.look
+        brush = f"Brush: {_BRUSH_NAMES.get(self._brush, self._brush)}"
+        place = f"column {self._x + 1}, row {self._y + 1}"
+        if width < _FULL_PANEL_WIDTH:
+            lines = [*wrap("BOARD EDITOR", width, look.accent), *wrap(brush, width), *wrap(place, width, LABEL)]
+        else:
+            lines = heading(look, "Board editor", place, width)
+            lines += card(look, [(brush, STRONG)], self._swatches(), width)
+            lines += [[], *key_table(self._key_list(), width)]
+        lines += wrap(self.note, width, look.accent)
+        return lines + wrap_at_most(self._page.comment, width, height - len(lines))
 
 
 def _with_cell(row: str, x: int, letter: str) -> str:

@@ -2,24 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from termtetris.engine.pieces import Point
 from termtetris.storage.fumen.codec import decode, encode
 from termtetris.storage.fumen.page import EMPTY, HEIGHT, WIDTH, FumenPage, queue_of, with_edit, without_full
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
 from termtetris.ui.editor.board import PageEditor
 from termtetris.ui.editor.fumen_export import show_code
-from termtetris.ui.editor.wells import cell_span, comment_lines, panel_width, walled, with_panel
+from termtetris.ui.editor.wells import (
+    BOARD_PAGE_HEIGHT,
+    BOARD_PAGE_WIDTH,
+    USUAL_ROWS,
+    board_scale,
+    cell_tile,
+    panel_width,
+    with_panel,
+)
+from termtetris.ui.pages.boards import well_lines
 from termtetris.ui.pages.page import Page, is_typing
+from termtetris.ui.pages.parts import CARD_MARGIN, card
+from termtetris.ui.views.layout import Scale
 from termtetris.ui.widgets.lines import Line, wrap
-from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.look import LABEL
+from termtetris.ui.widgets.tiles import Tile
 
 _GUIDELINE_COLORS = {"I": "cyan", "L": "orange", "O": "yellow", "Z": "red", "T": "magenta", "J": "blue", "S": "green"}
 _CLASSIC_COLORS = _GUIDELINE_COLORS | {"I": "red", "Z": "green", "T": "cyan", "S": "magenta"}
 # How many pages each key turns. Home and End turn so many that they stop at the first and the last.
 _PAGE_STEPS = {"left": -1, "right": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
-_USUAL_ROWS = 20
 _NARROWEST_PANEL = 16  # With less room than this, the panel goes under the well.
 _LONGEST_QUEUE = 14  # How many of the coming pieces the panel lists.
 
@@ -30,6 +42,10 @@ class FumenViewer(Page):
     `play` is called with the page's rows, the pieces to deal (which may be none) and the time. This scene stays open
     under the game.
     """
+
+    max_width = BOARD_PAGE_WIDTH
+    usual_height = BOARD_PAGE_HEIGHT
+    max_height = BOARD_PAGE_HEIGHT
 
     def __init__(self, app: App, code: str, play: Callable[[tuple[str, ...], str, float], None]) -> None:
         super().__init__(app)
@@ -77,41 +93,49 @@ class FumenViewer(Page):
         self.pages = with_edit(self.pages, self.index, page)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        room_beside_well = panel_width(width, WIDTH)
+        scale = board_scale(WIDTH, width, height)
+        room_beside_well = panel_width(width, WIDTH, scale)
         if room_beside_well >= _NARROWEST_PANEL:
-            well = self._well(fewest_rows=min(height - 1, _USUAL_ROWS))  # The floor takes one line.
-            return with_panel(well, self._panel(room_beside_well))
+            rows = min(scale.rows_in(height - 1), USUAL_ROWS)  # The floor takes one line.
+            return with_panel(self._well(scale, fewest_rows=rows), self._panel(room_beside_well), width, height)
         title, *rest_of_panel = self._panel(width)
-        return [title, *self._well(fewest_rows=1), *rest_of_panel]
+        return [title, *self._well(scale, fewest_rows=1), *rest_of_panel]
 
-    def _well(self, fewest_rows: int) -> list[Line]:
+    def _well(self, scale: Scale, fewest_rows: int) -> list[Line]:
         """Draw the page, with as many rows as its stack and its piece need. A garbage row goes under the floor."""
         look = self.app.look
         page = self._page
         under_floor = []
         if page.garbage != EMPTY:
-            under_floor.append(self._row_cells(page.garbage))
+            under_floor = well_lines(look, self._tiles([page.garbage]), (WIDTH, 1), scale, floor=False)
+            fewest_rows -= 1
 
-        row_count = max(fewest_rows - len(under_floor), len(page.rows), 1)
+        tiles = self._tiles(page.rows)
         if page.piece:
-            highest_y = max(y for _, y in page.piece.cells)
-            row_count = max(row_count, highest_y + 1)
-        empty_rows = [EMPTY] * (row_count - len(page.rows))
-        cells = [self._row_cells(row) for row in [*empty_rows, *page.rows]]
+            tiles |= dict.fromkeys(page.piece.cells, cell_tile(look, self._palette, page.piece.name, "piece"))
+        rows = max([1, fewest_rows, *(y + 1 for _, y in tiles)])
+        return well_lines(look, tiles, (WIDTH, rows), scale) + under_floor
 
-        if page.piece:
-            for x, y in page.piece.cells:  # The rows come top first, but y counts from the floor.
-                cells[row_count - 1 - y][x] = cell_span(look, self._palette, page.piece.name, "piece")
-        return walled(look, cells) + walled(look, under_floor, floor=False)
-
-    def _row_cells(self, row: str) -> Line:
-        return [cell_span(self.app.look, self._palette, letter) for letter in row]
+    def _tiles(self, rows: Sequence[str]) -> dict[Point, Tile]:
+        """Return the tiles of some rows. The rows come top first, but y counts from the floor."""
+        tiles = {}
+        for y, row in enumerate(reversed(rows)):
+            for x, letter in enumerate(row):
+                tiles[x, y] = cell_tile(self.app.look, self._palette, letter)
+        return tiles
 
     def _panel(self, width: int) -> list[Line]:
-        lines: list[Line] = [[(f"PAGE {self.index + 1} of {len(self.pages)}", STRONG)]]
+        """Return the page's number over a meter of the way through the fumen, its facts, and its comment."""
+        look = self.app.look
+        number = self.index + 1
+        lines: list[Line] = [[(f"PAGE {number} of {len(self.pages)}", look.accent)]]
+        lines.append(look.meter(number / len(self.pages), width))
         for fact in self._facts():
-            lines += wrap(fact, width, LABEL)
-        return [*lines, [], *comment_lines(self._page.comment, width)]
+            lines += wrap(fact, width)
+        comment = wrap(self._page.comment, width - 2 * CARD_MARGIN)
+        if comment:
+            lines += [[], *card(look, [("COMMENT", LABEL)], comment, width)]
+        return lines
 
     def _facts(self) -> list[str]:
         """Say what the well does not show: what happens on the way to the next page, and which pieces come."""

@@ -5,8 +5,9 @@ from __future__ import annotations
 from termtetris.terminal.canvas import PLAIN
 from termtetris.ui.app import App
 from termtetris.ui.pages.page import Page
+from termtetris.ui.pages.parts import page_title
 from termtetris.ui.widgets.lines import Line, wrap
-from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.look import LABEL
 
 
 def show_code(app: App, code: str) -> None:
@@ -24,7 +25,8 @@ class _Code(Page):
         self._code = code
 
     def lines(self, width: int, height: int) -> list[Line]:
-        lines: list[Line] = [[("FUMEN CODE", STRONG)], *wrap("It is also printed when you leave.", width, LABEL), []]
+        lines = page_title(self.app.look, "Fumen code", width, height)
+        lines += [*wrap("It is also printed when you leave.", width, LABEL), []]
         for start in range(0, len(self._code), max(width, 1)):
             lines.append([(self._code[start : start + width], PLAIN)])
         return lines

@@ -10,14 +10,14 @@ from termtetris.params import FLAG, Choice, Kind, Number
 from termtetris.storage.puzzles import GOALS, GRAVITIES, Puzzle
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
-from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
+from termtetris.ui.pages.form_rows import FormRow
+from termtetris.ui.pages.forms import Form, Prompt, cycled, value_row
 
 
 class PuzzleMaker(Form):
     """Edits `puzzle`, and lets the player try it and save it as a mode."""
 
     title = "Make a puzzle"
-    label_width = 12
 
     def __init__(self, app: App, puzzle: Puzzle) -> None:
         super().__init__(app)

@@ -3,58 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
 
-from termtetris.terminal.canvas import PLAIN, Span, width_of
-from termtetris.text import printable
-from termtetris.ui.widgets.lines import Line, wrap
+from termtetris.terminal.canvas import PLAIN
+from termtetris.ui.pages.boards import WALLS_WIDTH
+from termtetris.ui.pages.parts import padded, side_by_side
+from termtetris.ui.views.layout import DOUBLE, NORMAL, Scale
+from termtetris.ui.widgets.lines import Line, line_width
 from termtetris.ui.widgets.look import Look
+from termtetris.ui.widgets.tiles import Tile
 
 EMPTY_CELL = "."
 JEWEL = "*"
-CELL_WIDTH = 2
-WALLS_WIDTH = 2
-_PANEL_GAP = "  "
+USUAL_ROWS = 20
+# The size of a page with a board on it, which has room for large cells.
+BOARD_PAGE_WIDTH = 96
+BOARD_PAGE_HEIGHT = 52
+_PANEL_GAP = 2
+_WIDEST_PANEL = 52
+_LEAST_PANEL_BESIDE_LARGE_CELLS = 44
 
 
-def cell_span(look: Look, palette: Mapping[str, str], letter: str, role: str = "stack") -> Span:
-    """Draw one cell. `palette` gives the colour of each letter, and `role` is "stack", "piece" or "ghost"."""
+def cell_tile(look: Look, palette: Mapping[str, str], letter: str, role: str = "stack") -> Tile:
+    """Return one cell's tile. `palette` gives the colour of each letter, and `role` is "stack", "piece" or "ghost"."""
     if letter == EMPTY_CELL:
-        tile = look.empty
-    elif letter == JEWEL:
-        tile = look.tile(role, "white", "jewel")
-    else:
-        tile = look.tile(role, palette.get(letter, "gray"))
-    return tile.glyph, tile.style
+        return look.empty
+    if letter == JEWEL:
+        return look.tile(role, "white", "jewel")
+    return look.tile(role, palette.get(letter, "gray"))
 
 
-def walled(look: Look, rows: Sequence[Line], *, floor: bool = True) -> list[Line]:
-    """Put the walls and the floor of a well around rows of cells, which come top row first."""
-    border = look.border_glyphs
-    lines: list[Line] = [[(border.left_side, look.border), *row, (border.right_side, look.border)] for row in rows]
-    if floor:
-        inner_width = CELL_WIDTH * len(rows[0])
-        lines.append([(border.left_corner + border.floor * inner_width + border.right_corner, look.border)])
-    return lines
+def board_scale(columns: int, width: int, height: int) -> Scale:
+    """Return the scale for a board on a page of this size. Cells are large if the usual rows and the panel then fit."""
+    has_room_for_panel = panel_width(width, columns, DOUBLE) >= _LEAST_PANEL_BESIDE_LARGE_CELLS
+    return DOUBLE if has_room_for_panel and height > DOUBLE.lines_for(USUAL_ROWS) else NORMAL
 
 
-def panel_width(page_width: int, well_columns: int) -> int:
-    """Return the width that is left for a panel beside a well of this many cells across."""
-    return page_width - CELL_WIDTH * well_columns - WALLS_WIDTH - len(_PANEL_GAP)
+def panel_width(page_width: int, columns: int, scale: Scale) -> int:
+    """Return the width of the panel beside a well of this many cells across."""
+    return min(page_width - scale.columns * columns - WALLS_WIDTH - _PANEL_GAP, _WIDEST_PANEL)
 
 
-def with_panel(well: Sequence[Line], panel: Sequence[Line]) -> list[Line]:
-    """Put a panel to the right of a well. It goes there even in a narrow window, so that the well stays in sight."""
-    well_width = sum(len(text) for text, _ in well[0])
-    blank: Line = [(" " * well_width, PLAIN)]
-    lines = []
-    for well_line, panel_line in zip_longest(well, panel):
-        lines.append([*(well_line or blank), (_PANEL_GAP, PLAIN), *(panel_line or [])])
-    return lines
-
-
-def comment_lines(comment: str, width: int) -> list[Line]:
-    """Wrap a page's comment. `wrap` counts characters, so a text with wide ones gets half as many to a line."""
-    text = printable(comment)
-    has_wide_characters = any(width_of(char) > 1 for char in set(text))
-    return wrap(text, width // 2 if has_wide_characters else width)
+def with_panel(well: Sequence[Line], panel: Sequence[Line], width: int, height: int) -> list[Line]:
+    """Put a panel to the right of a well, even in a narrow window. On a large page, the two stand in the middle."""
+    panel_x = line_width(well[0]) + _PANEL_GAP
+    margin = " " * ((width - panel_x - _WIDEST_PANEL) // 2)
+    lines = [[(margin, PLAIN), *line] for line in side_by_side(well, panel, panel_x)]
+    return padded([], (height - len(lines)) // 2) + lines

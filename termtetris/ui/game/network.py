@@ -16,6 +16,9 @@ from termtetris.ui.game.match import SeatFooter, record_match
 from termtetris.ui.game.scene import GameHost, GameScene
 from termtetris.ui.game.seating import AGAINST_PEOPLE, key_help, ranked_apart
 from termtetris.ui.pages.page import Page
+from termtetris.ui.pages.parts import CARD_MARGIN, card, page_title
+from termtetris.ui.pages.seats import SeatCards
+from termtetris.ui.pages.values import ranking_summary
 from termtetris.ui.views.match import MatchView, SeatNotes
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
@@ -27,6 +30,10 @@ _ALL_ADDRESSES = ("0.0.0.0", "::")
 
 class Waiting(Page):
     """The page on which the two sides meet. It lies under each match and its results, and holds the link open."""
+
+    max_width = 112
+    usual_height = 36
+    max_height = usual_height
 
     def __init__(self, app: App, title: str, way_in: Host | Meeting, now: float) -> None:
         super().__init__(app)
@@ -65,36 +72,45 @@ class Waiting(Page):
 
     def lines(self, width: int, height: int) -> list[Line]:
         peer = self.peer
-        lines: list[Line] = [[(self._title.upper(), STRONG)], []]
+        lines = page_title(self.app.look, self._title, width, height, "Over the network")
         if peer.lost:
             lines += wrap(f"{peer.lost}.", width, self.app.look.tone("bad"))
         if peer.session:
-            lines += self._about_match(peer.session, width)
+            lines += self._about_match(peer.session, width, height - len(lines))
         elif peer.host:
             lines += self._how_to_join(peer.host, width)
+        else:
+            lines += [[], *wrap("Waiting for the host.", width, LABEL)]
         return lines
 
-    def _about_match(self, session: Session, width: int) -> list[Line]:
-        """Return the lines that say who is ready, and with which rules and keys."""
+    def _about_match(self, session: Session, width: int, room: int) -> list[Line]:
+        """Return a card for each player, which says whether they are ready, and then the rules and the keys."""
         look = self.app.look
-        lines: list[Line] = []
-        for player, ready in sorted([(session.player, session.ready), (session.other, session.other_ready)]):
-            state = ("ready", look.tone("good")) if ready else ("has yet to press Enter", LABEL)
-            lines.append([(session.lineup.names[player], look.accent), ("  ", PLAIN), state])
-        lines.append([])
+        notes: list[Line] = [[]]
         if session.ranking:
-            lines += wrap(f"Not the standard rules: {session.ranking}", width)
+            notes += wrap(f"Not the standard rules: {ranking_summary(session.ranking)}", width)
         keys = ", ".join(key_help(self.app.keymap, make_game(session.lineup.setups[session.player])))
-        return lines + wrap(f"{keys}. A network match cannot be paused.", width, LABEL)
+        notes += wrap(f"{keys}. A network match cannot be paused.", width, LABEL)
+        readiness = sorted([(session.player, session.ready), (session.other, session.other_ready)])
+        cards = SeatCards(look, len(readiness), width, room - len(notes))
+        lines: list[Line] = []
+        for player, ready in readiness:
+            state = look.chip("ready", "green") if ready else (" has yet to press Enter", LABEL)
+            place = "You" if player == session.player else "At the other end"
+            name_and_state: Line = [(session.lineup.names[player], STRONG), (" ", PLAIN), state]
+            lines += cards.card(player, [name_and_state, [(place, LABEL)]])
+        return lines + notes
 
     def _how_to_join(self, host: Host, width: int) -> list[Line]:
         """Return the lines that tell a host what the guest has to run."""
+        look = self.app.look
         where = f"THIS-MACHINE:{host.address.port}" if host.address.host in _ALL_ADDRESSES else host.address
         command = f"termtetris versus --join {where}"
         if host.code:
             command += f" --code {host.code}"
-        lines: list[Line] = [[(f"Waiting for a guest on {host.address}, who runs:", PLAIN)], []]
-        lines += [*wrap(command, width, self.app.look.accent), []]
+        command_lines = wrap(command, width - 2 * CARD_MARGIN, look.accent)
+        lines: list[Line] = [[], *wrap(f"Waiting for a guest on {host.address}, who runs:", width), []]
+        lines += [*card(look, [("ON THE GUEST'S MACHINE", LABEL)], [[], *command_lines, []], width), []]
         lines += wrap(f"Join code: {host.code}" if host.code else "Only this machine can reach it.", width)
         if host.turned_away:
             lines += wrap(f"A caller {host.turned_away}, and was turned away.", width, LABEL)

@@ -11,14 +11,15 @@ from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.text import FPS, UserError, clock
 from termtetris.ui.app import App, is_press
+from termtetris.ui.game.replay_help import ViewerHelp
 from termtetris.ui.game.scene import GameHost, GameScene
-from termtetris.ui.pages.page import Page, is_typing
+from termtetris.ui.pages.page import is_typing
 from termtetris.ui.views.hints import hint_lines
 from termtetris.ui.views.match import MatchView, SeatNotes
 from termtetris.ui.views.solo import SoloNotes, SoloView
 from termtetris.ui.views.view import View
 from termtetris.ui.widgets.lines import Line
-from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
+from termtetris.ui.widgets.look import LABEL, SELECTED
 
 _SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
 _ALL_THE_WAY = 10**9  # more frames than any replay has
@@ -43,33 +44,6 @@ _LAMPS = {
 }
 _SHIFT_BUTTONS = {-1: buttons.LEFT, 0: 0, 1: buttons.RIGHT}
 _METER_WIDTH = 12
-
-
-class ViewerHelp(Page):
-    """The keys of the replay viewer."""
-
-    def __init__(self, app: App, *, solo: bool) -> None:
-        super().__init__(app)
-        self._solo = solo
-
-    def lines(self, width: int, height: int) -> list[Line]:
-        keys = {
-            "Space": "pause, play",
-            "Left Right": "5 seconds back, on",
-            "PgUp PgDn": "30 seconds back, on",
-            "Home End": "to the start, the end",
-            ", .": "a frame back, on",
-            "[ ]": "a piece back, on",
-            "Down Up - +": "slower, faster",
-        }
-        if self._solo:
-            keys["T"] = "take over from here, unranked"
-            keys["E"] = "review the game"
-        keys["Q Esc"] = "leave"
-        lines: list[Line] = [[("REPLAY KEYS", STRONG)], []]
-        for key, meaning in keys.items():
-            lines.append([(f"{key:<12}", PLAIN), (meaning, LABEL)])
-        return lines
 
 
 class Viewer(GameHost):

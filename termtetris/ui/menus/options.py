@@ -14,11 +14,15 @@ from termtetris.params import Choice
 from termtetris.storage.custom import save_mode
 from termtetris.text import UserError
 from termtetris.ui.app import App
-from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
+from termtetris.ui.pages.form_rows import FormRow
+from termtetris.ui.pages.forms import Form, Prompt, cycled, value_row
+from termtetris.ui.pages.parts import wrap_at_most
+from termtetris.ui.pages.values import ranking_summary
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL
 
 _ABBREVIATIONS = ("are", "arr", "das", "irs", "ihs")
+_MOST_NOTE_LINES = 3
 _SAVE_AS_MODE = "Save as a mode of your own"
 
 
@@ -30,8 +34,6 @@ def _label_for(key: str) -> str:
 
 class Options(Form):
     """Lets the player change how one mode is played. Each change is checked, and then stored in the settings."""
-
-    label_width = 30
 
     def __init__(self, app: App, mode: Mode) -> None:
         super().__init__(app)
@@ -47,9 +49,9 @@ class Options(Form):
         self._rows = self._make_rows()
 
     def note(self, width: int) -> list[Line]:
-        ranking = self._pick.ranking
+        ranking = ranking_summary(self._pick.ranking)
         text = f"Ranked apart: {ranking}" if ranking else "Ranked as the standard game."
-        return [[(text, LABEL)]]
+        return wrap_at_most(text, width, _MOST_NOTE_LINES, LABEL)
 
     def rows(self) -> list[FormRow]:
         return self._rows
@@ -84,13 +86,16 @@ class Options(Form):
             setup.system.get("summary", ""),
             nudge=self._next_rotation,
             reset=partial(self._store, ("rotation",), None),
+            changed=self.app.settings.get(*self._settings_path, "rotation") is not None,
         )
 
     def _option_row(self, name: str, value: str) -> FormRow:
         """Make the row for one of the named options that the mode's file offers."""
         kind = Choice(*self._mode.about.option[name])
         store = partial(self._set_key, f"option.{name}")
-        return value_row(self.app, _label_for(name), kind, f"{kind.allows.capitalize()}.", value, store)
+        changed = self.app.settings.get(*self._settings_path, "set", "option", name) is not None
+        doc = f"{kind.allows.capitalize()}."
+        return value_row(self.app, _label_for(name), kind, doc, value, store, changed=changed)
 
     def _knob_row(self, knob: Knob) -> FormRow:
         label = _label_for(knob.key.removeprefix("game."))
@@ -108,7 +113,7 @@ class Options(Form):
             summary = self.app.home.shown(error)
         is_on = name in self._saved_choices.modifiers
         value = "on" if is_on else "off"
-        return FormRow(name, value, summary, nudge=partial(self._toggle_modifier, name), changed=is_on)
+        return FormRow(name, value, summary, nudge=partial(self._toggle_modifier, name), changed=is_on, switch=is_on)
 
     # Changing the choices. A change is first tried with `pick`, which raises `UserError` if it makes no game.
 

@@ -1,1 +1,1 @@
-"""The two kinds of scene that every screen of text is built on: the page and the form."""
+"""The two kinds of scene that every screen of text is built on: the page and the form, with their parts."""

@@ -3,66 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from termtetris.catalog.patches import toml_value
 from termtetris.params import Choice, Curve, Flag, Gravity, Invalid, Kind, Number, OrOff
-from termtetris.terminal.canvas import PLAIN, width_of
+from termtetris.terminal.canvas import PLAIN, columns, width_of
 from termtetris.terminal.events import Key
 from termtetris.text import UserError
 from termtetris.ui.app import App, is_press
-from termtetris.ui.pages.page import STEPS, Page, first_visible, is_typing
-from termtetris.ui.widgets.lines import Line, wrap
-from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
+from termtetris.ui.pages.form_rows import FormRow, RowList
+from termtetris.ui.pages.page import STEPS, Page, is_typing
+from termtetris.ui.pages.parts import padded, page_title, shortened, side_by_side
+from termtetris.ui.pages.values import value_summary, value_text
+from termtetris.ui.widgets.lines import Line, line_width, on_card, wrap
+from termtetris.ui.widgets.look import SELECTED, STRONG
 
 T = TypeVar("T")
 
 # The gravities that the arrows step through, slowest first. Any other has to be typed.
 _GRAVITY_STEPS = ("1/60G", "1/30G", "1/10G", "1/6G", "1/4G", "1/3G", "1/2G", "1G", "2G", "3G", "5G", "20G")
-_USUAL_HELP_LINES = 3  # This many lines are kept free for help, so that the list stays still as the cursor moves.
+_WIDEST_METERED_RANGE = 100  # On the meter of a wider range, the usual values would all look like nothing.
+_USUAL_CARD_LINES = 4  # This many lines are kept for the help, so that the list stays still as the cursor moves.
+_CARD_LINES_BESIDE = 9  # the least height of the help where it stands beside the list
 _FEWEST_ROWS = 3  # A form gives up its help and its note before it shows fewer rows than this.
-_ELLIPSIS = "..."
+_HELP_BESIDE_WIDTH = 100  # From this width on, the help stands beside the list.
+_LEAST_LIST_WIDTH = 40  # A picture beside the list leaves it at least this many columns.
+_COLUMN_GAP = 3
+_MOST_FIELD_LINES = 6  # A prompt shows this many lines of a long text.
 _LONGEST_TEXT = 4000  # The most characters that a prompt takes.
-
-
-class FormRow(NamedTuple):
-    """One row of a form, with what the keys do to it. A row that has neither `nudge` nor `enter` is a heading."""
-
-    label: str
-    value: str = ""
-    help: str = ""
-    nudge: Callable[[int], None] | None = None  # Left calls it with -1, and Right with 1.
-    enter: Callable[[float], None] | None = None  # Enter calls it with the time. Without it, Enter acts as Right.
-    reset: Callable[[], None] | None = None  # Backspace calls it to bring back the default.
-    changed: bool = False  # A value that the player has set is highlighted.
-
-    @property
-    def is_heading(self) -> bool:
-        return not (self.nudge or self.enter)
-
-
-def value_text(value: Any) -> str:
-    """Return a value as the player would type it."""
-    if value is True:
-        return "on"
-    if value is False or value is None:
-        return "off"
-    if isinstance(value, list | tuple):
-        items = ", ".join(_nested_text(item) for item in value)
-        return f"[{items}]"
-    if isinstance(value, dict):
-        pairs = ", ".join(f"{key} = {_nested_text(item)}" for key, item in value.items())
-        return "{ " + pairs + " }"
-    return str(value)
-
-
-def _nested_text(value: Any) -> str:
-    """Return a value as it is typed inside a list or a table, where strings and flags have to be valid TOML."""
-    if isinstance(value, str):
-        return f'"{value}"'
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return value_text(value)
 
 
 def cycled(options: Sequence[T], current: T, step: int) -> T:
@@ -93,19 +61,31 @@ def _nudged(kind: Kind[Any], value: Any, step: int) -> Any:
     return None
 
 
+def _rows_per_frame(kind: Gravity, gravity: Any) -> float:
+    rows, frames = kind.parse(gravity)
+    return rows / frames
+
+
 def _next_gravity(kind: Gravity, value: Any, step: int) -> Any:
     """Return the next faster (`step` is 1) or slower (-1) of the usual gravities, or `value` if there is none."""
-
-    def rows_per_frame(gravity: Any) -> float:
-        rows, frames = kind.parse(gravity)
-        return rows / frames
-
-    current = rows_per_frame(value)
+    current = _rows_per_frame(kind, value)
     if step > 0:
-        faster = [gravity for gravity in _GRAVITY_STEPS if rows_per_frame(gravity) > current]
+        faster = [gravity for gravity in _GRAVITY_STEPS if _rows_per_frame(kind, gravity) > current]
         return faster[0] if faster else value
-    slower = [gravity for gravity in _GRAVITY_STEPS if rows_per_frame(gravity) < current]
+    slower = [gravity for gravity in _GRAVITY_STEPS if _rows_per_frame(kind, gravity) < current]
     return slower[-1] if slower else value
+
+
+def _fraction(kind: Kind[Any], value: Any) -> float | None:
+    """Return how far a value that the arrows can change is through its range, or None if a meter would say nothing."""
+    while isinstance(kind, Curve | OrOff):
+        kind = kind.item
+    if isinstance(kind, Number) and 0 < kind.high - kind.low <= _WIDEST_METERED_RANGE:
+        return (kind.parse(value) - kind.low) / (kind.high - kind.low)
+    if isinstance(kind, Gravity):
+        reached = [step for step in _GRAVITY_STEPS if _rows_per_frame(kind, step) <= _rows_per_frame(kind, value)]
+        return len(reached) / len(_GRAVITY_STEPS)
+    return None
 
 
 def value_row(
@@ -133,15 +113,19 @@ def value_row(
         else:
             app.push(Prompt(app, label, f"{doc} Use {kind.allows}.", value_text(value), accept))
 
-    can_nudge = _nudged(kind, value, 1) is not None
+    next_value = _nudged(kind, value, 1)
+    can_nudge = next_value is not None
     return FormRow(
         label,
-        value_text(value),
+        value_summary(kind, value),
         doc,
         nudge=nudge if can_nudge else None,
         enter=enter,
         reset=lambda: store(None),
         changed=changed,
+        switch=not next_value if isinstance(next_value, bool) else None,
+        choices=kind.choices if isinstance(kind, Choice) else (),
+        fraction=_fraction(kind, value) if can_nudge else None,
     )
 
 
@@ -149,7 +133,10 @@ class Form(Page):
     """A title, a list of rows with a cursor, and the help for the selected row. A subclass supplies `rows`."""
 
     title = ""
-    label_width = 22
+    subtitle = ""
+    max_width = 140
+    usual_height = 44
+    max_height = usual_height
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -161,6 +148,10 @@ class Form(Page):
 
     def note(self, width: int) -> list[Line]:
         """Return the lines to show between the title and the rows."""
+        return []
+
+    def picture(self, width: int, height: int) -> list[Line]:
+        """Return a picture of up to this size, to stand at the right of the rows."""
         return []
 
     def _selected_index(self, rows: list[FormRow]) -> int:
@@ -210,55 +201,38 @@ class Form(Page):
             self.press(key, now)
 
     def lines(self, width: int, height: int) -> list[Line]:
+        look = self.app.look
+        top = page_title(look, self.title, width, height, self.subtitle)
+        note = self.note(width)
+        if note:
+            top += [*note, []]
+        room = height - len(top)
+        if room <= _FEWEST_ROWS + _USUAL_CARD_LINES:
+            title: Line = [(shortened(self.title.upper(), width), look.accent)]
+            return [title, *self._row_list(width).lines(max(height - 1, 1))][:height]
+        picture = self.picture(width - _LEAST_LIST_WIDTH - _COLUMN_GAP, room)
+        if not picture:
+            return top + self._list_and_help(width, room)
+        picture_x = width - line_width(picture[0])
+        return top + side_by_side(self._list_and_help(picture_x - _COLUMN_GAP, room), picture, picture_x)
+
+    def _row_list(self, width: int) -> RowList:
         rows = self.rows()
-        selected = self._selected_index(rows)
-        title: Line = [(self.title.upper(), STRONG)]
-        heading = [title, *self.note(width), []]
-        room = height - len(heading) - 1  # One line is kept to say that there are more rows.
-        if room < _FEWEST_ROWS + _USUAL_HELP_LINES:
-            return [title, *self._list(rows, selected, width, max(height - 1, 1))][:height]
+        return RowList(self.app.look, rows, self._selected_index(rows), width)
+
+    def _list_and_help(self, width: int, room: int) -> list[Line]:
+        """Return the rows, and the help for the selected one beside them or below them."""
+        if width >= _HELP_BESIDE_WIDTH:
+            card_width = width // 3
+            row_list = self._row_list(width - card_width - _COLUMN_GAP)
+            help_card = row_list.help_card(card_width, min(_CARD_LINES_BESIDE, room), room, spare_lines=room)
+            return side_by_side(row_list.lines(room), help_card, width - card_width)
+        row_list = self._row_list(width)
+        spare_lines = room - row_list.roomy_height - 1
         # A long help takes the lines that it needs from the list.
-        help_lines = _wrap_help(rows[selected].help, width, most_lines=room - _FEWEST_ROWS)
-        room -= max(len(help_lines), _USUAL_HELP_LINES)
-        return [*heading, *self._list(rows, selected, width, room), *help_lines]
-
-    def _list(self, rows: list[FormRow], selected: int, width: int, room: int) -> list[Line]:
-        """Return up to `room` rows around the selected one, and then a line that says whether there are more."""
-        top = first_visible(selected, len(rows), room)
-        visible = rows[top : top + room]
-        lines = [self._row_line(row, width, is_selected=index == selected) for index, row in enumerate(visible, top)]
-        if top + room < len(rows):
-            return [*lines, [(f"{self.app.keymap.label('down')} more", LABEL)]]
-        return [*lines, []]
-
-    def _row_line(self, row: FormRow, width: int, *, is_selected: bool) -> Line:
-        if row.is_heading:
-            return [(row.label, LABEL)]
-        marker = ">" if is_selected else " "
-        label = f"{marker} {row.label} "
-        label_columns = min(self.label_width, width // 2) + len(">  ")  # The marker and the two spaces are extra.
-        label += " " * (label_columns - width_of(label))
-        value = _shortened(row.value, width - label_columns - 4)  # A space goes before it, and a margin after.
-        label_style = SELECTED if is_selected else PLAIN
-        value_style = self.app.look.accent if row.changed else PLAIN
-        return [(label, label_style), (f" {value}", value_style)]
-
-
-def _wrap_help(text: str, width: int, most_lines: int) -> list[Line]:
-    """Wrap a row's help. If it needs more than `most_lines`, it ends with dots to show that it was cut."""
-    lines = wrap(text, width, LABEL)
-    if len(lines) <= most_lines:
-        return lines
-    *whole_lines, last_line = lines[:most_lines]
-    [(last_text, _)] = last_line
-    return [*whole_lines, [(_shortened(last_text + _ELLIPSIS, width), LABEL)]]
-
-
-def _shortened(text: str, longest: int) -> str:
-    """Cut text that has more than `longest` characters, and end it with dots to show that."""
-    if len(text) <= longest:
-        return text
-    return text[: max(longest - len(_ELLIPSIS), 0)] + _ELLIPSIS
+        help_card = row_list.help_card(width, _USUAL_CARD_LINES, room - _FEWEST_ROWS - 1, spare_lines)
+        room -= len(help_card)
+        return padded(row_list.lines(room - 1), room) + help_card
 
 
 class Prompt(Page):
@@ -300,7 +274,29 @@ class Prompt(Page):
             self._untouched = False
 
     def lines(self, width: int, height: int) -> list[Line]:
-        room = width - len("> _ ")
-        visible_end = self._text[-room:]
-        entry: Line = [("> ", LABEL), (visible_end, SELECTED if self._untouched else STRONG), ("_", PLAIN)]
-        return [[(self._title.upper(), STRONG)], [], entry, [], *wrap(self._doc, width, LABEL)]
+        look = self.app.look
+        return [*page_title(look, self._title, width, height), [], *self._field(width), [], *wrap(self._doc, width)]
+
+    def _field(self, width: int) -> list[Line]:
+        """Return the text on a card. A long one runs on over several lines, and then only its end is shown."""
+        look = self.app.look
+        style = SELECTED if self._untouched else STRONG
+        pieces = _broken(self._text, width - len("> _ "))
+        lines: list[Line] = [[("  ", PLAIN), (piece, style)] for piece in pieces[-_MOST_FIELD_LINES:]]
+        lines[0][0] = ("> " if len(pieces) <= _MOST_FIELD_LINES else "..", look.accent)
+        lines[-1].append(("_", look.accent))
+        return [on_card(line, width, look.highlight) for line in ([], *lines, [])]
+
+
+def _broken(text: str, width: int) -> list[str]:
+    """Break text into at least one piece of up to `width` columns. Unlike `wrap`, this keeps every space."""
+    pieces = [""]
+    used = 0
+    for cell in columns(text):
+        cell_width = width_of(cell)
+        if used + cell_width > width:
+            pieces.append("")
+            used = 0
+        pieces[-1] += cell
+        used += cell_width
+    return pieces

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from termtetris.terminal.canvas import Canvas, columns
+from termtetris.terminal.canvas import Canvas, columns, width_of
 from termtetris.terminal.events import Key, Stroke
 from termtetris.ui.app import Scene, is_press
 from termtetris.ui.widgets.lines import Line, key_lines, wrap
@@ -13,10 +13,10 @@ from termtetris.ui.widgets.look import LABEL
 # How many rows each key moves a cursor. Home and End move it so far that it stops at the end of any list.
 STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
 
-_MAX_WIDTH = 76
 _USUAL_HEIGHT = 23
-_MAX_HEIGHT = 31  # A long page grows to this many rows before it scrolls, if the window has them.
 _NARROW_WINDOW = 40  # A window of up to this many columns gets no margins.
+_WIDE_WINDOW = 84  # One of more than this many gets wide margins.
+_SCROLL_METER_WIDTH = 12
 
 
 def is_typing(key: Key) -> bool:
@@ -38,7 +38,17 @@ def first_visible(cursor: int, count: int, room: int) -> int:
 
 def fit_to_width(text: str, width: int) -> str:
     """Cut or pad text so that it takes exactly `width` columns of the screen."""
-    return "".join(columns(text + " " * width)[:width])
+    cells = columns(text + " " * (width + 1))
+    if width > 0 and cells[width] == "":  # The cut falls in the middle of a wide character.
+        cells[width - 1] = " "
+    return "".join(cells[:width])
+
+
+def _margins(window_width: int) -> int:
+    """Return how many columns are left blank at the two sides together."""
+    if window_width > _WIDE_WINDOW:
+        return 8
+    return 2 if window_width > _NARROW_WINDOW else 0
 
 
 def with_hanging_label(label: str, lines: Sequence[Line]) -> list[Line]:
@@ -46,7 +56,7 @@ def with_hanging_label(label: str, lines: Sequence[Line]) -> list[Line]:
     labelled = []
     for line in lines:
         labelled.append([(label, LABEL), *line])
-        label = " " * len(label)
+        label = " " * width_of(label)
     return labelled
 
 
@@ -57,6 +67,9 @@ class Page(Scene):
     """
 
     scroll = 0  # The index of the first line that is shown.
+    max_width = 76
+    usual_height = _USUAL_HEIGHT  # `lines` is asked to fill this many rows, less the footer, if the window has them.
+    max_height = 31  # A longer page grows to this many rows before it scrolls.
 
     def lines(self, width: int, height: int) -> list[Line]:
         """Return the page's text. It may have more than `height` lines, in which case it scrolls."""
@@ -83,8 +96,7 @@ class Page(Scene):
         return f"{label('left')} {label('right')}"
 
     def paint(self, canvas: Canvas) -> None:
-        margins = 2 if canvas.width > _NARROW_WINDOW else 0
-        width = min(canvas.width - margins, _MAX_WIDTH)
+        width = min(canvas.width - _margins(canvas.width), self.max_width)
         footer = [*self._notice(width, canvas.height), *key_lines(self.keys(), width)]
         page = [*self._body(width, canvas.height, len(footer)), *footer]
         canvas.clear()
@@ -101,13 +113,20 @@ class Page(Scene):
     def _body(self, width: int, window_height: int, footer_height: int) -> list[Line]:
         """Return the lines that are scrolled into view, and then one that says whether there are more."""
         reserved = footer_height + 1
-        most_rows = max(min(window_height, _MAX_HEIGHT) - reserved, 1)
-        usual_rows = min(most_rows, _USUAL_HEIGHT - reserved)
+        most_rows = max(min(window_height, self.max_height) - reserved, 1)
+        within_margins = max(window_height - 2, _USUAL_HEIGHT)
+        usual_rows = min(most_rows, min(self.usual_height, within_margins) - reserved)
         lines = self.lines(width, usual_rows)
         self.scroll = max(min(self.scroll, len(lines) - most_rows), 0)
         body = lines[self.scroll : self.scroll + most_rows]
         while len(body) < usual_rows:  # A short page is padded, so that the footer does not move.
             body.append([])
-        if self.scroll + most_rows < len(lines):
-            return [*body, [(f"{self.app.keymap.label('down')} more", LABEL)]]
-        return [*body, []]
+        if len(lines) <= most_rows:
+            return [*body, []]
+        return [*body, self._scroll_indicator((self.scroll + most_rows) / len(lines))]
+
+    def _scroll_indicator(self, fraction_seen: float) -> Line:
+        """Return the line that says which way the page goes on, with a meter of how far down it is."""
+        label = self.app.keymap.label
+        words = f"{label('down')} more " if fraction_seen < 1 else f"{label('up')} end  "
+        return [(words, LABEL), *self.app.look.meter(fraction_seen, _SCROLL_METER_WIDTH)]

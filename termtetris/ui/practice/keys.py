@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
+from termtetris.ui.pages.parts import key_table
 from termtetris.ui.views.hints import hint_lines
 from termtetris.ui.widgets.lines import Line
-from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.look import STRONG
 
 # The action of each key.
 KEYS = {
@@ -23,15 +23,17 @@ KEYS = {
     "n": "edit",
 }
 REPEATING = ("undo", "redo", "frame")  # These actions repeat while their key is held.
-_HELP = {
-    "[ ]": "undo, redo a piece",
-    "- +": "slow motion: slower, faster",
-    ".": "stop; then one frame on, with the keys that are held or were tapped",
-    ",": "run on",
-    "B": "show or hide where the bot would put the piece; that is only its opinion",
-    "T": "export the line as a fumen, which is printed when you leave",
-    "M N": "set speed and queue; edit the board or make a puzzle (in a practice mode)",
-}
+_HELP = (
+    ("[ ]", "undo, redo a piece"),
+    ("- +", "slow motion: slower, faster"),
+    (".", "stop; then one frame on, with the keys held or tapped"),
+    (",", "run on"),
+    ("B", "show or hide the bot's move; that is only its opinion"),
+    ("T", "export the line as a fumen, printed when you leave"),
+    ("M", "set speed and queue (in a practice mode)"),
+    ("N", "edit the board or make a puzzle (in a practice mode)"),
+)
+_HELP_WIDTH = 60  # At this width each key takes one line.
 
 
 def practice_action(key: Key) -> str | None:
@@ -47,9 +49,6 @@ def practice_hints(*, can_edit: bool) -> list[Line]:
     return hint_lines(hints)
 
 
-def key_help() -> list[Line]:
+def key_help(width: int = _HELP_WIDTH) -> list[Line]:
     """Return the full list of keys for the help screen."""
-    lines: list[Line] = [[("IN PRACTICE", STRONG)]]
-    for keys, meaning in _HELP.items():
-        lines.append([(f"{keys:<4}", PLAIN), (meaning, LABEL)])
-    return lines
+    return [[("IN PRACTICE", STRONG)], *key_table(_HELP, width)]

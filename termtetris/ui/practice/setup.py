@@ -12,8 +12,9 @@ from termtetris.engine.game import Game
 from termtetris.engine.pieces import Piece
 from termtetris.params import Table
 from termtetris.ui.app import App
-from termtetris.ui.pages.forms import Form, FormRow, Prompt, value_row
-from termtetris.ui.widgets.lines import Line
+from termtetris.ui.pages.form_rows import FormRow
+from termtetris.ui.pages.forms import Form, Prompt, value_row
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL
 
 # A setup's pieces repeat after their last, so many are dealt ahead. The number is a whole count of bags.
@@ -83,7 +84,7 @@ class PracticeSetup(Form):
         self._change_queue = change_queue
 
     def note(self, width: int) -> list[Line]:
-        return [[("The board and the pieces stay. The score and the clock start again.", LABEL)]]
+        return wrap("The board and the pieces stay. The score and the clock start again.", width, LABEL)
 
     def rows(self) -> list[FormRow]:
         setup, game = self._setup_and_game()

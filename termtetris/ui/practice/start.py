@@ -6,16 +6,16 @@ from termtetris.catalog.choices import Pick
 from termtetris.catalog.starts import start_from, starts
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App
-from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_text
+from termtetris.ui.pages.form_rows import FormRow
+from termtetris.ui.pages.forms import Form, Prompt, cycled
+from termtetris.ui.pages.values import value_text
 from termtetris.ui.practice.scene import Practice, PracticeOptions
-from termtetris.ui.widgets.lines import Line
+from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL
 
 
 class PracticeStart(Form):
     """Asks where in the mode to start, and whether to play that part in a loop."""
-
-    label_width = 10
 
     def __init__(self, app: App, pick: Pick) -> None:
         super().__init__(app)
@@ -27,16 +27,16 @@ class PracticeStart(Form):
 
     def note(self, width: int) -> list[Line]:
         opening = "Alone, with" if self._pick.players > 1 else "With"
-        return [[(f"{opening} undo, slow motion and hints. Nothing is ranked.", LABEL)]]
+        return wrap(f"{opening} undo, slow motion and hints. Nothing is ranked.", width, LABEL)
 
     def rows(self) -> list[FormRow]:
-        rows = [FormRow("Start", enter=self._begin)]
+        rows = [FormRow("Start", help="Begin to practise, with the choices on this page.", enter=self._begin)]
         if len(self._start_titles) > 1:
             start_title = self._start_titles.get(self._start, self._start)
             start_help = "A level, a stage or a roll. Enter lets you type any."
             rows.append(FormRow("From", start_title, start_help, nudge=self._next_start, enter=self._ask_for_start))
         loop_help = "Start again when the section, the stage or the roll ends."
-        rows.append(FormRow("Loop", value_text(self._loop), loop_help, nudge=self._toggle_loop))
+        rows.append(FormRow("Loop", value_text(self._loop), loop_help, nudge=self._toggle_loop, switch=self._loop))
         return rows
 
     def press(self, key: Key, now: float) -> None:

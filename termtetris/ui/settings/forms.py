@@ -8,10 +8,11 @@ from functools import partial
 from termtetris.catalog.finder import THEMES
 from termtetris.catalog.themes import load_theme
 from termtetris.storage.settings import PROFILE, General
-from termtetris.terminal.canvas import PLAIN
 from termtetris.text import UserError
 from termtetris.ui.app import App, Scene
-from termtetris.ui.pages.forms import Form, FormRow, Prompt, cycled, value_row
+from termtetris.ui.pages.form_rows import FormRow
+from termtetris.ui.pages.forms import Form, Prompt, cycled, value_row
+from termtetris.ui.settings.preview import preview
 from termtetris.ui.settings.rebind import Keys
 from termtetris.ui.settings.rows import change_setting, section_rows
 from termtetris.ui.settings.tryout import Tryout
@@ -20,13 +21,28 @@ from termtetris.ui.widgets.look import LABEL
 
 # These settings are read before a kiosk's visitor has given a name, so a visitor cannot change them.
 _READ_AT_START = ("source", "leave_tmux")
-_SAMPLE_COLORS = 7  # How many of a theme's colours the sample shows.
+_AUTOMATIC = ""  # This stands among the names of the themes for having chosen none.
+
+
+def _chosen_theme(app: App) -> str:
+    """Return the name of the theme that the player has chosen, or `_AUTOMATIC`."""
+    if app.settings.get("looks", "theme") is None:
+        return _AUTOMATIC
+    return app.settings.looks.theme
+
+
+def _theme_title(app: App) -> str:
+    name = _chosen_theme(app)
+    if name == _AUTOMATIC:
+        return "Automatic"
+    return app.look.theme.title or name
 
 
 class SettingsMenu(Form):
     """The first page of the settings. It leads to the other pages, and has the settings for input itself."""
 
     title = "Settings"
+    subtitle = "Every change is kept at once."
 
     def rows(self) -> list[FormRow]:
         app = self.app
@@ -35,7 +51,7 @@ class SettingsMenu(Form):
         rows = [
             self._link("Keys", settings.preset(), "Pick a preset, or give any action the keys that you like.", Keys),
             self._link("Handling", handling, "How a held key moves the piece, with a well to try it in.", HandlingForm),
-            self._link("Looks", settings.looks.theme, "Theme, cell size and motion.", LooksForm),
+            self._link("Looks", _theme_title(app), "Theme, cell size, effects and motion.", LooksForm),
             self._link("Sound", settings.sound.output, "Tones, or the terminal's bell.", SoundForm),
         ]
         if app.home.kiosk:
@@ -61,14 +77,14 @@ class HandlingForm(Form):
 
     def note(self, width: int) -> list[Line]:
         text = "Arcade modes keep their own timings. These apply where a mode's description says `your handling`."
-        lines = [[], *wrap(text, width)]
+        lines = wrap(text, width, LABEL)
         keyboard = self.app.keyboard
         if keyboard.source == "repeat" and not keyboard.undecided:
             text = (
                 "This terminal sends no key releases. ARR and soft drop still apply, once a key repeats. "
                 "DAS does not: your keyboard's repeat delay takes its place, and the wall keys skip it."
             )
-            lines += [[], *wrap(text, width)]
+            lines += wrap(text, width)
         return lines
 
     def rows(self) -> list[FormRow]:
@@ -90,28 +106,18 @@ class SoundForm(Form):
 
 
 class LooksForm(Form):
-    """The settings for the picture, under a sample of the theme's cells."""
+    """The settings for the picture, beside a well that shows them."""
 
     title = "Looks"
 
-    def note(self, width: int) -> list[Line]:
-        return [[], self._sample("piece"), self._sample("stack"), self._sample("ghost")]
-
-    def _sample(self, role: str) -> Line:
-        """Return a line that shows how cells of this role look in each colour."""
-        look = self.app.look
-        empty_cell = (look.empty.glyph, look.empty.style)
-        line: Line = [(f"  {role:<7}", LABEL), empty_cell]
-        for color in list(look.theme.colors)[:_SAMPLE_COLORS]:
-            tile = look.tile(role, color)
-            line += [(tile.glyph * 2, tile.style), empty_cell]
-        return [*line, (" ", PLAIN)]
+    def picture(self, width: int, height: int) -> list[Line]:
+        return preview(self.app.look, self.app.settings.looks.size, width, height)
 
     def rows(self) -> list[FormRow]:
         theme_row, *other_rows = section_rows(self.app, "looks")
         # The theme is declared as a text to type. Here the arrows choose among the themes that are installed.
         theme_row = theme_row._replace(
-            value=self.app.look.theme.title or theme_row.value,
+            value=_theme_title(self.app),
             help=self._theme_help(),
             nudge=self._next_theme,
             enter=None,
@@ -121,6 +127,8 @@ class LooksForm(Form):
     def _theme_help(self) -> str:
         theme = self.app.look.theme
         text = theme.summary
+        if _chosen_theme(self.app) == _AUTOMATIC:
+            text = f"{theme.title}, except in modes that have a palette of their own, such as Game Boy, NES and C64."
         if any(color.pattern for color in theme.colors.values()):
             text += " Half blocks have no room for patterns."
         if not self.app.home.kiosk:
@@ -129,10 +137,13 @@ class LooksForm(Form):
 
     def _next_theme(self, step: int) -> None:
         """Choose the next theme that can be loaded. Each one that is skipped gets a warning."""
-        names = THEMES.names()
-        name = self.app.settings.looks.theme.lower()
+        names = [_AUTOMATIC, *THEMES.names()]
+        name = _chosen_theme(self.app).lower()
         for _ in names:
             name = cycled(names, name, step)
+            if name == _AUTOMATIC:
+                change_setting(self.app, ("looks", "theme"), None)
+                return
             try:
                 load_theme(name)
             except UserError as error:

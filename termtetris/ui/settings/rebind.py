@@ -10,8 +10,10 @@ from termtetris.params import Invalid
 from termtetris.terminal.events import MODIFIER_KEYS, Key, KeyForm, Stroke
 from termtetris.terminal.keys.layout import is_latin
 from termtetris.ui.app import App, is_press
-from termtetris.ui.pages.forms import Form, FormRow, cycled
+from termtetris.ui.pages.form_rows import FormRow
+from termtetris.ui.pages.forms import Form, cycled
 from termtetris.ui.pages.page import Page
+from termtetris.ui.pages.parts import CARD_MARGIN, card, page_title
 from termtetris.ui.settings.rows import change_setting
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
@@ -52,7 +54,9 @@ class Keys(Form):
                 value += f"   conflict: also {ACTIONS[rivals[0]]}"
             ask = partial(self._ask_for_key, action)
             reset = partial(change_setting, self.app, ("keys", action), None)
-            rows.append(FormRow(meaning.capitalize(), value, enter=ask, reset=reset, changed=self._is_rebound(action)))
+            changed = self._is_rebound(action)
+            help_text = f"Press Enter, and then the key that you want. An action can have {KEYS.longest}."
+            rows.append(FormRow(meaning.capitalize(), value, help_text, enter=ask, reset=reset, changed=changed))
         return rows
 
     def _is_rebound(self, action: str) -> bool:
@@ -65,7 +69,8 @@ class Keys(Form):
         if any(self._is_rebound(action) for action in ACTIONS):
             help_text += " Your own keys stay on top; Backspace here drops them."
         reset = partial(change_setting, self.app, ("keys",), None)
-        return FormRow("Preset", preset, help_text, nudge=self._next_preset, reset=reset)
+        presets = tuple(KEYMAPS.names())
+        return FormRow("Preset", preset, help_text, nudge=self._next_preset, reset=reset, choices=presets)
 
     def _next_preset(self, step: int) -> None:
         preset = cycled(KEYMAPS.names(), self.app.settings.preset().lower(), step)
@@ -106,14 +111,20 @@ class Capture(Page):
         return []
 
     def lines(self, width: int, height: int) -> list[Line]:
+        look = self.app.look
         keymap = self.app.keymap
-        title: Line = [(ACTIONS[self._action].upper(), STRONG)]
+        text_width = width - 2 * CARD_MARGIN
         if self._contested_key:
             holders = " and ".join(f"'{ACTIONS[action]}'" for action in self._holders(self._contested_key))
             label = keymap.label(self._contested_key, by_letter=self._action in COMMANDS)
-            return [title, [], *wrap(f"Conflict: {label} is already {holders}. Take it from there?", width)]
-        present_keys: Line = [(f"Now: {keymap.every(self._action)}", LABEL)]
-        return [title, [], *wrap("Press the key.", width), [], present_keys]
+            state = look.chip("IN USE", "red")
+            text = wrap(f"Conflict: {label} is already {holders}. Take it from there?", text_width)
+        else:
+            state = look.chip("LISTENING", "cyan")
+            text = wrap("Press the key.", text_width, STRONG)
+        present_keys = wrap(f"Now: {keymap.every(self._action) or 'no key'}", text_width, LABEL)
+        title = page_title(look, ACTIONS[self._action], width, height, "Add a key" if self._add else "Set the key")
+        return [*title, [], *card(look, [state], [[], *text, [], *present_keys, []], width)]
 
     def key(self, key: Key, now: float) -> None:
         if key.name == "enter" and key.gap <= self.app.keyboard.repeats.longest_delay:

@@ -7,7 +7,8 @@ from typing import Any
 
 from termtetris.storage.settings import SECTIONS
 from termtetris.ui.app import App
-from termtetris.ui.pages.forms import FormRow, value_row
+from termtetris.ui.pages.form_rows import FormRow
+from termtetris.ui.pages.forms import value_row
 
 # Any other setting is labelled with its key.
 _LABELS = {"das": "DAS", "arr": "ARR", "source": "Key state from", "coast": "Keep sliding", "strict_irs": "Strict IRS"}

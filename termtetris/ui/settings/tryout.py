@@ -13,14 +13,16 @@ from termtetris.ui.app import App
 from termtetris.ui.game.scene import GameHost
 from termtetris.ui.game.solo import KeyNotes, solo_scene
 from termtetris.ui.keys.keymap import Keymap
-from termtetris.ui.pages.page import is_typing
+from termtetris.ui.pages.page import fit_to_width, is_typing
 from termtetris.ui.settings.rows import section_rows
 from termtetris.ui.views.hints import hint_lines, key_hints
 from termtetris.ui.widgets.lines import Line
-from termtetris.ui.widgets.look import SELECTED
+from termtetris.ui.widgets.rows import list_row
 
 _NUDGE_KEYS = {"-": -1, "+": 1, "=": 1}  # On many keyboards, = is the + key without Shift.
 _LINES_OF_GAME_KEYS = 3
+_LABEL_WIDTH = 11
+_ROW_WIDTH = 19
 
 
 class Tryout(GameHost):
@@ -39,11 +41,8 @@ class Tryout(GameHost):
         """Return the panel beside the well: the settings, the keys that change them, and the game's first keys."""
         settings: list[Line] = []
         for index, row in enumerate(section_rows(self.app, "handling")):
-            text = f"{row.label:<10} {row.value} "
-            if index == self._chosen:
-                settings.append([(f"> {text}", SELECTED)])
-            else:
-                settings.append([(f"  {text}", PLAIN)])
+            line: Line = [(fit_to_width(row.label, _LABEL_WIDTH), PLAIN), (row.value, self.app.look.accent)]
+            settings.append(list_row(self.app.look, line, _ROW_WIDTH, selected=index == self._chosen))
         own_keys = hint_lines([("Tab", "next"), ("- +", "change"), ("Esc", "back")])
         return [*settings, [], *own_keys, [], *key_hints(keymap, game)[:_LINES_OF_GAME_KEYS]]
 

@@ -149,7 +149,7 @@ def test_looks_change_at_once_and_own_themes_are_offered(own):
     desk.tap("left")
     assert "Mine" in desk.text()
     assert "@@@@" in desk.text()
-    desk.tap("right", "right", "down", "left")
+    desk.tap("right", "right", "right", "down", "left")  # past Automatic and Arcade
     assert Home().settings.looks.theme == "ascii"
     assert Home().settings.looks.size == "half"
 

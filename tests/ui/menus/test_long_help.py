@@ -1,5 +1,7 @@
 """A row's help is shown in full at 80 x 23, and a smaller window shows where it was cut."""
 
+import re
+
 import pytest
 
 from termtetris import load_mode
@@ -13,8 +15,9 @@ VERY_LONG_HELP = " ".join(f"word{number}" for number in range(80))
 
 
 def is_shown(text, desk):
-    """Say whether the screen has all of a text, wherever its lines break."""
-    return "".join(text.split()) in "".join(desk.text().split())
+    """Say whether the screen has all of a text, wherever its lines break. A well at the right is left out."""
+    words = "".join(re.split("[▐▝]", line)[0] for line in desk.text().split("\n"))
+    return "".join(text.split()) in "".join(words.split())
 
 
 def modifier_with_help(own, text, size=(80, 23)):
