@@ -62,12 +62,16 @@ class Notice(Enum):
     """Something that happened to the window or to the program."""
 
     FOCUS_LOST = "focus lost"
+    LOOKS_CHANGED = "looks changed"  # `Terminal.screen.unicode` or `Terminal.link_is_slow` has changed.
     RESIZED = "resized"
     SUSPENDED = "suspended"
 
 
 class Reply(NamedTuple):
-    """The terminal's answer to a query. `query` is "kitty", "device", "status", or the number of a private mode."""
+    """The terminal's answer to a query.
+
+    `query` is "kitty", "device", "status", "cursor", or the number of a private mode.
+    """
 
     query: str
     value: int = 0
