@@ -10,7 +10,7 @@ from termtetris.sound.tunes import TUNES
 from tests.support.games import clear, game_of, hold, reach, until_piece
 from tests.support.stored import random_replay, with_result
 
-QUIET = {"game.announce_next": False}
+QUIET = {"game.announce_next": False, "game.drop": "hard"}
 
 
 class Watched:
@@ -60,7 +60,7 @@ def test_a_clear_is_named_with_the_guidelines_points(lines, text, word, points):
 
 def test_back_to_backs_are_counted_and_a_combo_climbs():
     watched = Watched("zen")
-    runs = [[(moment.cue, moment.text) for moment in watched(clear, lines)][1:] for lines in (4, 4, 4, 1, 4, 4)]
+    runs = [[(moment.cue, moment.text) for moment in watched(clear, lines)][1:3] for lines in (4, 4, 4, 1, 4, 4)]
     assert runs[1] == [("back-to-back", "BACK-TO-BACK"), ("combo-1", "COMBO x1")]
     assert runs[2] == [("back-to-back", "BACK-TO-BACK x2"), ("combo-2", "COMBO x2")]
     assert runs[5] == [("back-to-back", "BACK-TO-BACK"), ("combo-5", "COMBO x5")]

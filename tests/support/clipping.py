@@ -1,15 +1,22 @@
 """Finding text that a screen cuts off, or writes over other text."""
 
+import re
+
 from termtetris.terminal.canvas import PLAIN, Canvas, columns
 from termtetris.terminal.events import Notice
 
 GRID_DOTS = ("·", ".")  # A write of nothing but one of these is an empty cell of a well.
 
 
+def is_drawing(text):
+    """Whether a write is a wall or a floor."""
+    return bool(re.fullmatch(r"[▐▌│|!]|[▝▗└+][▀▄─-]+|[▀▄─-]+[▘▖┘+]", text))
+
+
 class WatchedCanvas(Canvas):
     """A canvas that lists in `faults` what has been cut off or written over since it was last cleared.
 
-    Anything may be drawn over the cells of a well, as a piece and a caption are. Blanks may be cut off and may erase.
+    Anything may be drawn over a well and its frame, as a piece, a caption and an effect are. Blanks may be cut off and may erase.
     """
 
     def clear(self):
@@ -24,7 +31,7 @@ class WatchedCanvas(Canvas):
         if any(cell != " " for index, cell in enumerate(cells) if index not in shown):
             self.faults.append(f"{text!r} is cut off at column {x}, line {y}")
         self._note_write(x + shown.start, y, [cells[index] for index in shown], text)
-        if text.strip() not in GRID_DOTS:
+        if text.strip() not in GRID_DOTS and not is_drawing(text):
             self._writes |= {(x + index, y): text for index in shown if cells[index] != " "}
         return super().put(x, y, text, style, limit)
 

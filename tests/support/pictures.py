@@ -14,7 +14,7 @@ def with_solid_cells(text):
 def big_size(desk, words):
     """The size at which these words stand on the screen in large letters, or 0 if they do not."""
     assert can_write_big(words)
-    screen = [_shapes(*row) for row in zip(desk.canvas.chars, desk.canvas.styles, strict=True)]
+    screen = [_shapes(*row, desk.scene.look()) for row in zip(desk.canvas.chars, desk.canvas.styles, strict=True)]
     for size in range(1, LARGEST_SIZE + 1):
         wanted = ["".join(text for text, _ in line) for line in big_text(desk.app.look, words, size)]
         for y, line in enumerate(screen[: len(screen) - len(wanted) + 1]):
@@ -24,9 +24,9 @@ def big_size(desk, words):
     return 0
 
 
-def _shapes(chars, styles):
+def _shapes(chars, styles, look):
     """A half block with a colour in each half is as full as a whole one."""
     return "".join(
-        "█" if char in ("▀", "▄") and style.bg != -1 else char[:1] or " "
+        "█" if char in ("▀", "▄") and style.bg not in (-1, look.background, look.card) else char[:1] or " "
         for char, style in zip(chars, styles, strict=True)
     )

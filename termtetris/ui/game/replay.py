@@ -20,7 +20,7 @@ from termtetris.ui.views.match import MatchView, SeatNotes
 from termtetris.ui.views.panels.right import SoloNotes
 from termtetris.ui.views.solo import SoloView
 from termtetris.ui.views.view import View
-from termtetris.ui.widgets.lines import Line
+from termtetris.ui.widgets.lines import Line, key_lines
 from termtetris.ui.widgets.look import LABEL, SELECTED
 
 _SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
@@ -46,6 +46,7 @@ _LAMPS = {
 }
 _SHIFT_BUTTONS = {-1: buttons.LEFT, 0: 0, 1: buttons.RIGHT}
 _METER_WIDTH = 12
+_HINTS_WIDTH = 23
 
 
 class Viewer(GameHost):
@@ -157,7 +158,7 @@ class Viewer(GameHost):
             ("[ ]", "piece"),
             ("Q", "back"),
         ]
-        return [*hint_lines(keys), *hint_lines([("T    ", "take over "), ("E", "review")])]
+        return [*hint_lines(keys), *key_lines([("T", "take over"), ("E", "review")], _HINTS_WIDTH, gap=2)]
 
     def _status(self) -> str:
         if self.timeline.at_end:

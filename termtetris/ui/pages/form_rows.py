@@ -50,7 +50,7 @@ def between_arrows(look: Look, value: Line, *, selected: bool) -> Line:
 def row_meter(look: Look, fraction: float, width: int, *, selected: bool) -> Line:
     """Return a meter for a row. Its empty part is thin, so that it stands apart in any theme and on the highlight."""
     filled, (track, track_style) = look.meter(fraction, width)
-    return [filled, (track.replace("━", "─"), LABEL if selected else track_style)]
+    return [filled, (track, LABEL if selected else track_style)]
 
 
 class RowList:

@@ -101,6 +101,7 @@ class SoloPainter(Painter):
         self._left = LeftPanel(look, layout.left_panel) if layout.left_panel else None
         self._right = RightPanel(look, layout.right_panel, title, system, best) if layout.right_panel else None
         self._panels_source: object = None  # what the panels were last painted from, apart from the clock's tenths
+        self._tenths = "0"  # the clock's last digit
         self._tenths_at: tuple[int, int, Style] | None = None  # the x, y and style of that digit, if it is shown
         self._painted_lines: dict[tuple[int, int], Line] = {}  # each line of the panels, by where it starts
 
@@ -159,12 +160,14 @@ class SoloPainter(Painter):
             moment = (game.clock // FPS, (game.clock - game.section_start) // FPS)
         game_state = (*game.counters.values(), game.seat.spawned_at, game.over, moment)
         source = (game_state, callout, notes._replace(guide=(), caption=()), self.has_passed_best)
+        tenths_before = self._tenths
+        self._tenths = str(game.clock // _FRAMES_PER_TENTH % 10)
         if source != self._panels_source:
             self._panels_source = source
             self._paint_panels(game, notes, callout)
-        if self._tenths_at:
+        if self._tenths_at and self._tenths != tenths_before:
             x, y, style = self._tenths_at
-            self.canvas.put(x, y, str(game.clock // _FRAMES_PER_TENTH % 10), style)
+            self.canvas.put(x, y, self._tenths, style)
 
     def _paint_panels(self, game: Game, notes: SoloNotes, callout: Callout) -> None:
         look = self.look
@@ -203,8 +206,9 @@ class SoloPainter(Painter):
         for y, line in enumerate(lines, box.y):
             if self._painted_lines.get((box.x, y), []) != line:
                 self._painted_lines[box.x, y] = line
-                self.canvas.line(box.x, y, box.width, line)
                 self._find_tenths(box, y, line)
+                filled = [(text.replace(_TENTHS_MARK, self._tenths), style) for text, style in line]
+                self.canvas.line(box.x, y, box.width, filled)
 
     def _find_tenths(self, box: Box, y: int, line: Line) -> None:
         """Note where the clock's last digit is, if it is on this line, or that it has gone if it was."""

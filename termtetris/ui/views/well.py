@@ -294,17 +294,21 @@ class WellView:
         for line in range(height):
             self._canvas.put(x - 1, y + line, left_top if line == 0 else left_side, style)
             self._canvas.put(x + width, y + line, right_top if line == 0 else right_side, style)
-        self._canvas.put(x - 1, self._layout.floor_y, left_corner + floor * width + right_corner, style)
+        words = shortened(self._floor_text, width)
+        if words and width_of(words) + 2 <= width:
+            words = f" {words} "
+        spare = width - width_of(words)
+        spans = [
+            (left_corner + floor * (spare // 2), style),
+            (words, style._replace(attributes=BOLD | REVERSE)),
+            (floor * (spare - spare // 2) + right_corner, style),
+        ]
+        self._canvas.line(x - 1, self._layout.floor_y, width + 2, spans)
         more_above, more_below = self._arrows
         if more_above:
             self._paint_arrows(y, "↑" if self._look.unicode else "^")
         if more_below:
             self._paint_arrows(y + height - 1, "↓" if self._look.unicode else "v")
-        if self._floor_text:
-            text = shortened(self._floor_text, width)
-            padded = f" {text} " if width_of(text) + 2 <= width else text
-            start = x + (width - width_of(padded)) // 2
-            self._canvas.put(start, self._layout.floor_y, padded, style._replace(attributes=BOLD | REVERSE))
 
     def write_on_floor(self, text: str) -> None:
         """Keep a few words on the well's floor, where there is no panel for them."""

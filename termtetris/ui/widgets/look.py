@@ -65,7 +65,7 @@ class Look:
         if DEFAULT_COLOR not in (self.card, self.paper.text):
             self.highlight = blend(self.card, self.paper.text, 0.1)
         self.border = self._quiet_style(0.35) if theme.border == BY_SECTION else Style(self.colors.stated(theme.border))
-        self.track = self._quiet_style(0.17) if self.colors.is_painted else self.border  # a meter's empty part
+        self.track = self._quiet_style(0.25) if self.colors.is_painted else self.border  # a meter's empty part
         grid_color = self.colors.stated(theme.grid)
         grid_style = Style(grid_color, self.background, DIM if grid_color == DEFAULT_COLOR else 0)
         self.empty = Tile(self.glyphs.empty, grid_style, None)
@@ -148,10 +148,7 @@ class Look:
                     setattr(glyphs, name, ascii_glyph)
         if self.is_lean and self.theme.finish == "edged":
             glyphs.empty = "  "
-        if not self.colors.has_palette:  # There are no darker shades to set things apart.
-            if glyphs.piece == glyphs.stack == SOLID:
-                glyphs.stack = "▓▓"
-                glyphs.lock = "▒▒"
-            if glyphs.meter == "━━":
-                glyphs.meter = "━─"
+        if not self.colors.has_palette and glyphs.piece == glyphs.stack == SOLID:  # No darker shade sets them apart.
+            glyphs.stack = "▓▓"
+            glyphs.lock = "▒▒"
         return glyphs
