@@ -16,7 +16,8 @@ def is_drawing(text):
 class WatchedCanvas(Canvas):
     """A canvas that lists in `faults` what has been cut off or written over since it was last cleared.
 
-    Anything may be drawn over a well and its frame, as a piece, a caption and an effect are. Blanks may be cut off and may erase.
+    Anything may be drawn over a well and its frame, as a piece, a caption and an effect are.
+    Blanks may be cut off and may erase.
     """
 
     def clear(self):

@@ -72,7 +72,7 @@ def well_cells(text, glyphs=("██",)):
     insides = [line[left + 1 : left + 21] for line in lines[:floor]]
     if any(" . ." in inside for inside in insides):  # A caption, whose large letters are blocks too, covers the dots.
         lines = [
-            "" if " " in inside and "." not in inside else line for line, inside in zip(lines, insides, strict=False)
+            "" if "  " in inside and "." not in inside else line for line, inside in zip(lines, insides, strict=False)
         ]
     return {
         (x, y)

@@ -10,8 +10,8 @@ from termtetris.terminal.events import Key, Stroke
 from termtetris.terminal.keys.keyboard import SOURCES
 from termtetris.ui.app import App, is_press
 from termtetris.ui.pages.page import Page, fit_to_width, with_hanging_label
-from termtetris.ui.pages.parts import CARD_MARGIN, card, page_title, shortened, side_by_side
-from termtetris.ui.widgets.lines import Line, line_width, wrap
+from termtetris.ui.pages.parts import CARD_MARGIN, card, page_title, side_by_side
+from termtetris.ui.widgets.lines import Line, line_width, shortened, wrap
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
 
 _STROKE_WORDS = {Stroke.DOWN: "pressed", Stroke.UP: "released"}

@@ -16,12 +16,14 @@ from termtetris.ui.pages.form_rows import FormRow, between_arrows, row_meter
 from termtetris.ui.pages.forms import Form, cycled
 from termtetris.ui.pages.parts import page_title, wrap_at_most
 from termtetris.ui.pages.seats import LEAST_SEAT_HEIGHT, SeatCards
+from termtetris.ui.views.goal_card import goal_card
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
 from termtetris.ui.widgets.rows import list_row
 
 _NOBODY = "nobody"
 _LEAST_CARD_WIDTH = 56
+_CARD_LINES = 5  # for the goal card and the warning together
 _SKILL_METER_CELL = 2  # columns for each step of skill
 
 
@@ -42,8 +44,11 @@ class Lobby(Form):
             self._seats.append(_NOBODY)
 
     def note(self, width: int) -> list[Line]:
-        warning = held_keys_warning(self.app, self._seats.count(KEYBOARD))
-        return wrap(warning, width, self.app.look.tone("bad"))
+        """Return the start of the goal card, and any warning about the keyboard."""
+        app = self.app
+        card = goal_card(app.look, app.keymap, self._pick.description(), self._game, width)
+        warning = wrap(held_keys_warning(app, self._seats.count(KEYBOARD)), width, app.look.tone("bad"))
+        return [*[line for line in card if line][: _CARD_LINES - len(warning)], *warning]
 
     def rows(self) -> list[FormRow]:
         rows = [FormRow("Start", help="Play with these seats.", enter=self._start)]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from termtetris.terminal.canvas import PLAIN, width_of
 from termtetris.ui.pages.page import first_visible, fit_to_width
-from termtetris.ui.pages.parts import CARD_MARGIN, card, padded, shortened, side_by_side, wrap_at_most
-from termtetris.ui.widgets.lines import Line, line_width, wrap
+from termtetris.ui.pages.parts import CARD_MARGIN, card, padded, side_by_side, wrap_at_most
+from termtetris.ui.widgets.lines import Line, line_width, shortened, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 from termtetris.ui.widgets.rows import list_row
 

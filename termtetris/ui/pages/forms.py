@@ -13,9 +13,9 @@ from termtetris.text import UserError
 from termtetris.ui.app import App, is_press
 from termtetris.ui.pages.form_rows import FormRow, RowList
 from termtetris.ui.pages.page import STEPS, Page, is_typing
-from termtetris.ui.pages.parts import padded, page_title, shortened, side_by_side
+from termtetris.ui.pages.parts import padded, page_title, side_by_side
 from termtetris.ui.pages.values import value_summary, value_text
-from termtetris.ui.widgets.lines import Line, line_width, on_card, wrap
+from termtetris.ui.widgets.lines import Line, line_width, on_card, shortened, wrap
 from termtetris.ui.widgets.look import SELECTED, STRONG
 
 T = TypeVar("T")

@@ -6,24 +6,15 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from termtetris.terminal.canvas import PLAIN, Style, width_of
-from termtetris.ui.pages.page import fit_to_width
 from termtetris.ui.widgets.big_text import big_text, largest_size
 from termtetris.ui.widgets.colors import DEFAULT_COLOR
-from termtetris.ui.widgets.lines import Line, line_width, on_card, wrap
+from termtetris.ui.widgets.lines import ELLIPSIS, Line, line_width, on_card, shortened, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 from termtetris.ui.widgets.rows import heading
 
 CARD_MARGIN = 2  # columns on either side of a card's text
-_ELLIPSIS = "..."
 _TALL_PAGE = 30  # A page with this many lines has its title in large letters.
 _TITLE_SHARE = 7  # They take no more than one part in this many of its height.
-
-
-def shortened(text: str, width: int) -> str:
-    """Cut text that takes more than `width` columns, and end it with dots to show that."""
-    if width_of(text) <= width:
-        return text
-    return fit_to_width(text, max(width - len(_ELLIPSIS), 0)) + _ELLIPSIS
 
 
 def wrap_at_most(text: str, width: int, most_lines: int, style: Style = PLAIN) -> list[Line]:
@@ -34,7 +25,7 @@ def wrap_at_most(text: str, width: int, most_lines: int, style: Style = PLAIN) -
         return lines
     *whole_lines, last_line = lines[:most_lines]
     [(last_text, _)] = last_line
-    return [*whole_lines, [(shortened(last_text + _ELLIPSIS, width), style)]]
+    return [*whole_lines, [(shortened(last_text + ELLIPSIS, width), style)]]
 
 
 def page_title(look: Look, title: str, width: int, height: int, subtitle: str = "") -> list[Line]:

@@ -8,6 +8,7 @@ from termtetris.terminal.canvas import BOLD, DIM, PLAIN, Span, Style, columns, w
 
 Line = list[Span]  # A span is a piece of text with its style.
 
+ELLIPSIS = "..."
 _TWO_COLUMNS_WIDTH = 60  # the least width that has room for two columns
 
 
@@ -96,9 +97,11 @@ def key_lines(keys: Sequence[tuple[str, str]], width: int, gap: int = 3) -> list
 
 
 def shortened(text: str, width: int) -> str:
-    """Return a text that fits in `width` columns. One that has to be cut ends with a full stop to show that."""
+    """Cut text that takes more than `width` columns, and end it with dots to show that."""
     cells = columns(text)
     if len(cells) <= width:
         return text
-    end = width - 2 if cells[width - 1] == "" else width - 1  # A wide character is not cut in two.
-    return "".join(cells[:end]).rstrip() + "."
+    end = max(width - len(ELLIPSIS), 0)
+    if cells[end] == "":  # A wide character is not cut in two.
+        end -= 1
+    return "".join(cells[:end]) + ELLIPSIS[:width]

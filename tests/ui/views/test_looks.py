@@ -90,4 +90,4 @@ def test_text_wraps_at_spaces_and_by_its_width_on_the_screen(text, width, lines)
 
 
 def test_a_name_that_is_too_long_is_shortened_between_characters():
-    assert [shortened(name, 4) for name in ("Anna", "Annabel", "漢字漢字")] == ["Anna", "Ann.", "漢."]
+    assert [shortened(name, 6) for name in ("Anna", "Annabel", "漢字漢字")] == ["Anna", "Ann...", "漢..."]
