@@ -33,7 +33,7 @@ def open_times():
     menus, rankings = [], []
     for _ in range(LAUNCHES):
         with Program() as program:
-            menus.append(shown_at(program, b"TERMTETRIS") - program.started)
+            menus.append(shown_at(program, b"type to find") - program.started)
             for key in "master":
                 program.tap(key, 0.1)
             pressed = time.perf_counter()

@@ -8,7 +8,6 @@ from termtetris.catalog.finder import menu_layout
 from termtetris.catalog.modes import load_mode
 from termtetris.cli.launch import launch, open_home
 from termtetris.cli.options import check_names, given_choices
-from termtetris.ui.game.solo import Play
 
 
 def play(
@@ -46,4 +45,6 @@ def play(
 
         play_here(home, pick)
     else:
+        from termtetris.ui.game.solo import Play
+
         launch(home, lambda app, _: Play(app, pick, monotonic()))

@@ -30,6 +30,7 @@ class Desk:
     def menu(self):
         self.app.push(Menu(self.app))
         self.turn()
+        self.turn()  # The second turn fills in the first picture.
         return self
 
     def play(self, setup, board=""):

@@ -94,7 +94,7 @@ _PRACTICE = _game("practice", *SHORT)
 TOUR = {
     "Menu": _way(None),
     "Help": _way(None, "?"),
-    "Options": _way(None, "right"),
+    "Options": _way(None, "right", "right"),
     "PracticeStart": _way(None, "!"),
     "SettingsMenu": _way(None, "> Settings"),
     "Keys": _way(None, "> Settings", "> Keys"),

@@ -253,6 +253,7 @@ def test_a_promotion_is_kept_by_the_profile_and_shown_in_the_menu():
         desk.frames(2)
     assert records().standing("player", "master")["qualified"] == 9
     desk = Desk().menu()
+    desk.tap("down", "down")
     assert "Qualified  grade S1" in desk.text()
 
 

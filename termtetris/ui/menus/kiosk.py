@@ -9,14 +9,25 @@ from typing import Any
 from termtetris.params import Invalid
 from termtetris.storage.kiosk import KioskHome
 from termtetris.storage.settings import PROFILE
-from termtetris.terminal.canvas import Canvas
+from termtetris.terminal.canvas import Canvas, columns
 from termtetris.terminal.events import Event, Key
 from termtetris.text import FPS, UserError, clock
 from termtetris.ui.app import App, Scene, is_press
+from termtetris.ui.menus.card import paint_card
+from termtetris.ui.menus.logo import Logo
 from termtetris.ui.pages.forms import Prompt
-from termtetris.ui.widgets.look import SELECTED
+from termtetris.ui.views.layout import Box
+from termtetris.ui.widgets.lines import Line, centred, key_lines, on_card, wrap
+from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
 
 _WARNING_S = 30  # How long before the end of an idle visit the countdown appears.
+_CARD_WIDTH = 58
+_CARD_PADDING = 3  # columns at each side
+_GREETING = "Welcome to termtetris"
+_ABOUT_THE_NAME = (
+    f"Your name, of up to {PROFILE.longest} characters. It goes in the rankings, and brings back your "
+    "bests and settings next time. There is no password, so pick one that is yours."
+)
 
 
 class Visit(App):
@@ -73,11 +84,7 @@ class Welcome(Prompt):
     """Asks for the visitor's name, and then gives way to the scene that `first` makes."""
 
     def __init__(self, app: App, home: KioskHome, first: Callable[[App, float], Scene]) -> None:
-        doc = (
-            f"Your name, of up to {PROFILE.longest} characters. It goes in the rankings, and brings back your "
-            "bests and settings next time. There is no password, so pick one that is yours."
-        )
-        super().__init__(app, "Welcome to termtetris", doc, "", home.settings.become)
+        super().__init__(app, _GREETING, _ABOUT_THE_NAME, "", home.settings.become)
         self._make_first_scene = first
 
     def keys(self) -> list[tuple[str, str]]:
@@ -88,6 +95,34 @@ class Welcome(Prompt):
             self._sign_in(now)
         else:
             super().key(key, now)
+
+    def paint(self, canvas: Canvas) -> None:
+        """Paint the logo over a card with the question."""
+        look = self.app.look
+        width = min(canvas.width, _CARD_WIDTH)
+        text_width = max(width - 2 * _CARD_PADDING, 1)
+        lines = self._question(text_width)
+        logo = Logo(look, canvas.width, canvas.height)
+        notice = wrap(self.app.take_notice(), width, look.tone("bad"))
+        footer = [*(notice or [[]]), *key_lines(self.keys(), width)]
+        card_height = len(lines) + 2
+        top = max((canvas.height - logo.height - 1 - card_height - len(footer)) // 2, 0)
+        card = Box((canvas.width - width) // 2, top + logo.height + 1, width, card_height)
+
+        canvas.clear()
+        logo.paint(canvas, top)
+        paint_card(canvas, look, card)
+        for y, line in enumerate(lines, card.y + 1):
+            canvas.line(card.x + _CARD_PADDING, y, text_width, on_card(line, text_width, look.card))
+        for y, line in enumerate(footer, card.y + card.height):
+            canvas.line(card.x, y, width, centred(line, width))
+
+    def _question(self, width: int) -> list[Line]:
+        look = self.app.look
+        room = max(width - len("> _ "), 1)
+        visible_end = "".join(columns(self._text)[-room:])
+        entry = on_card([("> ", look.accent), (visible_end, STRONG), ("_", look.accent)], width, look.highlight)
+        return [*wrap(_GREETING.upper(), width, look.accent), [], entry, [], *wrap(_ABOUT_THE_NAME, width, LABEL)]
 
     def _sign_in(self, now: float) -> None:
         try:

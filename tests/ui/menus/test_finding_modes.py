@@ -6,10 +6,12 @@ from termtetris import load_mode
 from termtetris.catalog.finder import menu_layout
 from termtetris.catalog.modes import all_modes, read_mode
 from termtetris.ui.menus import library
+from termtetris.ui.menus.menu import Menu
 from termtetris.ui.menus.options import Options
 from tests.support.desk import Desk
 from tests.support.games import setup_of
 from tests.ui.game.test_matches import seated
+from tests.ui.menus.test_home import choose
 
 
 def test_the_menu_opens_without_reading_more_than_its_first_page(monkeypatch):
@@ -20,8 +22,12 @@ def test_the_menu_opens_without_reading_more_than_its_first_page(monkeypatch):
         return read_mode(path)
 
     monkeypatch.setattr(library, "read_mode", noting_read_mode)
-    assert "Heboris (" in Desk().menu().text()
-    assert len(paths_read) == len(menu_layout()["first_page"])
+    desk = Desk()
+    desk.app.push(Menu(desk.app))
+    desk.turn()
+    assert (paths_read, "Grand Master" in desk.text()) == ([], True)
+    desk.wait(1)
+    assert len(paths_read) == len(menu_layout()["intent"])
 
 
 @pytest.mark.slow
@@ -38,9 +44,31 @@ def test_the_families_hold_every_mode_and_each_heading_has_some():
 
 def test_a_long_family_has_headings_and_begins_gently():
     desk = Desk().menu()
-    desk.tap(*["down"] * 11, "enter")
+    for name in ("All", "Heboris"):
+        choose(desk, name)
+        desk.tap("enter")
     left_column = [line[:26].strip() for line in desk.text().split("\n")]
     assert left_column[2:4] == ["TO BEGIN WITH", "> Hebo Beginner-Score"]
+
+
+@pytest.mark.parametrize(
+    ("search", "first"),
+    [
+        ("relax", "Zen"),
+        ("2 player", "Versus"),
+        ("beginner", "Marathon"),
+        ("tspin", "Marathon"),
+        ("t-spin", "Marathon"),
+        ("T spin", "Marathon"),
+        ("easy", "Easy"),
+        ("every jewel", "Sakura"),
+    ],
+)
+def test_a_search_goes_by_names_then_tags_then_goals(search, first):
+    desk = Desk().menu()
+    desk.scene.paste(search)
+    desk.turn()
+    assert f"> {first} " in desk.text()
 
 
 def test_help_says_what_the_mode_is_about():

@@ -1,6 +1,7 @@
 """The menu, the settings, the rankings and the viewer, as text."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -50,16 +51,18 @@ def test_one_enter_starts_a_game_and_leaving_it_comes_back():
     desk.tap("enter")
     assert "READY" in desk.text()
     desk.tap("q")
-    assert "TERMTETRIS" in desk.text()
+    assert "> Play" in desk.text()
     assert records().everything(None) == []
 
 
 @pytest.mark.slow
 def test_a_hundred_modes_leave_the_first_page_short_and_are_found_by_family_or_typing(hundred_modes):
     desk = opened()
-    assert "Your own (100)" in desk.text()
     assert "Made" not in desk.text()
     assert "Quit" in desk.text()
+    choose(desk, "All")
+    desk.tap("enter")
+    assert re.search("Your own +100", desk.text())
     choose(desk, "Your own")
     desk.tap("enter")
     desk.send(b"\x1b[F")

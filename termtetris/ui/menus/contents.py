@@ -1,0 +1,202 @@
+"""What the menu's pages list. `config/menu.toml` lays them out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from termtetris.catalog.choices import Choices
+from termtetris.catalog.finder import MODES, menu_layout
+from termtetris.catalog.modes import Mode
+from termtetris.params import Table
+from termtetris.text import UserError
+from termtetris.ui.app import App
+from termtetris.ui.menus.bests import in_brief
+from termtetris.ui.menus.library import Library
+from termtetris.ui.menus.search import Closeness, closeness
+
+_RECENT_MODES = 10
+_MOST_PLAYED_MODES = 1000
+_MIDDLING_DIFFICULTY = 3  # A search takes a mode that states no difficulty to have this one.
+
+
+class Group(NamedTuple):
+    """Items that stand together in a list. A group without a heading is set apart by a gap alone."""
+
+    name: str
+    heading: str = ""
+
+
+class MenuItem(NamedTuple):
+    """One row of the menu. Enter plays its `mode`, or runs its `command`, or else opens its `page`."""
+
+    name: str  # It tells this item from all others, so that the cursor can find it again in a new list.
+    label: str
+    group: Group = Group("")
+    mode: Mode | None = None
+    command: Callable[[], None] | None = None
+    page: Callable[[], list[MenuItem]] | None = None  # It makes the list that the item opens.
+    about: str = ""  # This is for the card. A mode does without it, and describes itself.
+    note: str = ""  # It stands under the label where the list has room.
+    color: str = ""  # the colour of an intent, or of the intent that a mode belongs to
+    recording: str = ""  # the mode whose recording plays beside it, if that is not the usual one
+    status: str = ""  # a few quiet words at the end of the row
+    best: str = ""  # the player's best, which follows them
+    is_intent: bool = False
+
+
+class Contents:
+    """Makes the lists. Until `catch_up` is called, the first page does without the modes and the records."""
+
+    def __init__(self, app: App, given: Choices) -> None:
+        self._app = app
+        self._given = given
+        self._library = Library(app.home.warn)
+        self._layout = menu_layout()
+        self._intents: list[Table] = self._layout["intent"]
+        self._played: list[str] = []  # the names of the modes that the profile has played, the latest first
+        self.is_complete = False
+
+    @property
+    def usual_recording(self) -> str:
+        return str(self._intents[0]["recording"])
+
+    def catch_up(self) -> None:
+        """Read what other screens may have changed: the modes and the records."""
+        if MODES.paths() != self._library.files:  # The options screen can add a mode.
+            self._library = Library(self._app.home.warn)
+        played = self._app.records.recent_modes(self._app.settings.profile, _MOST_PLAYED_MODES)
+        self._played = [name for name in played if name in self._library.files]
+        self.is_complete = True
+
+    def first_page(self) -> list[MenuItem]:
+        intents = [self._intent_item(intent) for intent in self._intents]
+        return [*intents, self._played_last_item(), self._all_modes_item(), *self._command_items()]
+
+    def search(self, text: str) -> list[MenuItem]:
+        """Return what fits a search, best first. Of equals, the modes of the first page lead, and then the easiest."""
+        featured = [f"mode {name}" for intent in self._intents for name in intent["modes"]]
+        found = []
+        for item in [*self._mode_items(), *self._command_items()]:
+            fit = closeness(text, item.label, item.mode)
+            if fit is not Closeness.NO_MATCH:
+                difficulty = item.mode.about.difficulty if item.mode else None
+                place = featured.index(item.name) if item.name in featured else len(featured)
+                order = (fit, place, difficulty or _MIDDLING_DIFFICULTY)
+                found.append((order, item._replace(group=Group(""))))
+        return [item for _, item in sorted(found, key=lambda pair: pair[0])]
+
+    def _mode_items(self, names: Sequence[str] | None = None) -> list[MenuItem]:
+        return [self._mode_item(mode) for mode in self._library.modes(names)]
+
+    def _mode_item(self, mode: Mode) -> MenuItem:
+        item = MenuItem(f"mode {mode.name}", mode.title, mode=mode, note=mode.about.goal)
+        for intent in self._intents:
+            if mode.name in intent["modes"]:
+                return item._replace(color=intent["color"], recording=intent["recording"])
+        return item
+
+    def _intent_item(self, intent: Table) -> MenuItem:
+        """Return a row for something that a person wants to do. It offers the mode of that kind played last."""
+        names = intent["modes"]
+        item = MenuItem(
+            f"intent {intent['title']}",
+            intent["title"],
+            Group("intents"),
+            page=partial(self._mode_items, names),
+            note=intent["about"],
+            color=intent["color"],
+            recording=intent["recording"],
+            is_intent=True,
+        )
+        if not self.is_complete:
+            return item
+        played = [name for name in self._played if name in names]
+        mode = self._first_readable([*played, *names])
+        if mode is None:
+            return item
+        status = f"{len(names)} modes" if mode.title == item.label else mode.title
+        return item._replace(mode=mode, status=status, best=self._best(mode))
+
+    def _first_readable(self, names: Sequence[str]) -> Mode | None:
+        for name in names:
+            for mode in self._library.modes([name]):
+                return mode
+        return None
+
+    def _best(self, mode: Mode) -> str:
+        """Return the player's best in brief, under the options that a game would have now."""
+        if mode.name in self._played:
+            with suppress(UserError):  # The card says why the mode cannot be played.
+                ranking = self._app.home.pick(mode, self._given).ranking
+                best = self._app.records.best(self._app.settings.profile, mode.name, ranking)
+                if best and best.reason != "lost":
+                    return in_brief(best)
+        return ""
+
+    def _played_last_item(self) -> MenuItem:
+        item = MenuItem("played last", "Played last", Group("lists"), about="The modes that you play are listed here.")
+        mode = self._first_readable(self._played)
+        if mode is None:
+            return item._replace(status="nothing yet" if self.is_complete else "")
+        return item._replace(
+            mode=mode,
+            page=lambda: self._mode_items(self._played[:_RECENT_MODES]),
+            status=mode.title,
+            recording=self._mode_item(mode).recording,
+        )
+
+    def _all_modes_item(self) -> MenuItem:
+        count = sum(len(names) for names in self._library.families.values())
+        about = "Every mode, by family. Or just type what you want: a name, or relax, beginner, 2 player, t-spin."
+        label = f"All {count} modes"
+        return MenuItem("all", label, Group("lists"), page=self._family_items, about=about, status="type to find")
+
+    def _family_items(self) -> list[MenuItem]:
+        """Return an item for each family that has modes. Those that the layout lists come first, in its order."""
+        families = dict.fromkeys([*self._layout["families"], *self._library.families])
+        return [self._family_item(family) for family in families if family in self._library.families]
+
+    def _family_item(self, family: str) -> MenuItem:
+        return MenuItem(
+            f"family {family}",
+            self._layout["families"].get(family) or family.capitalize(),
+            page=partial(self._items_in_family, family),
+            about=self._layout["about"].get(family, ""),
+            note=self._layout["about"].get(family, ""),
+            status=str(len(self._library.families[family])),
+        )
+
+    def _items_in_family(self, family: str) -> list[MenuItem]:
+        """Return a family's modes, under its headings if it has any.
+
+        Each heading lists prefixes of names, and a mode goes with the first prefix that fits. The rest come last.
+        """
+        headings = self._layout["headings"].get(family, {})
+        unplaced = sorted(self._library.families.get(family, ()))
+        items = []
+        for heading, prefixes in headings.items():
+            group = Group(heading, heading.upper())
+            for prefix in prefixes:
+                names = [name for name in unplaced if name.startswith(prefix)]
+                items += [item._replace(group=group) for item in self._mode_items(names)]
+                unplaced = [name for name in unplaced if name not in names]
+        last_group = Group("more", "MORE" if headings else "")
+        return items + [item._replace(group=last_group) for item in self._mode_items(unplaced)]
+
+    def _command_items(self) -> list[MenuItem]:
+        app = self._app
+        profile = app.settings.profile
+
+        def command(name: str, label: str, action: Callable[[], None], about: str) -> MenuItem:
+            return MenuItem(name, label, Group("commands"), command=action, about=about)
+
+        items = [command("settings", "Settings", app.go.settings, "Keys, handling, looks and sound.")]
+        if not app.home.kiosk:
+            items.append(command("profile", f"Profile: {profile}", app.go.profiles, "Play under another name."))
+        items.append(command("help", "Help", app.go.help, "Your keys, and what DAS, IRS, 20G and the rest mean."))
+        farewell = f"Goodbye, {profile}." if app.home.kiosk else "Back to the shell."
+        items.append(command("quit", "Quit", app.close, farewell))
+        return items
