@@ -130,11 +130,17 @@ class Contents:
         """Return the player's best in brief, under the options that a game would have now."""
         if mode.name in self._played:
             with suppress(UserError):  # The card says why the mode cannot be played.
-                ranking = self._app.home.pick(mode, self._given).ranking
-                best = self._app.records.best(self._app.settings.profile, mode.name, ranking)
+                best = self._app.records.best(self._app.settings.profile, mode.name, self._ranking(mode))
                 if best and best.reason != "lost":
                     return in_brief(best)
         return ""
+
+    def _ranking(self, mode: Mode) -> str:
+        """Name the ranking of a game started now. Where nothing was chosen, that needs none of the mode's blocks."""
+        home = self._app.home
+        if self._given == Choices() and not self._app.settings.get("modes", mode.name):
+            return ""
+        return home.pick(mode, self._given).ranking
 
     def _played_last_item(self) -> MenuItem:
         item = MenuItem("played last", "Played last", Group("lists"), about="The modes that you play are listed here.")
