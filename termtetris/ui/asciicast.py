@@ -5,14 +5,18 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
+from termtetris.catalog.modes import about_mode
 from termtetris.play.timeline import Timeline
 from termtetris.storage.replays import Replay
-from termtetris.terminal.canvas import BOLD, DIM, REVERSE, Canvas, Style
+from termtetris.terminal.canvas import PLAIN, Canvas
+from termtetris.terminal.ink import stretches
+from termtetris.terminal.pen import Pen, set_style
 from termtetris.text import FPS
 from termtetris.ui.views.layout import NORMAL, needed_size
 from termtetris.ui.views.match import MatchView
 from termtetris.ui.views.match_layout import needed_for_match
-from termtetris.ui.views.solo import SoloNotes, SoloView
+from termtetris.ui.views.panels.right import SoloNotes
+from termtetris.ui.views.solo import SoloView
 from termtetris.ui.views.view import View
 from termtetris.ui.widgets.look import LABEL, Look
 
@@ -25,7 +29,6 @@ _HIDE_CURSOR = "\x1b[?25l"
 _SHOW_CURSOR = "\x1b[?25h"
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 _PLAIN_STYLE = "\x1b[0m"
-_ATTRIBUTE_CODES = {BOLD: "1", DIM: "2", REVERSE: "7"}
 
 
 def asciicast(replay: Replay, look: Look) -> Iterator[str]:
@@ -33,32 +36,35 @@ def asciicast(replay: Replay, look: Look) -> Iterator[str]:
     timeline = Timeline(replay)
     view, width, height = _view_and_size(replay, timeline, look)
     canvas = Canvas(max(width, _LEAST_WIDTH), max(height, _LEAST_HEIGHT))
+    canvas.use_paper(look.paper)
     view.fit(canvas, timeline)
     title = f"termtetris: {replay.setup.title}, {replay.result.headline()}"
     header = {"version": 2, "width": canvas.width, "height": canvas.height, "title": title}
     yield json.dumps(header | {"env": {"TERM": "xterm-256color"}})
     yield _event(0, _HIDE_CURSOR + _CLEAR_SCREEN)
+    pen = Pen()
     frames = timeline.length + _LINGER_FRAMES
     for frame in range(frames):
         events = timeline.play_frame({}, frame / FPS)
         view.note(timeline.games, events)
         frames_since_end = frame + 1 - timeline.length if timeline.at_end else timeline.break_frames
         view.paint(timeline, ahead={}, after=frames_since_end, caption=(), hidden=False)
-        if canvas.changes:
-            yield _event(frame, _take_changes(canvas))
+        if canvas.changes or canvas.cleared:
+            yield _event(frame, pen.shorten(_take_changes(canvas).encode()).decode())
     yield _event(frames, _PLAIN_STYLE + _move_cursor(0, canvas.height - 1) + _SHOW_CURSOR)
 
 
 def _view_and_size(replay: Replay, timeline: Timeline, look: Look) -> tuple[View, int, int]:
     """Return the view for a replay, and the columns and lines that it needs for whole cells and all its panels."""
+    figure = about_mode(replay.setup.mode, replay.setup.title).figure
     if timeline.match:
         width, height = needed_for_match(NORMAL, timeline.match.round)
         no_notes = dict  # A call to it gives an empty table of notes.
-        return MatchView(look, "normal", no_notes), width, height
+        return MatchView(lambda: look, "normal", no_notes, figure), width, height
     rules = timeline.game.rules
     width, height = needed_size(NORMAL, rules.width, rules.height)
-    notes = SoloNotes("Tab", footer=[[(replay.result.profile, LABEL)]])
-    return SoloView(look, "normal", replay.setup.title, lambda: notes), width + _PANELS_WIDTH, height
+    notes = SoloNotes("Tab", status=[[(replay.result.profile, LABEL)]])
+    return SoloView(lambda: look, "normal", replay.setup.title, lambda: notes, figure), width + _PANELS_WIDTH, height
 
 
 def _event(frame: int, data: str) -> str:
@@ -69,29 +75,14 @@ def _event(frame: int, data: str) -> str:
 def _take_changes(canvas: Canvas) -> str:
     """Return what a terminal needs to show the canvas's changes, and then forget them."""
     parts = []
-    last_style = None
-    for x, y, text, style in canvas.changes:
+    if canvas.cleared:
+        parts += [set_style(canvas.paper.fill_in(PLAIN)), _CLEAR_SCREEN]
+    for x, y, text, style in canvas.take_changes():
         parts.append(_move_cursor(x, y))
-        if style != last_style:
-            parts.append(_set_style(style))
-            last_style = style
-        parts.append(text)
-    canvas.changes = []
+        for stretch in stretches(text, style, canvas.paper):
+            parts += [set_style(stretch.style), stretch.text]
     return "".join(parts)
 
 
 def _move_cursor(x: int, y: int) -> str:
     return f"\x1b[{y + 1};{x + 1}H"
-
-
-def _set_style(style: Style) -> str:
-    """Return the escape sequence that resets the style and then sets this one. A negative colour is the default."""
-    codes = ["0"]
-    for attribute, code in _ATTRIBUTE_CODES.items():
-        if style.attributes & attribute:
-            codes.append(code)
-    if style.fg >= 0:
-        codes.append(f"38;5;{style.fg}")
-    if style.bg >= 0:
-        codes.append(f"48;5;{style.bg}")
-    return f"\x1b[{';'.join(codes)}m"
