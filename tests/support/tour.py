@@ -95,6 +95,7 @@ TOUR = {
     "Menu": _way(None),
     "Help": _way(None, "?"),
     "Options": _way(None, "right", "right"),
+    "GoalPage": _way(None, *"sprint", "enter"),
     "PracticeStart": _way(None, "!"),
     "SettingsMenu": _way(None, "> Settings"),
     "Keys": _way(None, "> Settings", "> Keys"),

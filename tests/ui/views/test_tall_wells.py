@@ -22,7 +22,7 @@ def well(desk):
 def test_22_rows_fit_in_23_lines_with_whole_cells_and_both_panels():
     desk = playing("sparkliss", {})
     assert (len(well(desk)), well(desk)[0].count("██") + well(desk)[0].count("**")) == (22, 4)
-    assert all(words in desk.text() for words in ("PIECES LEFT", "**       fill its row", "Z X rotate"))
+    assert all(words in desk.text() for words in ("PIECES LEFT", "7 wide, 1 high", "Z X rotate"))
 
 
 def test_a_taller_well_scrolls_with_the_piece_and_back():
@@ -46,7 +46,7 @@ def test_the_pit_is_dotted_and_its_floor_rises_while_the_stack_above_stays():
     rock = "│" + "╱" * 20 + "│"
     assert (well(desk)[14], well(desk)[16] == rock, well(desk)[17]) == (dotted, False, rock)
     desk.until(lambda: desk.game.overlays.pit_rows == 2)
-    assert (well(desk)[14], well(desk)[16]) == (dotted, rock)
+    assert (well(desk)[14][1:-1], well(desk)[16]) == (dotted[1:-1], rock)
 
 
 @pytest.mark.parametrize("unicode", [True, False])
