@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from termtetris.catalog.choices import Choices, Pick
-from termtetris.catalog.modes import Mode
+from termtetris.catalog.modes import About, Mode
 from termtetris.catalog.setup import make_game
 from termtetris.engine.game import Game
 from termtetris.storage.results import Result
@@ -91,22 +91,28 @@ class CardText:
 
     def _about_mode(self, mode: Mode, color: str) -> list[_Paragraph]:
         """Describe a mode as it would be played now. If it cannot be played, say why in place of the facts."""
-        about = mode.about
         home = self._app.home
-        summary = "" if about.summary == about.goal else about.summary
-        paragraphs = [
-            [self._title(mode.title, color), _Part([self._difficulty_and_length(mode)], _Need.USEFUL)],
-            [_Part(wrap(about.goal, self._width, STRONG), _Need.ESSENTIAL)],
-            [_Part(wrap(summary, self._width), _Need.SUMMARY if about.goal else _Need.USEFUL)],
-        ]
         try:
             pick = home.pick(mode, self._given)
             game = make_game(pick.setup._replace(profile=home.profile_for(pick)))
         except UserError as error:
             fault = wrap(home.shown(error), self._width, self._look.tone("bad"))
-            return [*paragraphs, [_Part(fault, _Need.ESSENTIAL)]]
-        tags = _Part(self._tags(about.tags), _Need.USEFUL)
-        return [*paragraphs, self._results(mode, pick, game), self._facts(mode, pick, game), [tags]]
+            return [*self._introduction(mode, mode.about, color), [_Part(fault, _Need.ESSENTIAL)]]
+        about = pick.description()  # An option may change the goal or the length.
+        return [
+            *self._introduction(mode, about, color),
+            self._results(mode, pick, game),
+            self._facts(mode, pick, game),
+            [_Part(self._tags(about.tags), _Need.USEFUL)],
+        ]
+
+    def _introduction(self, mode: Mode, about: About, color: str) -> list[_Paragraph]:
+        summary = "" if about.summary == about.goal else about.summary
+        return [
+            [self._title(mode.title, color), _Part([self._difficulty_and_length(mode.name, about)], _Need.USEFUL)],
+            [_Part(wrap(about.goal, self._width, STRONG), _Need.ESSENTIAL)],
+            [_Part(wrap(summary, self._width), _Need.SUMMARY if about.goal else _Need.USEFUL)],
+        ]
 
     def _title(self, title: str, color: str) -> _Part:
         title = title.upper()
@@ -115,14 +121,14 @@ class CardText:
             return _Part(big_text(self._look, title, 1, color), _Need.ESSENTIAL)
         return _Part(wrap(title, self._width, self._look.ink(color)), _Need.ESSENTIAL)
 
-    def _difficulty_and_length(self, mode: Mode) -> Line:
+    def _difficulty_and_length(self, name: str, about: About) -> Line:
         """Return the dots and the length, and then the name that `--mode` takes if there is room for it."""
-        line = difficulty_dots(self._look, mode.about.difficulty)
-        if mode.about.minutes:
-            line.append((f"  about {mode.about.minutes} min" if line else f"about {mode.about.minutes} min", LABEL))
-        gap = self._width - line_width(line) - width_of(mode.name)
+        line = difficulty_dots(self._look, about.difficulty)
+        if about.minutes:
+            line.append((f"  about {about.minutes} min" if line else f"about {about.minutes} min", LABEL))
+        gap = self._width - line_width(line) - width_of(name)
         if gap >= 2 and self._width >= _WIDE_CARD:
-            line.append((" " * gap + mode.name, LABEL))
+            line.append((" " * gap + name, LABEL))
         return line
 
     def _results(self, mode: Mode, pick: Pick, game: Game) -> _Paragraph:

@@ -34,15 +34,21 @@ def test_the_first_page_goes_by_what_a_person_wants_to_do():
     assert {name for intent in INTENTS for name in intent["modes"]} <= set(MODES.names())
     desk = Desk().menu()
     assert f"All {len(MODES.names())} modes" in desk.text()
-    desk.tap("enter")
+    desk.tap("enter", "enter")  # The second is for the goal card.
     assert desk.scene.title == "Marathon"
 
 
 def test_enter_works_before_the_first_picture_is_filled_in():
     desk = Desk()
     desk.app.push(Menu(desk.app))
-    desk.press("enter")
+    desk.tap("enter", "enter")
     assert desk.scene.title == "Marathon"
+
+
+def test_the_card_follows_the_options_that_were_chosen(own):
+    own("config.toml", 'modes.marathon.set.option.length = "endless"')
+    text = Desk().menu().text()
+    assert ("endless" in text, "150" in text, "about 10 min" in text) == (True, False, False)
 
 
 def test_filling_in_moves_nothing():
