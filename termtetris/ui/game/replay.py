@@ -12,15 +12,16 @@ from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.text import FPS, UserError, clock
 from termtetris.ui.app import App, is_press
+from termtetris.ui.game.replay_help import ViewerHelp
 from termtetris.ui.game.scene import GameHost, GameScene
-from termtetris.ui.pages.page import Page, is_typing
+from termtetris.ui.pages.page import is_typing
 from termtetris.ui.views.hints import hint_lines
 from termtetris.ui.views.match import MatchView, SeatNotes
 from termtetris.ui.views.panels.right import SoloNotes
 from termtetris.ui.views.solo import SoloView
 from termtetris.ui.views.view import View
-from termtetris.ui.widgets.lines import Line
-from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
+from termtetris.ui.widgets.lines import Line, key_lines
+from termtetris.ui.widgets.look import LABEL, SELECTED
 
 _SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
 _ALL_THE_WAY = 10**9  # more frames than any replay has
@@ -45,33 +46,7 @@ _LAMPS = {
 }
 _SHIFT_BUTTONS = {-1: buttons.LEFT, 0: 0, 1: buttons.RIGHT}
 _METER_WIDTH = 12
-
-
-class ViewerHelp(Page):
-    """The keys of the replay viewer."""
-
-    def __init__(self, app: App, *, solo: bool) -> None:
-        super().__init__(app)
-        self._solo = solo
-
-    def lines(self, width: int, height: int) -> list[Line]:
-        keys = {
-            "Space": "pause, play",
-            "Left Right": "5 seconds back, on",
-            "PgUp PgDn": "30 seconds back, on",
-            "Home End": "to the start, the end",
-            ", .": "a frame back, on",
-            "[ ]": "a piece back, on",
-            "Down Up - +": "slower, faster",
-        }
-        if self._solo:
-            keys["T"] = "take over from here, unranked"
-            keys["E"] = "review the game"
-        keys["Q Esc"] = "leave"
-        lines: list[Line] = [[("REPLAY KEYS", STRONG)], []]
-        for key, meaning in keys.items():
-            lines.append([(f"{key:<12}", PLAIN), (meaning, LABEL)])
-        return lines
+_HINTS_WIDTH = 23
 
 
 class Viewer(GameHost):
@@ -183,7 +158,7 @@ class Viewer(GameHost):
             ("[ ]", "piece"),
             ("Q", "back"),
         ]
-        return [*hint_lines(keys), *hint_lines([("T    ", "take over "), ("E", "review")])]
+        return [*hint_lines(keys), *key_lines([("T", "take over"), ("E", "review")], _HINTS_WIDTH, gap=2)]
 
     def _status(self) -> str:
         if self.timeline.at_end:
