@@ -25,7 +25,7 @@ def test_from_an_empty_home_to_a_replay_and_back_after_a_restart(kitty):
     with Program(kitty=kitty) as program:
         program.until("type to find")
         go(program, [*"settings", "enter", "enter", "down", "enter"], "Press the key")
-        go(program, ["j"], "Move left               J")
+        go(program, ["j"], "Move left *           J")
         go(program, ["escape"], "SETTINGS")
         go(program, ["escape"], "find: settings")
         go(program, ["escape"], "type to find")
