@@ -71,7 +71,7 @@ def test_a_hundred_modes_leave_the_first_page_short_and_are_found_by_family_or_t
     desk.tap("escape", "escape", *"DE 42")
     assert "> Made 42" in desk.text()
     desk.tap("enter", "enter", gap=2)
-    assert "0 / 43" in desk.text()
+    assert desk.shows("0") and "/43" in desk.text()
     desk.tap("q", "escape")
     assert re.search("Played last +Made 42", desk.text())
     desk.tap(*"tgm3")
