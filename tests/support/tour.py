@@ -94,8 +94,8 @@ _PRACTICE = _game("practice", *SHORT)
 TOUR = {
     "Menu": _way(None),
     "Help": _way(None, "?"),
+    "Options": _way(None, "right", "right"),
     "GoalPage": _way(None, *"sprint", "enter"),
-    "Options": _way(None, "right"),
     "PracticeStart": _way(None, "!"),
     "SettingsMenu": _way(None, "> Settings"),
     "Keys": _way(None, "> Settings", "> Keys"),

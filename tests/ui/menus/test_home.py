@@ -1,6 +1,7 @@
 """The menu, the settings, the rankings and the viewer, as text."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -50,27 +51,29 @@ def test_enter_and_any_key_start_a_game_and_leaving_it_comes_back():
     desk.tap("enter", "x")
     assert desk.shows("READY")
     desk.tap("q")
-    assert "TERMTETRIS" in desk.text()
+    assert "> Play" in desk.text()
     assert records().everything(None) == []
 
 
 @pytest.mark.slow
 def test_a_hundred_modes_leave_the_first_page_short_and_are_found_by_family_or_typing(hundred_modes):
     desk = opened()
-    assert "Your own (100)" in desk.text()
     assert "Made" not in desk.text()
     assert "Quit" in desk.text()
+    choose(desk, "All")
+    desk.tap("enter")
+    assert re.search("Your own +100", desk.text())
     choose(desk, "Your own")
     desk.tap("enter")
     desk.send(b"\x1b[F")
     assert "> Made 99" in desk.text()
     assert "Goal 100." in desk.text()
-    desk.tap("escape", *"DE 42")
+    desk.tap("escape", "escape", *"DE 42")
     assert "> Made 42" in desk.text()
     desk.tap("enter", "enter", gap=2)
-    assert "0 / 43" in desk.text()
+    assert desk.shows("0") and "/43" in desk.text()
     desk.tap("q", "escape")
-    assert desk.text().split("\n")[2].startswith("    Made 42") or "> Made 42" in desk.text()
+    assert re.search("Played last +Made 42", desk.text())
     desk.tap(*"tgm3")
     assert "> Master" in desk.text()
     desk.tap(*"zzz", "enter", "right", "tab")
