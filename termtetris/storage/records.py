@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from termtetris.catalog.files import xdg_folder
 from termtetris.params import Invalid, Table
-from termtetris.storage.results import Entry, Result
+from termtetris.storage.results import LEFT, Entry, Result
 from termtetris.text import UserError
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _IN_RANKING = "mode = ? AND board = ? AND ranked = 1"
 _BEST_FIRST = "ORDER BY rank DESC, id"
 _UNFINISHED_VERDICTS = ("FAILED", "SKIPPED", "AGAIN")  # A section that ended so cannot set a best time.
+_MOST_FALSE_STARTS = 500  # The search for a best game looks past this many that reached nothing.
 _LARGEST_SQLITE_INTEGER = 2**63 - 1
 
 
@@ -179,9 +180,16 @@ class Records:
         return [str(ranking) for (ranking,) in rows]
 
     def best(self, profile: str, mode: str, ranking: str) -> Result | None:
-        """Return a profile's best result in a ranking, if it has one."""
-        entries = self._entries(f"WHERE profile = ? AND {_IN_RANKING} {_BEST_FIRST} LIMIT 1", profile, mode, ranking)
-        return entries[0].result if entries else None
+        """Return a profile's best result in a ranking, if it has one. A game left before any clear does not count."""
+        clauses = f"WHERE profile = ? AND {_IN_RANKING} {_BEST_FIRST} LIMIT ?"
+        for limit in (1, _MOST_FALSE_STARTS):  # The first game is nearly always the answer, so it is read alone.
+            entries = self._entries(clauses, profile, mode, ranking, limit)
+            for _, result in entries:
+                if result.reason != LEFT or result.counters.get("lines"):
+                    return result
+            if not entries:
+                break
+        return None
 
     def latest(self, profile: str, mode: str, ranking: str, limit: int, offset: int = 0) -> list[Entry]:
         """Return one page of a profile's games, newest first, whether they are ranked or not."""

@@ -125,16 +125,20 @@ class Navigation:
         self._app.replace(PracticeResults(self._app, run, receipt, None, restart, now))
 
     def match_results(self, run: MatchRun, pick: Pick, receipt: Receipt | None, restart: Restart, now: float) -> None:
+        from termtetris.ui.game.scene import GameHost
         from termtetris.ui.results.match import MatchResults
 
-        self._app.replace(MatchResults(self._app, run, pick, receipt, restart, now))
+        host = self._app.scenes[-1]
+        assert isinstance(host, GameHost)
+        people = tuple(host.game_scene.people.controllers)
+        self._app.replace(MatchResults(self._app, run, pick, people, receipt, restart, now))
 
     def network_results(
         self, run: NetworkRun, pick: Pick, receipt: Receipt | None, restart: Restart, now: float
     ) -> None:
         from termtetris.ui.results.match import NetworkResults
 
-        self._app.replace(NetworkResults(self._app, run, pick, receipt, restart, now))
+        self._app.replace(NetworkResults(self._app, run, pick, (run.player,), receipt, restart, now))
 
     def rankings(self, mode: str, title: str, ranking: str, new: Entry | None = None) -> None:
         from termtetris.ui.results.rankings import Rankings

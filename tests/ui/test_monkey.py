@@ -66,7 +66,7 @@ def test_the_tour_takes_in_every_scene():
     for module in pkgutil.walk_packages(termtetris.ui.__path__, "termtetris.ui."):
         importlib.import_module(module.name)
     scenes = {kind.__name__ for kind in kinds_of(Scene) if kind.__module__.startswith("termtetris.")}
-    assert scenes - {"Page", "Form", "ResultsPage", "GameHost"} == {name.split()[0] for name in TOUR}
+    assert scenes - {"Page", "Form", "Sheet", "ResultsPage", "GameHost"} == {name.split()[0] for name in TOUR}
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -1,43 +1,43 @@
-"""The results of a match."""
+"""The results of a match, on this machine or over the network."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from termtetris.catalog.choices import Pick
 from termtetris.play.keeping import Receipt
 from termtetris.play.match import MatchRun
-from termtetris.storage.matches import verdict_for
-from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
-from termtetris.text import FPS, clock
 from termtetris.ui.app import App
-from termtetris.ui.pages.page import fit_to_width
-from termtetris.ui.results.solo import ResultsPage
-from termtetris.ui.widgets.lines import Line, wrap
-from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.results.base import ResultsPage
+from termtetris.ui.results.scoreboard import Scoreboard
+from termtetris.ui.widgets.lines import Line
 
 if TYPE_CHECKING:
     from termtetris.play.network import NetworkRun
 
-# The counters that the table can show, each with its heading.
-_HEADINGS = {"rounds": "Rounds", "score": "Score", "lines": "Lines", "attack": "Sent", "pieces": "Pieces"}
-_NAME_WIDTH = 18
-
 
 class MatchResults(ResultsPage):
-    """Shows who won, and each player's figures.
+    """Shows who won, the final wells and each player's figures. `people` are the players at this keyboard.
 
     `receipt` tells how the match was stored. It is None if the match ended in its first countdown.
     """
 
     def __init__(
-        self, app: App, run: MatchRun, pick: Pick, receipt: Receipt | None, restart: Callable[[float], None], now: float
+        self,
+        app: App,
+        run: MatchRun,
+        pick: Pick,
+        people: Collection[int],
+        receipt: Receipt | None,
+        restart: Callable[[float], None],
+        now: float,
     ) -> None:
-        super().__init__(app, now)
+        super().__init__(app, pick.setup, now)
         self.run = run
         self._pick = pick
+        self._people = people
         self._receipt = receipt
         self._restart = restart
 
@@ -47,7 +47,7 @@ class MatchResults(ResultsPage):
         return not self.run.note
 
     def keys(self) -> list[tuple[str, str]]:
-        keys = [("W", "watch replay"), ("Tab", "ranking"), ("M", "menu"), ("Q", "quit")]
+        keys = [("W", "watch"), ("Tab", "ranking"), ("M", "menu"), ("Q", "quit")]
         if self._offers_rematch:
             return [("Enter", "rematch"), *keys]
         return keys
@@ -66,56 +66,13 @@ class MatchResults(ResultsPage):
             super().press(key, now)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        run = self.run
-        look = self.app.look
-        has_won = run.player in (run.match.winners() or ())
-        note = run.note[:1].upper() + run.note[1:]
-        lines: list[Line] = [
-            [("RESULTS  ", STRONG), (self._pick.setup.title, LABEL)],
-            [],
-            [(self._verdict(), look.tone("good" if has_won else "plain"))],
-            *wrap(note, width, look.tone("bad")),
-        ]
-        if self._receipt:
-            time_played = clock(self._frames_played(run.player), 0)
-            lines += wrap(f"Played for {time_played}; {self._receipt.whereabouts}.", width, LABEL)
-        return [*lines, [], *self._table()]
+        whereabouts = self._receipt.whereabouts if self._receipt else ""
+        scoreboard = Scoreboard(self.look(), self.run, self._people, whereabouts, self._news())
+        return scoreboard.lines(self._pick.setup.title, width, height)
 
-    def _frames_played(self, player: int) -> int:
-        """Return a player's time over all the rounds."""
-        match = self.run.match
-        return sum(round_.games[player].clock for round_ in (*match.past, match.round))
-
-    def _verdict(self) -> str:
-        match = self.run.match
-        winners = match.winners()
-        if winners is None:  # The match was left before it was decided.
-            return "You were knocked out" if verdict_for(match, self.run.player) else "The match was cut short"
-        if match.rules.shares == "well":
-            return "Cleared together" if winners else "Topped out"
-        return f"{match.lineup.names[winners[0]]} wins" if winners else "A draw"
-
-    def _table(self) -> list[Line]:
-        """Return a line of figures for each player. The last figure is the pieces a second."""
-        match = self.run.match
-        counters = [counter for counter in _HEADINGS if self._is_worth_showing(counter)]
-        headings = "".join(f"{_HEADINGS[counter]:>9}" for counter in counters)
-        lines: list[Line] = [[(" " * _NAME_WIDTH + headings + " a second", LABEL)]]
-        for player, name in enumerate(match.lineup.names):
-            totals = match.counters(player)
-            figures = "".join(f"{totals[counter]:>9,}" for counter in counters)
-            pieces_per_second = totals["pieces"] * FPS / max(self._frames_played(player), 1)
-            lines.append([(fit_to_width(name, _NAME_WIDTH), STRONG), (f"{figures}{pieces_per_second:>9.2f}", PLAIN)])
-        return lines
-
-    def _is_worth_showing(self, counter: str) -> bool:
-        """Say whether a counter gets a column. Most are left out when every player has zero."""
-        match = self.run.match
-        if counter == "pieces":
-            return True
-        if counter == "rounds":
-            return match.rules.wins > 1
-        return any(match.counters(player).get(counter) for player in range(len(match.lineup.names)))
+    def _news(self) -> str:
+        """Say what has happened since the match ended, which on one machine is nothing."""
+        return ""
 
 
 class NetworkResults(MatchResults):
@@ -137,9 +94,6 @@ class NetworkResults(MatchResults):
             super().press(key, now)
         elif self.run.peer.host:
             self.app.pop()  # The scene under this one waits for the next guest.
-
-    def lines(self, width: int, height: int) -> list[Line]:
-        return [*super().lines(width, height), [], *wrap(self._news(), width, self.app.look.accent)]
 
     def _news(self) -> str:
         """Say what the other side has done since the match ended, if anything."""

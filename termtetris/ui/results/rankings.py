@@ -10,21 +10,28 @@ from termtetris.terminal.events import Key
 from termtetris.text import clock
 from termtetris.ui.app import App
 from termtetris.ui.pages.forms import cycled
-from termtetris.ui.pages.page import STEPS, Page, first_visible, fit_to_width, is_letter, is_typing
-from termtetris.ui.widgets.charts import bars
-from termtetris.ui.widgets.lines import Line
-from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
+from termtetris.ui.pages.page import STEPS, first_visible, fit_to_width, is_letter, is_typing
+from termtetris.ui.results.history import History, finished_games
+from termtetris.ui.results.parts import large_words, padded, side_by_side, widest
+from termtetris.ui.results.sheet import Sheet
+from termtetris.ui.results.standing import big_figure, label_of
+from termtetris.ui.widgets.lines import Line, line_width, wrap
+from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.rows import heading, list_row
 
 _MARKS_LEGEND = "w wall keys, t tapped IRS, p paused, s slowed, q quit, u unranked"
-_LINES_AROUND_TABLE = 3  # The column headings, and the legend with a blank line above it.
+_NEW = "NEW"  # This stands in place of the date of the game that has just been played.
+_LEAST_BANNER_HEIGHT = 14  # A lower table has no banner above it.
+_BANNER_SHARE = 5  # The banner gets one line in so many.
+_WIDEST_COLUMN_GAP = 6
+_PODIUM_COLORS = ("yellow", "white", "orange")
 _NAME_COLUMN = 1
 _ROTATION_COLUMN = -3  # It is counted from the right, because the number of figures before it depends on the mode.
 _NARROWEST_COLUMN = 6
 
-_CHART_GAMES = 200
-_CHART_ROWS = 8
-_AXIS_WIDTH = 10
-_WIDEST_BAR = 3
+_LEAST_CHART_ROWS = 3
+_AXIS_WIDTH = 13
+_WIDEST_SLOT = 6  # columns for a bar and its gap
 
 
 class _Tab(Enum):
@@ -36,7 +43,7 @@ class _Tab(Enum):
     PROGRESS = "Progress"
 
 
-class Rankings(Page):
+class Rankings(Sheet):
     """Shows a mode's records under one set of rules at a time, beginning with those of `ranking`.
 
     `new` is a game that has just been played, which is marked and selected. Only the rows in view are read from the
@@ -44,7 +51,7 @@ class Rankings(Page):
     """
 
     def __init__(self, app: App, mode: str, title: str, ranking: str, new: Entry | None = None) -> None:
-        super().__init__(app)
+        super().__init__(app, mode, title)
         self._mode = mode
         self._title = title
         self._ranking = ranking
@@ -122,42 +129,69 @@ class Rankings(Page):
     # The picture.
 
     def lines(self, width: int, height: int) -> list[Line]:
-        title: Line = [(self._title.upper(), STRONG), (f"  {self._ranking or 'standard rules'}", LABEL)]
-        heading = [title, self._tab_line(), []]
+        top = heading(self.look(), self._title, self._ranking or "standard rules", width)
+        if self._ranking and len(f"{self._title}  {self._ranking}") > width:  # The heading has left the rules out.
+            top += wrap(self._ranking, width, LABEL)[:2]
+        top += [self._tab_line(), []]
         if self._lists_games:
-            body = self._game_table(width, room=max(height - len(heading) - _LINES_AROUND_TABLE, 1))
+            body = self._game_list(width, height - len(top))
         elif self._tab is _Tab.SECTIONS:
-            body = self._section_table()
+            body = self._section_table(width)
         else:
-            body = self._progress_chart(width)
-        if not body:
-            body = [[("Nothing yet. Play a game and it will be here.", LABEL)]]
-        return [*heading, *body]
+            body = self._progress_chart(width, height - len(top))
+        return [*top, *(body or wrap("Nothing yet. Play a game and it will be here.", width, LABEL))]
 
     def _tab_line(self) -> Line:
         line: Line = []
         for tab in _Tab:
-            style = SELECTED if tab is self._tab else LABEL
-            line += [(f" {tab.value} ", style), (" ", PLAIN)]
+            name = self.look().chip(tab.value, "cyan") if tab is self._tab else (f" {tab.value} ", LABEL)
+            line += [name, (" ", PLAIN)]
         return line
 
-    def _game_table(self, width: int, room: int) -> list[Line]:
-        top, entries = self._entries_around_cursor(room)
+    def _game_list(self, width: int, height: int) -> list[Line]:
+        """Return the selected game's figure in large letters, the table of games, and the legend of its marks."""
+        legend = wrap(_MARKS_LEGEND, width, LABEL)
+        banner_height = height // _BANNER_SHARE + 1 if height >= _LEAST_BANNER_HEIGHT else 0
+        table_height = height - banner_height - len(legend)
+        top, entries = self._entries_around_cursor(room=max(table_height - 2, 1))
         if not entries:
             return []
+        banner: list[Line] = []
+        if banner_height:
+            selected = entries[min(self._cursor - top, len(entries) - 1)]
+            banner = padded(self._banner(selected, width, banner_height - 1), banner_height)
+        return [*banner, *padded(self._game_table(top, entries, width), table_height), *legend]
+
+    def _banner(self, entry: Entry, width: int, height: int) -> list[Line]:
+        """Return a game's big figure, and beside it what that is and how the game ended."""
+        result = entry.result
+        key = big_figure(result)
+        is_first = self._tab is _Tab.RANKING and self._cursor == 0
+        figure = large_words(self.look(), result.figure(key), width * 2 // 3, height, "yellow" if is_first else "cyan")
+        rest = width - widest(figure) - 3
+        ending = "left" if result.reason == LEFT else result.reason.replace("_", " ")
+        words = [*wrap(label_of(key).upper(), rest, LABEL), *wrap(f"Game {entry.id}: {ending}", rest)]
+        above = padded([], len(figure) - len(words))
+        return side_by_side([figure, [*above, *words]], 3)[:height]
+
+    def _game_table(self, top: int, entries: list[Entry], width: int) -> list[Line]:
+        """Return the column headings and a row for each game. `top` is the index of the first."""
+        look = self.look()
         figures = entries[0].result.rank_by
         figure_headings = [figure.upper().replace("_", " ") for figure in figures]
         table = [["#", "NAME", *figure_headings, "ROTATION", "INPUT", "DATE"]]
         table += [self._game_cells(index, entry, figures) for index, entry in enumerate(entries, top)]
 
-        heading, *rows = _align_columns(table, width - len("> "))
-        lines: list[Line] = [[(f"  {heading}", LABEL)]]
-        for index, row in enumerate(rows, top):
-            if index == self._cursor:
-                lines.append([(f"> {row}", SELECTED)])
-            else:
-                lines.append([(f"  {row}", PLAIN)])
-        return [*lines, [], [(_MARKS_LEGEND, LABEL)]]
+        headings, *rows = _align_columns(table, width - len("> "))
+        lines: list[Line] = [[(f"  {''.join(headings)}", LABEL)]]
+        for index, (number, name, *values, rotation, how_played, date) in enumerate(rows, top):
+            place_style = PLAIN
+            if self._tab is _Tab.RANKING and index < len(_PODIUM_COLORS):
+                place_style = look.ink(_PODIUM_COLORS[index])
+            line = [(number + name, place_style), ("".join(values), STRONG), (rotation + how_played, LABEL)]
+            line.append((date, look.accent if date.strip() == _NEW else LABEL))
+            lines.append(list_row(look, line, width, selected=index == self._cursor))
+        return lines
 
     def _game_cells(self, index: int, entry: Entry, figures: tuple[str, ...]) -> list[str]:
         """Return a game's row of the table. It starts with its place in the ranking, or else with its own number."""
@@ -166,10 +200,10 @@ class Rankings(Page):
         values = [result.figure(figure) for figure in figures]
         how_played = f"{result.input} {_marks(result)}".strip()
         is_new = self._new_entry is not None and entry.id == self._new_entry.id
-        date = "NEW" if is_new else _date(result)
+        date = _NEW if is_new else _date(result)
         return [str(number), result.profile, *values, result.rotation, how_played, date]
 
-    def _section_table(self) -> list[Line]:
+    def _section_table(self, width: int) -> list[Line]:
         """List the player's best time for each section, beside its time in their best game."""
         records = self.app.records
         profile = self.app.settings.profile
@@ -182,39 +216,36 @@ class Rankings(Page):
             times_in_best_game = {split.name: clock(split.frames) for split in best_game.splits}
 
         lines: list[Line] = [[(f"{'SECTION':>12}  {'BEST':>8}  IN YOUR BEST GAME", LABEL)]]
+        longest = max(*best_frames.values(), 1)
         for name, frames in best_frames.items():
-            lines.append([(f"{name:>12}  {clock(frames):>8}  ", PLAIN), (times_in_best_game.get(name, ""), LABEL)])
+            line = [(f"{name:>12}  ", PLAIN), (f"{clock(frames):>8}  ", STRONG)]
+            line.append((f"{times_in_best_game.get(name, ''):<10}", LABEL))
+            meter_width = max(width - line_width(line), 0)
+            lines.append([*line, *self.look().meter(frames / longest, meter_width)])
         total = clock(sum(best_frames.values()))
         lines.append([(f"{'together':>12}  {total:>8}", STRONG)])
         return lines
 
-    def _progress_chart(self, width: int) -> list[Line]:
+    def _progress_chart(self, width: int, height: int) -> list[Line]:
         """Draw a bar for each of the player's latest finished games, with the oldest on the left."""
-        chart_width = width - _AXIS_WIDTH
-        latest = self.app.records.latest(self.app.settings.profile, self._mode, self._ranking, _CHART_GAMES)
-        finished = [entry.result for entry in latest if entry.result.ranked and entry.result.reason != LEFT]
-        results = finished[: max(chart_width, 1)]
-        results.reverse()
+        look = self.look()
+        chart_width = max(width - _AXIS_WIDTH, 1)
+        results = finished_games(self.app.records, self.app.settings.profile, self._mode, self._ranking)[-chart_width:]
         if not results:
             return []
-
-        figure = _figure_to_chart(results)
-        lowest = min(results, key=lambda result: result.value(figure))
-        highest = max(results, key=lambda result: result.value(figure))
-        bar_width = min(max(chart_width // len(results), 1), _WIDEST_BAR)
-        heights = []
-        for result in results:
-            heights += [result.value(figure)] * bar_width
-        chart = bars(self.app.look, heights, _CHART_ROWS, lowest.value(figure))
-
-        axis = [""] * _CHART_ROWS
-        axis[0] = highest.figure(figure)
-        axis[-1] = lowest.figure(figure)
+        history = History.of(results)
         dates = f"{_date(results[0])} to {_date(results[-1])}"
-        lines: list[Line] = [[(f"{figure.capitalize()} in your last {len(results)} finished games, {dates}", PLAIN)]]
-        lines.append([])
+        caption = f"{history.subject.capitalize()} in your last {len(results)} finished games, {dates}"
+        lines = [*wrap(caption, width), []]
+
+        rows = max(height - len(lines), _LEAST_CHART_ROWS)
+        chart = history.chart(look, rows, min(chart_width // len(results), _WIDEST_SLOT), PLAIN)
+        lowest, highest = history.extremes()
+        axis = [""] * rows
+        axis[history.lowest_bar_line(rows)] = lowest.figure(history.figure)
+        axis[0] = highest.figure(history.figure)
         for label, chart_line in zip(axis, chart, strict=True):
-            lines.append([(f"{label}  ".rjust(_AXIS_WIDTH), LABEL), *chart_line])
+            lines.append([(f"{label} ".rjust(_AXIS_WIDTH), LABEL), *chart_line])
         return lines
 
 
@@ -235,17 +266,8 @@ def _date(result: Result) -> str:
     return result.played_at[: len("YYYY-MM-DD")]
 
 
-def _figure_to_chart(results: list[Result]) -> str:
-    """Choose the first of the ranking's figures that differs between the games, since that one shows progress."""
-    figures = results[0].rank_by
-    for figure in figures:
-        if len({result.value(figure) for result in results}) > 1:
-            return figure
-    return figures[0]
-
-
-def _align_columns(table: list[list[str]], width: int) -> list[str]:
-    """Join each row of the table of games into a line. If they are too wide, cut the name and then the rotation."""
+def _align_columns(table: list[list[str]], width: int) -> list[list[str]]:
+    """Pad the cells of the table of games into columns. If they are too wide, cut the name and then the rotation."""
     widths = []
     for column in zip(*table, strict=True):
         widths.append(max(len(columns(cell)) for cell in column))
@@ -254,8 +276,9 @@ def _align_columns(table: list[list[str]], width: int) -> list[str]:
         excess = max(table_width - width, 0)
         widths[index] = max(widths[index] - excess, _NARROWEST_COLUMN)
 
-    lines = []
+    gap = min(max((width - sum(widths)) // len(widths), 1), _WIDEST_COLUMN_GAP)
+    rows = []
     for row in table:
-        cells = [fit_to_width(cell, cell_width) for cell, cell_width in zip(row, widths, strict=True)]
-        lines.append(" ".join(cells))
-    return lines
+        cells = [fit_to_width(cell, cell_width) + " " * gap for cell, cell_width in zip(row, widths, strict=True)]
+        rows.append([*cells[:-1], cells[-1].rstrip()])
+    return rows

@@ -5,7 +5,7 @@ A COOL is the award for a fast section, and a REGRET is the penalty for a slow o
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import cycle, islice
 
 from termtetris.bot.review.analysis import Findings, Mistake, review
 from termtetris.catalog.setup import make_game
@@ -15,24 +15,30 @@ from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.text import FPS, clock
 from termtetris.ui.app import App
-from termtetris.ui.pages.page import Page, is_letter
-from termtetris.ui.views.comparison import comparison
+from termtetris.ui.pages.page import is_letter
+from termtetris.ui.results.comparison import comparison, comparison_width
+from termtetris.ui.results.parts import Stat, large_words, padded, side_by_side, stat_tiles, widest
+from termtetris.ui.results.sheet import Sheet
 from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.rows import heading, list_row
 
 _STEPS_PER_TICK = 4  # How many steps of the analysis run between two looks at the keyboard.
 _SUMMARY_PAGE = 0  # The pages after it are one for each mistake, with the costliest first.
-_WIDEST_PROGRESS_METER = 40
-_SHARE_METER_WIDTH = 10
-_LEFT_COLUMN_WIDTH = 38
+_GAP = 2  # columns
+_LIST_WIDTH = 28  # the least for the list of placements beside their wells
+_LEAST_METER = 4  # columns
+_FIGURE_HEIGHT = 5
+_ROOMY_HEIGHT = 30
+_ACTIVITY_COLORS = ("cyan", "green", "orange", "magenta")
 _OPINION = "The bot's choice is an opinion: it does not know what you were planning."
 
 
-class Review(Page):
+class Review(Sheet):
     """Analyses a replay a little at a time, so that it can be left at any moment, and then shows the findings."""
 
     def __init__(self, app: App, replay: Replay, now: float) -> None:
-        super().__init__(app)
+        super().__init__(app, replay.setup.mode, replay.setup.title)
         self._replay = replay
         self._now = now
         # This yields its progress, from 0 to 1, and at last the findings.
@@ -81,52 +87,89 @@ class Review(Page):
             super().press(key, now)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        title: Line = [("REVIEW", STRONG), (f"  {self._replay.setup.title}", LABEL)]
         if not self.findings:
-            return [title, [], *self._progress_lines(width)]
+            return [*self._heading(width), *self._progress_lines(width)]
+        opinion = wrap(_OPINION, width, LABEL)
+        room = height - len(opinion)
         if self._page == _SUMMARY_PAGE:
-            return [title, [], *self._summary(self.findings, width)]
-        return [title, *self._mistake_page(width, height - 1)]
+            return [*padded(self._summary(self.findings, width, room), room), *opinion]
+        return [*padded(self._mistake_page(width, room), room), *opinion]
+
+    def _heading(self, width: int) -> list[Line]:
+        return heading(self.look(), "Review", self._replay.setup.title, width)
 
     def _progress_lines(self, width: int) -> list[Line]:
-        meter_width = max(min(width - len(" 100%"), _WIDEST_PROGRESS_METER), 1)
-        meter = self.app.look.meter(self._progress, meter_width)
-        return [[("Going over the game", PLAIN)], [*meter, (f" {self._progress:.0%}", LABEL)]]
+        look = self.look()
+        percent = f"{self._progress:.0%}"
+        figure = large_words(look, percent, width, _FIGURE_HEIGHT, "cyan")
+        words: Line = [("Going over the game", PLAIN), (f" {percent}", LABEL)]
+        return [[], *figure, [], words, look.meter(self._progress, width)]
 
     def _mistake_page(self, width: int, height: int) -> list[Line]:
-        """Show the player's placement beside the bot's."""
+        """Show the player's placement beside the bot's. The list of placements stands next to them if it fits."""
+        look = self.look()
         mistake = self._selected_mistake()
-        caption = f"{self._page} of {len(self._mistakes)}: {_describe(mistake)}"
-        heading = [*wrap(caption, width), *wrap(_OPINION, width, LABEL), []]
-        return [*heading, *comparison(self.app.look, mistake, width, height - len(heading))]
+        position = f"{self._page} of {len(self._mistakes)}"
+        if comparison_width(mistake) + _GAP + _LIST_WIDTH > width:
+            top = [*self._heading(width), *wrap(f"{position}: {_describe(mistake)}, cost {mistake.cost:.0f}", width)]
+            return [*top, *comparison(look, mistake, width, height - len(top))]
+        wells = comparison(look, mistake, width - _GAP - _LIST_WIDTH, height)
+        list_width = width - _GAP - widest(wells)
+        column = [*self._heading(list_width), [], [(f"PLACEMENT {position}", LABEL)]]
+        for page, listed in enumerate(self._mistakes, 1):
+            is_selected = page == self._page
+            cost = self._with_cost_meter(f"   cost {listed.cost:<4.0f}", listed, list_width - 3)
+            column.append(list_row(look, [(f"{page}. {_describe(listed)}", PLAIN)], list_width, selected=is_selected))
+            column += [[("  ", PLAIN), *cost], []]
+        return side_by_side([column, wells], _GAP)
 
-    def _summary(self, findings: Findings, width: int) -> list[Line]:
-        lines = [*self._time_table(findings.time), [], *self._mistake_list(width)]
+    def _with_cost_meter(self, text: str, mistake: Mistake, width: int) -> Line:
+        """Return a text, and in the rest of the width a meter of a mistake's cost against the costliest."""
+        line: Line = [(text, LABEL)]
+        if width - len(text) > _LEAST_METER:
+            share = mistake.cost / self._mistakes[0].cost
+            line += [(" ", PLAIN), *self.look().meter(share, width - len(text) - 1, "red")]
+        return line
+
+    def _summary(self, findings: Findings, width: int, height: int) -> list[Line]:
+        left_width = width
+        if findings.timings is not None and width >= 2 * _LIST_WIDTH + 2 * _GAP:
+            left_width = width // 2 - _GAP
+        lines = [*self._time_table(findings.time, left_width), [], *self._mistake_list(left_width)]
         if findings.timings is not None:  # It is None in a mode without COOLs.
-            lines = beside(lines, self._cool_table(findings.timings), _LEFT_COLUMN_WIDTH, width)
-        return [*lines, [], *wrap(_OPINION, width, LABEL)]
+            lines = beside(lines, self._cool_table(findings.timings), left_width + _GAP, width)
+        total = max(sum(findings.time.values()), 1)
+        shares = [Stat(activity, f"{frames / total:.0%}") for activity, frames in findings.time.items()]
+        tiles = stat_tiles(self.look(), shares, width, large=height >= _ROOMY_HEIGHT - 1)
+        top = [*self._heading(width), []]
+        if len(top) + len(tiles) + len(lines) + 1 <= height:
+            top += [*tiles, []]
+        return [*top, *lines]
 
-    def _time_table(self, frames_by_activity: dict[str, int]) -> list[Line]:
+    def _time_table(self, frames_by_activity: dict[str, int], width: int) -> list[Line]:
         total = sum(frames_by_activity.values())
         lines: list[Line] = [[("WHERE THE TIME WENT", STRONG)]]
-        for activity, frames in frames_by_activity.items():
+        for (activity, frames), color in zip(frames_by_activity.items(), cycle(_ACTIVITY_COLORS), strict=False):
             share = frames / max(total, 1)
-            meter = self.app.look.meter(share, _SHARE_METER_WIDTH)
-            lines.append([(f"{activity:<11}{clock(frames):>9}{share:>5.0%} ", PLAIN), *meter])
+            text = f"{activity:<11}{clock(frames):>9}{share:>5.0%} "
+            lines.append([(text, PLAIN), *self.look().meter(share, max(width - len(text), 0), color)])
         lines.append([(f"{'Together':<11}{clock(total):>9}", LABEL)])
         return lines
 
     def _mistake_list(self, width: int) -> list[Line]:
         lines: list[Line] = [[("COSTLIEST PLACEMENTS", STRONG)]]
-        for number, mistake in enumerate(self._mistakes, 1):
-            lines += wrap(f"{number}. {_describe(mistake)}", width)
+        texts = [f"{number}. {_describe(mistake)}" for number, mistake in enumerate(self._mistakes, 1)]
+        text_width = max(map(len, texts), default=0)
+        for text, mistake in zip(texts, self._mistakes, strict=True):
+            cost = self._with_cost_meter(f"  cost {mistake.cost:<4.0f}", mistake, width - text_width)
+            lines.append([(text.ljust(text_width), PLAIN), *cost])
         if not self._mistakes:
             lines += wrap("The bot would change none.", width)
         return lines
 
     def _cool_table(self, timings: tuple[Timing, ...]) -> list[Line]:
         """List the sections that won or missed a COOL or got a REGRET, each with its margin."""
-        look = self.app.look
+        look = self.look()
         rows: list[Line] = []
         for timing in timings:
             cool, cool_tone = _cool_verdict(timing)
@@ -140,7 +183,7 @@ class Review(Page):
 
 
 def _describe(mistake: Mistake) -> str:
-    return f"piece {mistake.turn.number} at {clock(mistake.turn.game.clock, 0)}, cost {mistake.cost:.0f}"
+    return f"piece {mistake.turn.number} at {clock(mistake.turn.game.clock, 0)}"
 
 
 def _seconds(frames: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from termtetris.terminal.canvas import Style
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import Look
 
@@ -13,10 +14,20 @@ _ASCII_BARS = " ...::::#"
 _EIGHTHS = 8
 
 
-def bars(look: Look, values: Sequence[float], height: int, floor: float = 0.0) -> list[Line]:
-    """Return a bar chart with one column for each value. Its scale runs from `floor` up to the largest value."""
+def bars(
+    look: Look,
+    values: Sequence[float],
+    height: int,
+    floor: float = 0.0,
+    *,
+    ceiling: float | None = None,
+    style: Style | None = None,
+) -> list[Line]:
+    """Return a bar chart with one column for each value. Its scale runs from `floor` to `ceiling`, or the largest."""
+    if ceiling is None:
+        ceiling = max(values, default=floor)
     glyphs = _BARS if look.unicode else _ASCII_BARS
-    extent = max(values, default=floor) - floor
+    extent = ceiling - floor
     if extent == 0:
         extent = 1
     # Each bar is measured in eighths of a line. Even the lowest gets one, so that it can be seen.
@@ -27,5 +38,5 @@ def bars(look: Look, values: Sequence[float], height: int, floor: float = 0.0) -
         for bar_height in bar_heights:
             in_this_line = min(max(bar_height - lines_below * _EIGHTHS, 0), _EIGHTHS)
             text += glyphs[in_this_line]
-        lines.append([(text, look.accent)])
+        lines.append([(text, style or look.accent)])
     return lines

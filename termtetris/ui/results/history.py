@@ -1,0 +1,85 @@
+"""Charts a player's latest games, with a bar for each. A taller bar is always a better game."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from termtetris.rules.counters import TIMES
+from termtetris.storage.records import Records
+from termtetris.storage.results import LEFT, Result
+from termtetris.terminal.canvas import Style
+from termtetris.ui.results.parts import side_by_side
+from termtetris.ui.results.standing import is_race, label_of
+from termtetris.ui.widgets.charts import bars
+from termtetris.ui.widgets.lines import Line
+from termtetris.ui.widgets.look import LABEL, Look
+
+_GAMES_TO_SEARCH = 200
+_LOWEST_BAR = 0.2  # the height of the worst game's bar, if the best game's is 1
+
+
+def finished_games(records: Records, profile: str, mode: str, ranking: str) -> list[Result]:
+    """Return a profile's latest ranked games that were played to their end, with the oldest first."""
+    latest = records.latest(profile, mode, ranking, _GAMES_TO_SEARCH)
+    return [entry.result for entry in reversed(latest) if entry.result.ranked and entry.result.reason != LEFT]
+
+
+class History(NamedTuple):
+    """Some games, with the oldest first, and the figure by which they are charted."""
+
+    results: Sequence[Result]
+    figure: str
+
+    @classmethod
+    def of(cls, results: Sequence[Result]) -> History:
+        """Chart a race by its time once it has been finished, and else by the first figure that shows a change."""
+        newest = results[-1]
+        if is_race(newest) and any(result.reason == "cleared" for result in results):
+            return cls(results, "time")
+        for figure in newest.rank_by:
+            if figure not in TIMES and len({result.value(figure) for result in results}) > 1:
+                return cls(results, figure)
+        return cls(results, newest.rank_by[0])
+
+    @property
+    def subject(self) -> str:
+        """What the height of a bar stands for."""
+        return "speed" if self.figure == "time" else label_of(self.figure)
+
+    def extremes(self) -> tuple[Result, Result]:
+        """Return the games with the lowest bar and with the highest."""
+        charted = [result for result in self.results if self._has_bar(result)]
+        return min(charted, key=self._merit), max(charted, key=self._merit)
+
+    def lowest_bar_line(self, height: int) -> int:
+        """Return the line, counted from the top of a chart, in which the lowest bar ends. Equal bars end at the top."""
+        lowest, highest = map(self._merit, self.extremes())
+        return int(height * (1 - _LOWEST_BAR)) if lowest < highest else 0
+
+    def _has_bar(self, result: Result) -> bool:
+        """Say whether a game can be charted. A race that was not finished has no time to compare."""
+        return self.figure != "time" or result.reason == "cleared" or not is_race(result)
+
+    def _merit(self, result: Result) -> int:
+        value = result.value(self.figure)
+        return -value if self.figure in TIMES else value
+
+    def chart(self, look: Look, height: int, slot: int, newest_style: Style, least_slots: int = 0) -> list[Line]:
+        """Return the chart, with `slot` columns for each game. Dots on the left make it up to `least_slots`."""
+        lowest, highest = map(self._merit, self.extremes())
+        bar_width = max(slot - 1, 1)
+        blank: list[Line] = [[] for _ in range(height - 1)]
+        dot = "·" if look.unicode else "."
+        blocks = [[*blank, [(dot.center(bar_width), LABEL)]]] * (least_slots - len(self.results))
+        for number, result in enumerate(self.results, 1):
+            is_newest = number == len(self.results)
+            style = newest_style if is_newest else Style(look.accent.fg)
+            if not self._has_bar(result):
+                blocks.append([*blank, [("x".center(bar_width), style if is_newest else LABEL)]])
+                continue
+            share = _LOWEST_BAR if highest == 0 else 1.0
+            if highest > lowest:
+                share = _LOWEST_BAR + (1 - _LOWEST_BAR) * (self._merit(result) - lowest) / (highest - lowest)
+            blocks.append(bars(look, [share] * bar_width, height, ceiling=1, style=style))
+        return side_by_side(blocks, slot - bar_width)

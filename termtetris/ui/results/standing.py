@@ -1,0 +1,93 @@
+"""Chooses a result's big figure, and says how the result stands against the best one before it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from termtetris.rules.counters import TIMES
+from termtetris.storage.results import LEFT, Result
+from termtetris.text import FPS, clock
+
+_STATES = ("roll",)  # These rank a game, but their numbers mean nothing to a player.
+_MINUTE_FRAMES = 60 * FPS
+# What one of each figure is called.
+_UNITS = {
+    "score": "point",
+    "grade": "grade",
+    "level": "level",
+    "lines": "line",
+    "stage": "stage",
+    "stages": "stage",
+    "pieces": "piece",
+    "segments": "segment",
+    "dug": "row",
+    "clean": "clean piece",
+}
+_LABELS = {"dug": "rows dug", "won": "result"}
+
+
+class Standing(NamedTuple):
+    """How a result compares with the best one before it."""
+
+    margin: str  # the difference, which is stressed
+    words: str  # the rest of the sentence
+    is_new_best: bool = False
+    ratio: float | None = None  # the result as a multiple of the best, in the figure that decides between them
+
+
+def is_race(result: Result) -> bool:
+    """Say whether a result's mode has a goal that is the same for all who reach it, so that the time decides."""
+    return _figures(result)[1:] == ["time"]
+
+
+def big_figure(result: Result) -> str:
+    """Return the key of the figure to show large. It is the main figure, unless that is a grade that was not won."""
+    if is_race(result) and result.reason == "cleared":
+        return "time"
+    figures = _figures(result)
+    return next((key for key in figures if result.figure(key) != "none"), figures[0])
+
+
+def label_of(key: str) -> str:
+    """Return the name of a figure as the player reads it."""
+    return _LABELS.get(key, key.replace("_", " "))
+
+
+def _figures(result: Result) -> list[str]:
+    return [key for key in result.rank_by if key not in _STATES] or list(result.rank_by)
+
+
+def compare(result: Result, best: Result | None) -> Standing:
+    """Compare a ranked result with the best before it, by the first figure in which they differ."""
+    if result.reason == LEFT:
+        return Standing("", "You left this game before its end.")
+    if best is None:
+        return Standing("", "Your first result.")
+    key = next((key for key in result.rank_by if result.value(key) != best.value(key)), None)
+    if key is None:
+        return Standing("", "Equal to your best", ratio=1)
+    is_better = result.rank() > best.rank()
+    if key == "time" and "cleared" not in (result.reason, best.reason):  # To lose sooner is nothing to celebrate.
+        return Standing("", "As far as your best", ratio=1)
+
+    if key in TIMES:
+        words = " faster than your best" if is_better else " slower than your best"
+        ratio = best.value(key) / max(result.value(key), 1)
+        return Standing(_duration(abs(result.value(key) - best.value(key))), words, is_better, ratio)
+    if key not in _UNITS:
+        side = "Ahead of" if is_better else "Behind"
+        return Standing("", f"{side} your best on {label_of(key)}", is_better)
+    difference = abs(result.value(key) - best.value(key))
+    amount = f"{difference:,} {_UNITS[key]}" if difference == 1 else f"{difference:,} {_UNITS[key]}s"
+    ratio = max(result.value(key), 0) / max(best.value(key), 1)
+    if is_better:
+        return Standing(f"+{amount}", " on your best", is_new_best=True, ratio=ratio)
+    if is_race(result) and best.reason == "cleared":
+        return Standing("Not finished:", f" {amount} to go", ratio=ratio)
+    return Standing(amount, " short of your best", ratio=ratio)
+
+
+def _duration(frames: int) -> str:
+    if frames < _MINUTE_FRAMES:
+        return f"{frames / FPS:.2f} s"
+    return clock(frames)
