@@ -136,7 +136,7 @@ class PaceCools(SectionTetrises):
             self.skips_change = _REPEAT
             self.rush_index = max(self.rush_index - 1, 0)
             game.judge_section("REGRET")
-            game.say("REGRET!", "bad")
+            game.say("REGRET!", "bad", "regret")
             return
         counters["boosts"] += 1
         if not self.has_tetris_cool:
@@ -181,8 +181,11 @@ class PaceCools(SectionTetrises):
         yield Readout("COOL", f"under {self.target} at {timed_from}", order=61, aside=True, key="cool")
         yield Readout("REGRET", f"over {self.regret_limit}", order=62, aside=True, key="regret")
 
+    def rules_in_words(self, game: Game) -> dict[str, str]:
+        return {"Pace": "This is the frames that you take for each level of a section, so lower is better."}
+
 
 def _give_cool(game: Game, message: str) -> None:
     game.counters["cools"] += 1
     game.counters["boosts"] += 1
-    game.say(message, "good")
+    game.say(message, "good", "cool")

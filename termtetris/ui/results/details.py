@@ -11,7 +11,8 @@ from termtetris.terminal.canvas import PLAIN, Style
 from termtetris.terminal.keys.keyboard import SOURCES
 from termtetris.text import FPS
 from termtetris.ui.pages.page import with_hanging_label
-from termtetris.ui.views.panels import main_readouts, section_table
+from termtetris.ui.views.panels.readouts import main_readouts
+from termtetris.ui.views.panels.sections import section_table
 from termtetris.ui.widgets.charts import bars
 from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look

@@ -43,7 +43,9 @@ def final_well(
     """Return a well in at most `height` lines. `name` is written on its floor, and `caption` across it."""
     game = game.copy()
     game.over = True  # A stack that was invisible shows once the game is over.
-    game.blocked_out = None  # The stack keeps its colours, which a top-out would turn grey.
+    game.blocked_out = None
+    if game.outcome == "topped_out":  # The stack keeps its colours, which a top-out would turn grey.
+        game.outcome = None
     layout = lone_well(1, _FLOOR if game.rules.flipped else 0, scale, game)
     if layout.well.height + _FLOOR > height:
         well = layout.well._replace(height=height - _FLOOR)

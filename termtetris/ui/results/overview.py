@@ -13,7 +13,7 @@ from termtetris.ui.results.flourish import with_flourish
 from termtetris.ui.results.history import History, finished_games
 from termtetris.ui.results.parts import Stat, at_both_ends, large_words, side_by_side, stat_tiles, widest
 from termtetris.ui.results.standing import Standing, big_figure, compare, label_of
-from termtetris.ui.views.panels import key_of, main_readouts
+from termtetris.ui.views.panels.readouts import key_of, main_readouts
 from termtetris.ui.views.summary import ending
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look

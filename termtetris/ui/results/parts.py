@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from termtetris.terminal.canvas import PLAIN, Canvas
-from termtetris.ui.widgets.big_text import big_text, can_write_big, largest_size
+from termtetris.ui.widgets.big_text import big_height, big_text, can_write_big, largest_size
 from termtetris.ui.widgets.lines import Line, line_width, on_card, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 
@@ -26,8 +26,9 @@ def large_words(look: Look, text: str, width: int, height: int, color: str = "")
     """Return a text in the largest letters that fit, or in bold type if none do."""
     letters = text if can_write_big(text) else text.upper()
     size = largest_size(look, letters, width, height)
-    if size:
-        return big_text(look, letters, size, color)
+    if size:  # Letters that lack the width for the next size can still have its height.
+        tall = size + 1 if big_height(look, size + 1) <= height else size
+        return big_text(look, letters, size, color, tall=tall)
     return wrap(text, width, look.ink(color) if color else STRONG)
 
 
