@@ -35,7 +35,8 @@ def test_from_an_empty_home_to_a_replay_and_back_after_a_restart(kitty):
         edge = columns_of(program.piece())[0]
         go(program, ["j"], lambda: columns_of(program.piece())[:1] == [edge - 1])
         program.until(lambda: program.tap("space", 0.15) or "RESULTS" in program.text(), 90)
-        program.until("Your first result. Place 1 of 1.")
+        program.until("Your first result.")
+        program.until("Place 1 of 1")
         program.run_for(0.6)
         go(program, ["tab"], "NEW")
         go(program, ["enter"], "REPLAY")

@@ -44,6 +44,7 @@ def final_well(
     game = game.copy()
     game.over = True  # A stack that was invisible shows once the game is over.
     game.blocked_out = None
+    game.seat.falling = None
     if game.outcome == "topped_out":  # The stack keeps its colours, which a top-out would turn grey.
         game.outcome = None
     layout = lone_well(1, _FLOOR if game.rules.flipped else 0, scale, game)

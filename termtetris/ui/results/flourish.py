@@ -14,7 +14,10 @@ STEPS = 30
 
 _GLINT_WIDTH = 5  # columns
 _GLINT_SLANT = 2  # columns to the left for each line down
-_SPARK_COUNT = 18
+_SPARK_COUNT = 40
+# Steps of these fractions of the width and the height spread the sparks evenly, in no pattern that the eye can see.
+_SCATTER_ACROSS = 0.7549
+_SCATTER_DOWN = 0.5698
 _SPARK_LIFE = "..++**++.."  # a spark's character at each step of its life
 _SPARK_COLORS = ("yellow", "orange", "cyan")
 
@@ -27,8 +30,8 @@ def with_flourish(look: Look, lines: Sequence[Line], width: int, step: int) -> l
     _paint_glint(canvas, step)
     for spark in range(_SPARK_COUNT):
         age = step - spark * (STEPS - len(_SPARK_LIFE)) // _SPARK_COUNT
-        scatter = (spark + 1) * 7919 % 1009  # Two primes scramble the number, so that the places look random.
-        x, y = scatter % width, scatter // 7 % canvas.height
+        x = int(spark * _SCATTER_ACROSS % 1 * width)
+        y = int(spark * _SCATTER_DOWN % 1 * canvas.height)
         is_clear = set(canvas.chars[y][max(x - 1, 0) : x + 2]) == {" "}
         if is_clear and 0 <= age < len(_SPARK_LIFE):
             canvas.put(x, y, _SPARK_LIFE[age], look.ink(_SPARK_COLORS[spark % len(_SPARK_COLORS)]))

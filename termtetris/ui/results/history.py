@@ -16,6 +16,7 @@ from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, Look
 
 _GAMES_TO_SEARCH = 200
+_OLDER_BAR_STRENGTH = 0.7
 _LOWEST_BAR = 0.2  # the height of the worst game's bar, if the best game's is 1
 
 
@@ -74,7 +75,7 @@ class History(NamedTuple):
         blocks = [[*blank, [(dot.center(bar_width), LABEL)]]] * (least_slots - len(self.results))
         for number, result in enumerate(self.results, 1):
             is_newest = number == len(self.results)
-            style = newest_style if is_newest else Style(look.accent.fg)
+            style = newest_style if is_newest else Style(look.colors.faded(look.accent.fg, _OLDER_BAR_STRENGTH))
             if not self._has_bar(result):
                 blocks.append([*blank, [("x".center(bar_width), style if is_newest else LABEL)]])
                 continue

@@ -11,7 +11,7 @@ from termtetris.ui.results.details import TIME_DECIMALS, pace_chart, pieces_per_
 from termtetris.ui.results.final_well import final_well, fitting_scale
 from termtetris.ui.results.flourish import with_flourish
 from termtetris.ui.results.history import History, finished_games
-from termtetris.ui.results.parts import Stat, at_both_ends, large_words, side_by_side, stat_tiles, widest
+from termtetris.ui.results.parts import Stat, at_both_ends, large_words, padded, side_by_side, stat_tiles, widest
 from termtetris.ui.results.standing import Standing, big_figure, compare, label_of
 from termtetris.ui.views.panels.readouts import key_of, main_readouts
 from termtetris.ui.views.summary import ending
@@ -44,7 +44,8 @@ class Overview:
         self, records: Records, run: SoloRun, receipt: Receipt, best: Result | None, why_unranked: str
     ) -> None:
         self._run = run
-        self._result = result = receipt.replay.result
+        result = receipt.replay.result
+        self._result = result
         self._figure = big_figure(result)
         self._best = None
         self._place = ""
@@ -87,19 +88,23 @@ class Overview:
         """Return all but the well. The big figure gets a third of any extra height, and the chart gets what is left."""
         space: list[Line] = [[]] if height >= _ROOMY_HEIGHT else []
         figure_height = max(_USUAL_FIGURE_HEIGHT + (height - _USUAL_HEIGHT) // 3, _SMALL_FIGURE_HEIGHT)
-        color = "yellow" if self.is_new_best else "cyan"
-        figure: list[Line] = [
-            *space,
-            [(label_of(self._figure).upper(), LABEL)],
-            *large_words(look, self._result.figure(self._figure), width, figure_height, color),
-            [],
-        ]
+        figure = [*space, *self._big_figure(look, width, figure_height), []]
         if flourish_step is not None:
             figure = with_flourish(look, figure, width, flourish_step)
         lines = [*self.heading(look, width), *figure, *self._standing_lines(look, width), [], *space]
         lines += stat_tiles(look, self._stats(), width, large=height >= _LARGE_TILES_HEIGHT)
         lines += [[], *space]
         return [*lines, *self._chart_and_advice(look, width, height - len(lines))]
+
+    def _big_figure(self, look: Look, width: int, height: int) -> list[Line]:
+        """Return a line for the figure's name, and then the figure. The name moves to its foot if there is room."""
+        color = "yellow" if self.is_new_best else "cyan"
+        figure = large_words(look, self._result.figure(self._figure), width, height, color)
+        name = label_of(self._figure).upper()
+        if widest(figure) + _GAP + len(name) > width:
+            return [[(name, LABEL)], *figure]
+        name_block = [*padded([], len(figure) - 1), [(name, LABEL)]]
+        return [[], *side_by_side([figure, name_block], _GAP)]
 
     # How the game stands.
 

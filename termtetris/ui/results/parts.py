@@ -26,9 +26,9 @@ def large_words(look: Look, text: str, width: int, height: int, color: str = "")
     """Return a text in the largest letters that fit, or in bold type if none do."""
     letters = text if can_write_big(text) else text.upper()
     size = largest_size(look, letters, width, height)
-    if size:  # Letters that lack the width for the next size can still have its height.
-        tall = size + 1 if big_height(look, size + 1) <= height else size
-        return big_text(look, letters, size, color, tall=tall)
+    if size:  # Digits that lack the width for the next size can still have its height. Letters look poor that way.
+        is_stretched = big_height(look, size + 1) <= height and not any(map(str.isalpha, text))
+        return big_text(look, letters, size, color, tall=size + 1 if is_stretched else size)
     return wrap(text, width, look.ink(color) if color else STRONG)
 
 

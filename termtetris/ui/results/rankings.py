@@ -210,7 +210,7 @@ class Rankings(Sheet):
         best_frames = records.best_sections(profile, self._mode, self._ranking)
         best_game = records.best(profile, self._mode, self._ranking)
         if not best_frames:
-            return []
+            return wrap("Nothing yet. Finish a section and its time will be here.", width, LABEL)
         times_in_best_game = {}
         if best_game:
             times_in_best_game = {split.name: clock(split.frames) for split in best_game.splits}

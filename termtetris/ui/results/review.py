@@ -26,10 +26,11 @@ from termtetris.ui.widgets.rows import heading, list_row
 _STEPS_PER_TICK = 4  # How many steps of the analysis run between two looks at the keyboard.
 _SUMMARY_PAGE = 0  # The pages after it are one for each mistake, with the costliest first.
 _GAP = 2  # columns
-_LIST_WIDTH = 28  # the least for the list of placements beside their wells
+_LIST_WIDTH = 24  # the least for the list of placements beside their wells
+_TWO_TABLES_WIDTH = 60
 _LEAST_METER = 4  # columns
 _FIGURE_HEIGHT = 5
-_ROOMY_HEIGHT = 30
+_ROOMY_HEIGHT = 28  # From this height on, the tiles have large figures.
 _ACTIVITY_COLORS = ("cyan", "green", "orange", "magenta")
 _OPINION = "The bot's choice is an opinion: it does not know what you were planning."
 
@@ -133,14 +134,14 @@ class Review(Sheet):
 
     def _summary(self, findings: Findings, width: int, height: int) -> list[Line]:
         left_width = width
-        if findings.timings is not None and width >= 2 * _LIST_WIDTH + 2 * _GAP:
+        if findings.timings is not None and width >= _TWO_TABLES_WIDTH:
             left_width = width // 2 - _GAP
         lines = [*self._time_table(findings.time, left_width), [], *self._mistake_list(left_width)]
         if findings.timings is not None:  # It is None in a mode without COOLs.
             lines = beside(lines, self._cool_table(findings.timings), left_width + _GAP, width)
         total = max(sum(findings.time.values()), 1)
         shares = [Stat(activity, f"{frames / total:.0%}") for activity, frames in findings.time.items()]
-        tiles = stat_tiles(self.look(), shares, width, large=height >= _ROOMY_HEIGHT - 1)
+        tiles = stat_tiles(self.look(), shares, width, large=height >= _ROOMY_HEIGHT)
         top = [*self._heading(width), []]
         if len(top) + len(tiles) + len(lines) + 1 <= height:
             top += [*tiles, []]

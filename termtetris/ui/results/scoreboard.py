@@ -12,7 +12,7 @@ from termtetris.ui.pages.page import fit_to_width
 from termtetris.ui.results.final_well import final_well, fitting_scale
 from termtetris.ui.results.parts import large_words, side_by_side, widest
 from termtetris.ui.widgets.big_text import largest_size
-from termtetris.ui.widgets.lines import Line, centred, on_card, wrap
+from termtetris.ui.widgets.lines import Line, centred, flow, on_card, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 from termtetris.ui.widgets.rows import heading
 
@@ -143,7 +143,7 @@ class Scoreboard:
         lines += wrap(self._news, width, self._look.accent)
         if self._whereabouts:
             time_played = clock(self._frames_played(self._run.player), 0)
-            lines += wrap(f"Played for {time_played}; {self._whereabouts}.", width, LABEL)
+            lines += flow([(f"Played for {time_played}; ", LABEL), (f"{self._whereabouts}.", LABEL)], width)
         return lines
 
     def _paired_figures(self, width: int) -> list[Line]:

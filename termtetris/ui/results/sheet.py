@@ -54,7 +54,7 @@ def _sheet_size(canvas: Canvas) -> tuple[int, int]:
     most_columns, most_lines = _LARGEST_SHEET
     width = canvas.width
     if width > usual_columns:
-        width = _USUAL_WIDTH + (width - usual_columns) * 4 // 5
+        width = _USUAL_WIDTH + (width - usual_columns) * 9 // 10
     elif width > _NARROW_WINDOW:
         width -= usual_columns - _USUAL_WIDTH
     height = canvas.height

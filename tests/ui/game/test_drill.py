@@ -78,7 +78,8 @@ def test_a_fault_is_shown_stored_and_brought_back_in_the_next_game():
     target = desk.game.overlays.target
     desk.tap("left", "right")
     solve(desk)
-    desk.wait(2)
+    desk.wait(2.5)
+    desk.tap("d")
     assert re.search(r"Clean +1\n.*Finesse faults 2 in 2 judged.*E review", desk.text(), re.DOTALL)
     assert parse_replay(records().replay(1).text(), "finesse").verify() == ""
     [game] = json.loads(CliRunner().invoke(scores, ["--json"]).output)

@@ -7,6 +7,7 @@ import pytest
 from termtetris.terminal.events import Notice
 from tests.support.desk import Desk
 from tests.support.games import clear, left_edge, reach, setup_of
+from tests.support.pictures import big_size
 from tests.support.program import columns_of, rows_of, well_cells
 
 
@@ -46,7 +47,7 @@ def test_a_hidden_grade_shows_only_in_the_results():
     desk = playing({"grade.hidden": True, "speed.gravity": "20G"})
     assert "GRADE" not in desk.text()
     desk.until(lambda: "RESULTS" in desk.text())
-    assert "Grade          9" in desk.text()
+    assert "GRADE" in desk.text() and big_size(desk, "9")
 
 
 def test_pause_hides_the_well_and_the_queue_and_resumes_after_a_count_with_keys_released():
@@ -120,9 +121,10 @@ def test_results_say_how_it_ended_and_ignore_hammering():
     desk.tap("r", "q", "enter")
     text = desk.text()
     assert "Stopped by the torikan at 500" in text
-    assert "400-499 7:00.01" in text
-    assert "REGRET" in text
     desk.wait(0.5)
+    desk.tap("d")
+    assert "400-499 7:00.01" in desk.text()
+    assert "REGRET" in desk.text()
     desk.tap("r")
     assert "READY" in desk.text()
 
