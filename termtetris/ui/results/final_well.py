@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from termtetris.engine.game import Game
 from termtetris.terminal.canvas import Canvas, Span, width_of
-from termtetris.ui.pages.page import fit_to_width
 from termtetris.ui.results.parts import lines_of
 from termtetris.ui.views.layout import DOUBLE, HALF, MEDIUM, NORMAL, Scale, full_height, lone_well
 from termtetris.ui.views.stack import EffectList
 from termtetris.ui.views.well import WellView
-from termtetris.ui.widgets.lines import Line
+from termtetris.ui.widgets.lines import Line, shortened
 from termtetris.ui.widgets.look import Look
 
 _WALLS = 2  # columns
@@ -55,6 +54,7 @@ def final_well(
     WellView(canvas, look, layout).paint(game, EffectList(), after=_LONG_AFTER, caption=caption, hidden=False)
     if name:
         text, style = name
-        text = fit_to_width(text, min(width_of(text), canvas.width))
+        if width_of(text) > canvas.width:
+            text = shortened(text.strip(), canvas.width)
         canvas.put((canvas.width - width_of(text)) // 2, layout.floor_y, text, style)
     return lines_of(canvas)
