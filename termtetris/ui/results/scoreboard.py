@@ -43,13 +43,16 @@ class Scoreboard:
         self._news = news
 
     def lines(self, title: str, width: int, height: int) -> list[Line]:
-        """Return the page in the first layout that fits."""
+        """Return the page in the first layout that fits. Under it stands why the match was cut short, if it was."""
+        note = self._run.note
+        note_lines = wrap(note[:1].upper() + note[1:], width, self._look.tone("bad"))
+        height -= len(note_lines)
         lines: list[Line] = []
         if not self._is_team:
             if len(self._players) == 2:
                 lines = self._face_to_face(title, width, height)
             lines = lines or self._wells_in_a_row(title, width, height)
-        return lines or self._one_well(title, width, height)
+        return [*(lines or self._one_well(title, width, height)), *note_lines]
 
     # The layouts. One that does not fit returns no lines.
 
@@ -137,10 +140,8 @@ class Scoreboard:
         return f"{self._names[winners[0]]} wins" if winners else "A draw"
 
     def _remarks(self, width: int) -> list[Line]:
-        """Say why the match was cut short, what has happened since, and how it was stored."""
-        note = self._run.note
-        lines = wrap(note[:1].upper() + note[1:], width, self._look.tone("bad"))
-        lines += wrap(self._news, width, self._look.accent)
+        """Say what has happened since the match, and how it was stored."""
+        lines = wrap(self._news, width, self._look.accent)
         if self._whereabouts:
             time_played = clock(self._frames_played(self._run.player), 0)
             lines += flow([(f"Played for {time_played}; ", LABEL), (f"{self._whereabouts}.", LABEL)], width)

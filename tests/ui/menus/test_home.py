@@ -45,10 +45,10 @@ def hundred_modes(own):
         )
 
 
-def test_one_enter_starts_a_game_and_leaving_it_comes_back():
+def test_enter_and_any_key_start_a_game_and_leaving_it_comes_back():
     desk = opened()
-    desk.tap("enter")
-    assert "READY" in desk.text()
+    desk.tap("enter", "x")
+    assert desk.shows("READY")
     desk.tap("q")
     assert "TERMTETRIS" in desk.text()
     assert records().everything(None) == []
@@ -67,7 +67,7 @@ def test_a_hundred_modes_leave_the_first_page_short_and_are_found_by_family_or_t
     assert "Goal 100." in desk.text()
     desk.tap("escape", *"DE 42")
     assert "> Made 42" in desk.text()
-    desk.tap("enter", gap=2)
+    desk.tap("enter", "enter", gap=2)
     assert "0 / 43" in desk.text()
     desk.tap("q", "escape")
     assert desk.text().split("\n")[2].startswith("    Made 42") or "> Made 42" in desk.text()
@@ -102,7 +102,7 @@ def test_options_come_from_the_declarations_are_checked_and_are_kept():
     desk.tap("backspace", *"250", "enter", "right")
     assert "Ranked apart: levels.goal=251" in desk.text()
     desk = opened()
-    desk.tap(*"master", "enter")
+    desk.tap(*"master", "enter", "enter")
     assert desk.game.blocks[0].goal == 251
     assert "GRADE" not in desk.text()
     assert "ranked apart" in desk.text()
@@ -149,7 +149,7 @@ def test_looks_change_at_once_and_own_themes_are_offered(own):
     desk.tap("left")
     assert "Mine" in desk.text()
     assert "@@@@" in desk.text()
-    desk.tap("right", "right", "down", "left")
+    desk.tap("right", "right", "right", "down", "left")  # past Automatic and Arcade
     assert Home().settings.looks.theme == "ascii"
     assert Home().settings.looks.size == "half"
 
@@ -182,8 +182,8 @@ def test_play_shows_the_difference_from_the_best_run_and_the_results_mark_the_ne
     reach(desk.game, 100, at=2880)
     desk.scene.run.pace[:] = [2880] * 10
     desk.frames(6)
-    assert "0-99 0:48.0  -2.0" in desk.text()
-    assert "vs best   -2.0" in desk.text()
+    assert "48.0  -2.0" in desk.text()
+    assert "PACE 2.0s ahead" in desk.text()
     desk.until(lambda: "RESULTS" in desk.text())
     assert "Your best: grade 9, level 130" in desk.text()
     desk.wait(0.5)
