@@ -25,6 +25,7 @@ _LEAST_VERDICT_WIDTH = 22  # columns beside the wells of more
 _LEAST_TABLE_WIDTH = 46
 _WIDEST_COLUMN = 14
 _LEAST_WORD_HEIGHT = 3
+_ROOMY_HEIGHT = 30  # From this height on, the figures stand further apart.
 
 
 class Scoreboard:
@@ -64,7 +65,8 @@ class Scoreboard:
         left, right = wells
         middle_width = width - widest(left) - widest(right) - 2 * _GAP
         top = [*heading(self._look, "Results", title, middle_width), []]
-        below = [[], *self._paired_figures(middle_width), [], *self._remarks(middle_width)]
+        figures = self._paired_figures(middle_width, spaced=height >= _ROOMY_HEIGHT)
+        below = [[], *figures, [], *self._remarks(middle_width)]
         room = min(height - len(top) - len(below), height // 2)
         verdict = [centred(line, middle_width) for line in self._verdict(middle_width, room)]
         return side_by_side([left, [*top, *verdict, *below], right], _GAP)
@@ -147,14 +149,15 @@ class Scoreboard:
             lines += flow([(f"Played for {time_played}; ", LABEL), (f"{self._whereabouts}.", LABEL)], width)
         return lines
 
-    def _paired_figures(self, width: int) -> list[Line]:
+    def _paired_figures(self, width: int, *, spaced: bool) -> list[Line]:
         """Return a line for each figure, with each of two players' values on the side of their well."""
-        lines = []
+        space = [on_card([], width, self._look.card)] if spaced else []
+        lines = list(space)
         for label, (left, right) in self._figures().items():
             side = (width - len(label)) // 2 - 1
             line: Line = [(f" {left:<{side}}", STRONG), (label.upper(), LABEL)]
             line.append((f"{right} ".rjust(width - side - 1 - len(label)), STRONG))
-            lines.append(on_card(line, width, self._look.card))
+            lines += [on_card(line, width, self._look.card), *space]
         return lines
 
     def _table(self, width: int) -> list[Line]:
