@@ -9,7 +9,7 @@ from termtetris.engine.pieces import Point
 from termtetris.terminal.canvas import BOLD, REVERSE, Canvas
 from termtetris.ui.results.parts import lines_of, side_by_side, widest
 from termtetris.ui.views.cells import paint_cells
-from termtetris.ui.views.layout import DOUBLE, NORMAL, Box, Scale, full_height
+from termtetris.ui.views.layout import DOUBLE, NARROW, NORMAL, Box, Scale, full_height
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import STRONG, Look
 from termtetris.ui.widgets.tiles import Tile
@@ -35,6 +35,8 @@ def comparison(look: Look, mistake: Mistake, width: int, height: int) -> list[Li
     scale = NORMAL
     if comparison_width(mistake, DOUBLE) <= width and DOUBLE.rows_in(lines) >= _LEAST_DOUBLE_ROWS:
         scale = DOUBLE
+    elif comparison_width(mistake) > width:
+        scale = NARROW
     least_rows = _UPRIGHT_PIECE_ROWS * max(played.piece.scale, better.piece.scale)
     room = max(min(scale.rows_in(lines), full_height(game)), least_rows)
     played_rows = better_rows = _rows_showing((*played.cells, *better.cells), room)

@@ -26,14 +26,14 @@ def finished_games(records: Records, profile: str, mode: str, ranking: str) -> l
     return [entry.result for entry in reversed(latest) if entry.result.ranked and entry.result.reason != LEFT]
 
 
-class History(NamedTuple):
+class GameChart(NamedTuple):
     """Some games, with the oldest first, and the figure by which they are charted."""
 
     results: Sequence[Result]
     figure: str
 
     @classmethod
-    def of(cls, results: Sequence[Result]) -> History:
+    def of(cls, results: Sequence[Result]) -> GameChart:
         """Chart a race by its time once it has been finished, and else by the first figure that shows a change."""
         newest = results[-1]
         if is_race(newest) and any(result.reason == "cleared" for result in results):

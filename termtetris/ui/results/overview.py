@@ -10,7 +10,7 @@ from termtetris.terminal.canvas import PLAIN, Style
 from termtetris.ui.results.details import TIME_DECIMALS, pace_chart, pieces_per_second
 from termtetris.ui.results.final_well import final_well, fitting_scale
 from termtetris.ui.results.flourish import with_flourish
-from termtetris.ui.results.history import History, finished_games
+from termtetris.ui.results.history import GameChart, finished_games
 from termtetris.ui.results.parts import Stat, at_both_ends, large_words, padded, side_by_side, stat_tiles, widest
 from termtetris.ui.results.standing import Standing, big_figure, compare, label_of
 from termtetris.ui.views.panels.readouts import key_of, main_readouts
@@ -60,7 +60,7 @@ class Overview:
             self._standing = compare(result, best)
             self._place = f"Place {records.place(receipt.entry)} of {records.count(result.mode, result.board)}"
             games = finished_games(records, result.profile, result.mode, result.board)
-            self._history = History.of(games[-_CHART_GAMES:]) if games else None
+            self._history = GameChart.of(games[-_CHART_GAMES:]) if games else None
         self.is_new_best = self._standing.is_new_best
 
     def heading(self, look: Look, width: int) -> list[Line]:
@@ -161,7 +161,7 @@ class Overview:
             key = ""
         return side_by_side([chart, block] if chart else [block], _GAP)
 
-    def _history_chart(self, look: Look, history: History, slot: int, rows: int) -> list[Line]:
+    def _history_chart(self, look: Look, history: GameChart, slot: int, rows: int) -> list[Line]:
         """Return the chart of the latest games, under a caption that points at this one."""
         style = look.tone("gold" if self.is_new_best else "plain")
         chart = history.chart(look, rows, slot, Style(style.fg), _CHART_GAMES)

@@ -11,7 +11,7 @@ from termtetris.text import clock
 from termtetris.ui.app import App
 from termtetris.ui.pages.forms import cycled
 from termtetris.ui.pages.page import STEPS, first_visible, fit_to_width, is_letter, is_typing
-from termtetris.ui.results.history import History, finished_games
+from termtetris.ui.results.history import GameChart, finished_games
 from termtetris.ui.results.parts import large_words, padded, side_by_side, widest
 from termtetris.ui.results.sheet import Sheet
 from termtetris.ui.results.standing import big_figure, label_of
@@ -233,7 +233,7 @@ class Rankings(Sheet):
         results = finished_games(self.app.records, self.app.settings.profile, self._mode, self._ranking)[-chart_width:]
         if not results:
             return []
-        history = History.of(results)
+        history = GameChart.of(results)
         dates = f"{_date(results[0])} to {_date(results[-1])}"
         caption = f"{history.subject.capitalize()} in your last {len(results)} finished games, {dates}"
         lines = [*wrap(caption, width), []]
