@@ -18,7 +18,7 @@ _GAP = 2  # columns between the wells
 _WALLS = 2  # columns
 _CAPTION_AND_FLOOR = 2  # lines
 _UPRIGHT_PIECE_ROWS = 4
-_LEAST_DOUBLE_ROWS = 13  # Cells are drawn at double size only if this many rows still show.
+_LEAST_DOUBLE_ROWS = 13  # Cells are drawn at double size only if this many rows, and both placements, still show.
 
 
 def comparison_width(mistake: Mistake, scale: Scale = NORMAL) -> int:
@@ -33,7 +33,8 @@ def comparison(look: Look, mistake: Mistake, width: int, height: int) -> list[Li
     better = mistake.better
     lines = height - _CAPTION_AND_FLOOR
     scale = NORMAL
-    if comparison_width(mistake, DOUBLE) <= width and DOUBLE.rows_in(lines) >= _LEAST_DOUBLE_ROWS:
+    rows_needed = len(_rows_showing((*played.cells, *better.cells), _LEAST_DOUBLE_ROWS))
+    if comparison_width(mistake, DOUBLE) <= width and DOUBLE.rows_in(lines) >= rows_needed:
         scale = DOUBLE
     elif comparison_width(mistake) > width:
         scale = NARROW

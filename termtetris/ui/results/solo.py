@@ -57,7 +57,7 @@ class Results(ResultsPage):
         restart_key = self._usable_key("restart")
         return [
             (f"{restart_key} Enter" if restart_key else "Enter", "again"),
-            ("D", "overview" if self._shows_details else "details"),
+            ("D", "summary" if self._shows_details else "details"),
             ("W", "watch"),
             ("E", "review"),
             ("Tab", "ranking"),

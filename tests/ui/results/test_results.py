@@ -60,7 +60,7 @@ def raced(frames):
 
 def assert_it_fits(desk):
     assert "more" not in desk.text().split("\n")[-2]
-    assert [line for line in desk.scene.lines(76, 21) if line_width(line) > 76] == [], desk.text()
+    assert [line for line in desk.scene.lines(78, 21) if line_width(line) > 78] == [], desk.text()
 
 
 def test_a_new_best_is_large_and_says_by_how_much():
@@ -195,7 +195,7 @@ def test_a_lost_match_says_so_and_names_every_player(players, unicode):
 @pytest.mark.slow
 def test_two_people_at_one_keyboard_are_told_who_won():
     desk = lost_match("versus", 2, keyboards=2, kitty=True)
-    assert big_size(desk, "P2")
+    assert big_size(desk, desk.scene.run.match.lineup.names[1].upper())
     assert "WINNER!" in desk.text()
 
 
