@@ -28,6 +28,9 @@ def random_replay(seed=1, frames=900, mode="master"):
 
 
 def with_result(replay, counters=None, **keys):
-    """The replay under another result, for tests of rankings."""
-    plain = replay.result.plain() | keys
+    """The replay under another result, for tests of rankings. A game that is given counters was not left."""
+    plain = replay.result.plain()
+    if counters and plain["reason"] == "quit":
+        plain["reason"] = "topped_out"
+    plain |= keys
     return replay._replace(result=type(replay.result).parse(plain | {"counters": plain["counters"] | (counters or {})}))
