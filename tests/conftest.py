@@ -22,3 +22,9 @@ def own(home):
         return path
 
     return write
+
+
+@pytest.fixture
+def diagnostics(own):
+    """Games say how the keyboard is read."""
+    own("config.toml", "looks.diagnostics = true\n")

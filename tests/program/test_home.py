@@ -64,7 +64,8 @@ def test_200_random_keys_across_a_game_over_lose_nothing_and_leave_nothing_stuck
     # Every key but Q and R, which would end the game before it was over.
     keys = ["left", "right", "up", "down", "space", "enter", "tab", *"abcdefghijklmnostuvwxyz0123,.[]"]
     with Program("--mode", "master", "--set", "game.height=4", "--with", "20g", kitty=kitty) as program:
-        program.until("GO")
+        program.until("NEXT")
+        program.run_for(1)
         for _ in range(200):
             program.tap(rng.choice(keys), 0.035)
         program.until(lambda: records().everything(None))
@@ -111,7 +112,7 @@ def test_bad_files_cost_a_warning_each_and_play_goes_on(own):
     assert (after.count(b"line 2: handling.das"), after.count(b"is damaged"), b"left at level" in after) == (1, 1, True)
 
 
-def test_win32_input_mode_gives_key_state_and_is_switched_off_again():
+def test_win32_input_mode_gives_key_state_and_is_switched_off_again(diagnostics):
     with Program(*STILL) as program:
         program.until("NEXT")
         program.send(b"\x1b[?9001;2$y")

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.program import COMMAND, STILL, Program, columns_of, need, rows_of
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("diagnostics")]
 
 PATHS = pytest.mark.parametrize("path", ["releases", "bytes", "tmux"])
 

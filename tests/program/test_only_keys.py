@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.program import STILL, Program, columns_of, rows_of
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("diagnostics")]
 
 WHEEL_OFF = b"\x1b[?1007l"
 WHEEL_ON = b"\x1b[?1007h"

@@ -10,7 +10,7 @@ from tests.support.fake_terminal import read_capture
 from tests.support.program import COMMAND, STILL, Program, columns_of, need, rows_of, well_cells
 from tests.support.sshd import sshd, wait_for
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("diagnostics")]
 
 
 @pytest.fixture

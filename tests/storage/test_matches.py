@@ -66,6 +66,6 @@ def test_a_match_is_exported_as_asciicast_but_not_as_fumen():
     cast = run("replay", str(SAMPLE), "--export", "asciicast").stdout
     header = json.loads(cast.partition("\n")[0])
     assert (header["width"], header["height"]) == (80, 24)
-    assert "ROUND LOST" in cast and "WINNER!" in cast
+    assert "ROUND LOST" in cast and "ROUND WON" in cast
     refused = run("replay", str(SAMPLE), "--export", "fumen")
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
