@@ -150,9 +150,9 @@ class MomentWatcher:
         best = self._best
         if best is None:
             return False
-        if best.reason == "cleared" and best.rank_by[1:] == ("time",):
+        key = best.main_key()
+        if key == "time":
             return game.outcome == "cleared" and game.clock < best.time
-        key = best.rank_by[0]
         has_more = 0 < best.counters.get(key, 0) < game.counters.get(key, 0)
         if has_more and key == "score":
             return _shows(game, *_POINT_READOUTS)

@@ -114,10 +114,14 @@ class Result(Record):
                 parts.append(f"{key.replace('_', ' ')} {figure}")
         return ", ".join(parts)
 
-    def main_figure(self) -> str:
-        """Write the one figure to beat. That is the first in `rank_by`, or the time if a race was finished."""
+    def main_key(self) -> str:
+        """Name the one figure to beat. That is the first in `rank_by`, or the time if a race was finished."""
         finished_a_race = self.reason == "cleared" and self.rank_by[1:] == ("time",)
-        return self.figure("time" if finished_a_race else self.rank_by[0])
+        return "time" if finished_a_race else str(self.rank_by[0])
+
+    def main_figure(self) -> str:
+        """Write the one figure to beat."""
+        return self.figure(self.main_key())
 
     def value(self, key: str) -> int:
         """Return one of the figures in `rank_by` as a number."""

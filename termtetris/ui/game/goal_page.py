@@ -6,18 +6,21 @@ from collections.abc import Callable
 
 from termtetris.catalog.choices import Pick
 from termtetris.catalog.setup import make_game
-from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import MODIFIER_KEYS, Key
 from termtetris.ui.app import App, Scene, is_press
 from termtetris.ui.pages.page import STEPS, Page
+from termtetris.ui.pages.parts import CARD_MARGIN, card, key_table, padded, side_by_side
 from termtetris.ui.views.goal_card import goal_card
 from termtetris.ui.views.hints import keys_for
-from termtetris.ui.widgets.lines import Line, beside, line_width
-from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.big_text import big_text, largest_size
+from termtetris.ui.widgets.lines import Line, shortened, wrap
+from termtetris.ui.widgets.look import LABEL, Look
 from termtetris.ui.widgets.rows import heading
 
-_CARD_WIDTH = 44
-_GAP = 4  # between the card and the keys
+_KEYS_WIDTH = 26
+_GAP = 2  # between the card and the keys
+_TITLE_AND_CARD_LINES = 6  # for the smallest large title, and a card's own heading and margin
+_LARGEST_TITLE_SIZE = 2
 _LEAST_WIDTH_SIDE_BY_SIDE = 68
 
 
@@ -49,23 +52,39 @@ class GoalPage(Page):
         else:
             self.app.replace(self._make_scene(now))
 
-    def lines(self, width: int, height: int) -> list[Line]:
-        app = self.app
-        about = self.pick.description()
-        if width >= _LEAST_WIDTH_SIDE_BY_SIDE:
-            card = goal_card(app.look, app.keymap, about, self._game, _CARD_WIDTH)
-            body = beside(self._titled("GOAL", card), self._key_lines(), _CARD_WIDTH + _GAP, width)
-        else:
-            body = [*goal_card(app.look, app.keymap, about, self._game, width), [], *self._key_lines()]
-        length = f"about {about.minutes} min" if about.minutes else ""
-        lines = heading(app.look, self.pick.setup.title, length, width)
-        spare_rows = height - len(lines) - len(body)
-        self._scrolls = spare_rows < 0
-        gap: list[Line] = [[] for _ in range(spare_rows // 3)]
-        return [*lines, *gap, *body]
+    def look(self) -> Look:
+        return self.app.look_for(self.pick.description().theme)
 
-    def _titled(self, title: str, lines: list[Line]) -> list[Line]:
-        return [[(title, self.app.look.accent)], *lines]
+    def lines(self, width: int, height: int) -> list[Line]:
+        look = self.look()
+        is_wide = width >= _LEAST_WIDTH_SIDE_BY_SIDE
+        goal_width = width - _KEYS_WIDTH - _GAP if is_wide else width
+        goal = self._goal_lines(goal_width - 2 * CARD_MARGIN, height - _TITLE_AND_CARD_LINES)
+        keys = self._key_lines()
+        card_height = max(len(goal), len(keys)) if is_wide else 0
+        goal_part = card(look, [("GOAL", look.accent)], [*padded(goal, card_height), []], goal_width)
+        keys_part = card(look, [("KEYS", look.accent)], [*padded(keys, card_height), []], min(_KEYS_WIDTH, width))
+        body = side_by_side(goal_part, keys_part, goal_width + _GAP) if is_wide else [*goal_part, [], *keys_part]
+        title = self._title(width, height - len(body))
+        spare_rows = height - len(title) - len(body)
+        self._scrolls = spare_rows < 0
+        return [*padded([], spare_rows // 2), *title, *body]
+
+    def _title(self, width: int, room: int) -> list[Line]:
+        """Return the mode's title, in large letters if there is room for them."""
+        look = self.look()
+        title = self.pick.setup.title
+        size = min(largest_size(look, title.upper(), width, room - 1), _LARGEST_TITLE_SIZE)
+        if not size:
+            return heading(look, shortened(title, width), "", width)
+        return [*big_text(look, title.upper(), size, "cyan"), []]
+
+    def _goal_lines(self, width: int, room: int) -> list[Line]:
+        """Return the card, and under it the mode's summary if there is room for all of that."""
+        about = self.pick.description()
+        lines = goal_card(self.look(), self.app.keymap, about, self._game, width)
+        with_summary = [*lines, [], *wrap(about.summary, width, LABEL)]
+        return with_summary if about.summary != about.goal and len(with_summary) <= room else lines
 
     def _key_lines(self) -> list[Line]:
         """List the keys that a first game needs. Those that do nothing in this mode are left out."""
@@ -79,8 +98,4 @@ class GoalPage(Page):
             entries.append((keymap.first("hold"), "hold for later"))
         entries.append((keymap.first("pause"), "pause"))
         entries.append((keymap.first("quit"), "leave"))
-        bound = [(keys, meaning) for keys, meaning in entries if keys]
-        key_width = max((line_width([(keys, PLAIN)]) for keys, _ in bound), default=0)
-        return self._titled(
-            "KEYS", [[(keys.ljust(key_width + 2), STRONG), (meaning, LABEL)] for keys, meaning in bound]
-        )
+        return key_table([(keys, meaning) for keys, meaning in entries if keys], _KEYS_WIDTH - 2 * CARD_MARGIN)

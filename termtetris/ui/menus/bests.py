@@ -10,15 +10,9 @@ _SELF_EVIDENT = ("score", "time", "won")  # These figures need no name beside th
 _NAMED_AFTER = ("stages", "lines", "pieces", "segments", "dug", "clean")  # "6 stages", but "grade S4"
 
 
-def _main_key(result: Result) -> str:
-    """Return which figure `Result.main_figure` writes."""
-    finished_a_race = result.reason == "cleared" and result.rank_by[1:] == ("time",)
-    return "time" if finished_a_race else str(result.rank_by[0])
-
-
 def in_brief(result: Result) -> str:
     """Put a result in a word or two, such as "129,804", "grade S4" or "6 stages"."""
-    key = _main_key(result)
+    key = result.main_key()
     if result.figure(key) == "none":  # No grade was earned, so the next figure says more.
         key = result.rank_by[min(1, len(result.rank_by) - 1)]
     figure = result.figure(key)
@@ -31,6 +25,6 @@ def in_brief(result: Result) -> str:
 
 def recent_figures(records: Records, best: Result) -> list[int]:
     """Return the main figure of the latest games that can be compared with a best, the oldest first."""
-    key = _main_key(best)
+    key = best.main_key()
     latest = [entry.result for entry in records.latest(best.profile, best.mode, best.board, _CHART_GAMES)]
-    return [result.value(key) for result in reversed(latest) if result.ranked and _main_key(result) == key]
+    return [result.value(key) for result in reversed(latest) if result.ranked and result.main_key() == key]
