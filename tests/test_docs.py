@@ -1,15 +1,23 @@
 import re
+import sys
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
 import termtetris
+from docs import animate
 from docs.generate import pages
 from termtetris import load_mode, make_game, make_setup
+from termtetris.bot.player import Bot
 from termtetris.catalog.check import check_mode
 from termtetris.catalog.finder import MODES
 from termtetris.catalog.modes import PRESENTATION_KEYS, all_modes
+from termtetris.play.sources import BotSource
 from termtetris.storage.home import Home
+from termtetris.ui.views import stack
+from termtetris.ui.views.effects import clears
+from tests.support.desk import Desk
 from tests.support.games import clear
 
 ROOT = Path(__file__).parents[1]
@@ -59,6 +67,35 @@ def test_the_api_example_works(capsys):
     [code] = examples("docs/architecture.md", "python")
     exec(code, {})
     assert capsys.readouterr().out.splitlines()[-1] == "1"
+
+
+def test_the_effect_recipe_works(monkeypatch):
+    names = dict(vars(clears))
+    exec(dedent(examples("docs/architecture.md", "py")[0]), names)
+    monkeypatch.setattr(stack, "EFFECTS", [*stack.EFFECTS, names["FloorRipple"]])
+    desk = Desk().play(make_setup(load_mode("marathon"), seed=1))
+    desk.game_scene.sources[0] = BotSource(Bot, "master")
+    desk.until(lambda: "▀<>▀" in desk.text())
+    assert desk.game.counters["lines"] >= 3
+    desk.frames(20)
+    assert "▝" + "▀" * 20 + "▘" in desk.text()
+
+
+def test_the_readme_opens_with_a_small_animation():
+    assert read("README.md").splitlines()[2].endswith(f"(docs/{animate.OUTPUT.name})")
+    assert animate.OUTPUT.stat().st_size < 1_000_000
+
+
+@pytest.mark.slow
+def test_the_animation_shows_a_tetris_a_level_and_a_promotion():
+    shown = "\n".join(canvas.text() for canvas in animate.canvases())
+    assert [words for words in ("Grand Master", "TETRIS", "LEVEL 5", "Promoted to") if words not in shown] == []
+
+
+def test_the_animation_says_when_pillow_is_missing(monkeypatch):
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    with pytest.raises(termtetris.UserError, match="Pillow is missing"):
+        animate.write_gif()
 
 
 @pytest.mark.parametrize("page", ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))])
