@@ -22,7 +22,7 @@ class MatchRun(GameRun):
         self.recording = recording
         self.player = recording.log.player
         self.note = ""  # why it was cut short, if it was
-        self._people = people
+        self.people = people  # the players who are at this keyboard
         self._break_frames = 0
 
     @property
@@ -49,14 +49,14 @@ class MatchRun(GameRun):
     @property
     def only_bots_left(self) -> bool:
         """Whether all the people are out of a round that goes on."""
-        if not self._people:
+        if not self.people:
             return False
-        return all(self.games[player].over for player in self._people) and self.match.round.winners() is None
+        return all(self.games[player].over for player in self.people) and self.match.round.winners() is None
 
     @property
     def is_lost(self) -> bool:
         """Whether all the people have lost the match, although the bots play on."""
-        return self.only_bots_left and all(verdict_for(self.match, player) for player in self._people)
+        return self.only_bots_left and all(verdict_for(self.match, player) for player in self.people)
 
     @property
     def speed(self) -> int:

@@ -142,13 +142,9 @@ class Navigation:
         self._app.replace(PracticeResults(self._app, run, receipt, None, restart, now))
 
     def match_results(self, run: MatchRun, pick: Pick, receipt: Receipt | None, restart: Restart, now: float) -> None:
-        from termtetris.ui.game.scene import GameHost
         from termtetris.ui.results.match import MatchResults
 
-        host = self._app.scenes[-1]
-        assert isinstance(host, GameHost)
-        people = tuple(host.game_scene.people.controllers)
-        self._app.replace(MatchResults(self._app, run, pick, people, receipt, restart, now))
+        self._app.replace(MatchResults(self._app, run, pick, tuple(run.people), receipt, restart, now))
 
     def network_results(
         self, run: NetworkRun, pick: Pick, receipt: Receipt | None, restart: Restart, now: float

@@ -60,7 +60,7 @@ def test_the_way_to_play_imports_nothing_slow():
     code = """
 import sys, click, curses, tomli
 before = set(sys.modules)
-import termtetris, termtetris.cli.play
+import termtetris, termtetris.cli.play, termtetris.ui.game.solo
 termtetris.make_game(termtetris.make_setup(termtetris.load_mode("master")))
 print(*set(sys.modules) - before)
 """

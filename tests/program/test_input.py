@@ -52,7 +52,7 @@ def upright(cells):
 def test_the_screen_names_the_source(path):
     with game(path) as program:
         program.until("Input kitty keyboard" if path == "releases" else "Input key repeat")
-        assert ("go to the wall" in program.text()) == (path != "releases")
+        assert ("hides held" in program.text()) == (path != "releases")
 
 
 @PATHS

@@ -193,7 +193,7 @@ def test_it_follows_a_resize_ignores_ctrl_z_and_obeys_ctrl_c(tmux):
     terminal.tap("right")
     terminal.until(lambda: columns_of(terminal.piece()) == [1])
     terminal.resize(120, 24)
-    terminal.until(lambda: any(line.find("└") > 40 for line in terminal.text().splitlines()))
+    terminal.until(lambda: any(line.find("▝") > 40 for line in terminal.text().splitlines()))
     terminal.send(b"\x1b[99;5u")
     assert tmux.status(terminal) == 130
     assert_returned(tmux, terminal, clients)
@@ -274,7 +274,7 @@ def test_a_host_keeps_its_socket(tmux):
 
 
 def test_the_setting_leaves_and_the_flag_overrules_it(tmux, own):
-    own("config.toml", "[input]\nleave_tmux = true\n")
+    own("config.toml", "[input]\nleave_tmux = true\n[looks]\ndiagnostics = true\n")
     terminal = tmux.attach()
     tmux.type(terminal, f"{GAME} && {GAME} --no-leave-tmux")
     terminal.until(terminal.reports_releases)

@@ -164,7 +164,7 @@ def test_doctor_shows_keys_live(kitty):
 
 def test_the_demo_plays_by_itself_and_stores_nothing(home):
     with Program("demo", "--mode", "ligne") as program:
-        program.until(lambda: re.search(r"\b[1-9]\d? / 40", program.text()))
+        program.until(lambda: re.search("SINGLE|DOUBLE|TRIPLE|TETRIS|0 ━", program.text()))
         program.tap("q")
         assert (program.finish(), program.left_behind()) == (0, [])
     assert not (home / "data").exists()

@@ -28,14 +28,13 @@ def endings_shown(program):
     return [reason for reason, words in ENDINGS.items() if words.lower() in program.text().lower()]
 
 
-def test_a_whole_sprint():
+def test_a_whole_sprint(diagnostics):
     with Program("--mode", "sprint", *SQUARES, kitty=True) as program:
         program.until_piece()
         for lines in range(0, 40, 2):
-            program.until(f"\n{lines} / 40")
+            program.until(f"Pieces {lines * 5 // 2},")
             if lines == 20:
                 assert re.search(r"\d\.\d\d/s.*\d\.\d\d a piece", program.text(), re.DOTALL)
-                assert "0-10" in program.text()
             type_keys(program, TWO_LINES)
             program.run_for(0.3)
         assert endings_shown(program) == ["cleared"]

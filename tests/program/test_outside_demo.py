@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 def test_it_plays_marathon_under_its_own_name_and_starts_again(home):
     guest = Guest(home)
     with Program("demo", "--bot", guest.command) as program:
-        program.until("DEMO Testbot")
+        program.until("DEMO  Testbot")
         program.until(lambda: guest.kinds().count("play") >= 3)
         program.press("r")
         program.until(lambda: guest.kinds().count("start") == 2)

@@ -72,7 +72,7 @@ def test_x11_key_state_in_tmux_inside_xterm(tmp_path_factory, monkeypatch):
                 server.terminate()
                 server.wait()
                 subprocess.run([*tmux, "send-keys", "Left", "?"], check=True)
-                wait_for(lambda: "WORDS" in screen())  # it outlives the X server
+                wait_for(lambda: "RULES" in screen())  # it outlives the X server
             finally:
                 subprocess.run([*tmux, "kill-server"], capture_output=True)
                 server.terminate()

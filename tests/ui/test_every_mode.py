@@ -20,10 +20,13 @@ from termtetris.ui.views.solo import SoloNotes, SoloPainter
 from termtetris.ui.views.stack import EffectList
 from tests.support.desk import Desk
 from tests.support.games import clear, setup_of
+from tests.support.pictures import big_size
 from tests.support.program import rows_of, well_cells
 from tests.support.stored import random_replay, records, with_result
 
 pytestmark = pytest.mark.slow
+
+ZEN = "zen"  # It has no end, which tests/modes/test_zen.py shows.
 
 # Where each mode starts, and how it ends.
 LATE = {
@@ -81,7 +84,7 @@ class BotAtTheKeys(Source):
         return Input(SOFT | HARD, SOFT | HARD) if game.frame % 4 else Input()
 
 
-@pytest.mark.parametrize("name", [name for name in MODES.names() if load_mode(name).players == 1])
+@pytest.mark.parametrize("name", [name for name in MODES.names() if load_mode(name).players == 1 and name != ZEN])
 def test_a_mode_is_played_and_drawn_through_its_last_level_and_its_roll(name):
     check_mode(load_mode(name))
     sets, reason = LATE[name]
@@ -118,7 +121,7 @@ def test_a_mode_runs_under_other_rotation_systems_and_modifiers(name):
 
 
 def playing(name="master", sets=None, **fields):
-    desk = Desk().play(setup_of(name, sets, **({"pieces": "TIO"} | fields)))
+    desk = Desk(theme="native").play(setup_of(name, sets, **({"pieces": "TIO"} | fields)))
     desk.until_piece()
     return desk
 
@@ -143,7 +146,7 @@ def test_mono_has_one_colour_and_big_pieces_fill_four_cells_each():
 
 def test_bones_are_brackets():
     desk = playing("shirase", {"levels.start_at": 1000})
-    assert (len(well_cells(desk.text(), ["[]"])), "█" in desk.text()) == (4, False)
+    assert (len(well_cells(desk.text(), ["[]"])), well_cells(desk.text()), "█" in queue_text(desk)) == (4, set(), False)
 
 
 @pytest.mark.parametrize(("level", "pieces"), [(900, 4), (1000, 3), (1100, 2), (1200, 1)])
@@ -168,7 +171,7 @@ def test_the_guide_shows_a_resting_place_and_a_clear_sets_off_fireworks():
     assert (len(guide), rows_of(guide)[0]) == (4, 0)
     clear(desk.game, 4)
     desk.frames(12)
-    assert well_cells(desk.text(), [" *"])
+    assert "◆" in desk.text()
     assert "()" not in playing("easy", {"levels.start_at": 100}).text()
 
 
@@ -204,7 +207,8 @@ def test_a_clear_shows_all_of_its_names_until_the_next():
     for lines, names in ((4, ["TETRIS"]), (4, ["TETRIS", "BACK-TO-BACK", "COMBO x1"]), (1, ["SINGLE", "COMBO x2"])):
         desk.game_scene.view.note(desk.scene.run.games, [clear(desk.game, lines)])
         desk.frames(1)
-        assert re.findall(r"TETRIS|SINGLE|BACK-TO-BACK|COMBO x\d", desk.text()) == names
+        large = ["TETRIS"] if big_size(desk, "TETRIS") else []
+        assert large + re.findall(r"SINGLE|BACK-TO-BACK|COMBO x\d", desk.text()) == names
 
 
 @pytest.mark.parametrize(
@@ -239,7 +243,7 @@ def test_drop_trails_and_hidden_blocks(sets, trail, stack):
     assert (len(well_cells(desk.text(), ["░░"])), len(well_cells(desk.text()))) == (0, stack)
 
 
-@pytest.mark.parametrize(("name", "shown"), [("marathon", "Best     12,345"), ("sprint", "Best     1:00.50")])
+@pytest.mark.parametrize(("name", "shown"), [("marathon", "BEST 12,345"), ("sprint", "BEST 1:00.50")])
 def test_the_personal_best_is_shown_in_play(name, shown):
     records().save(with_result(random_replay(mode=name), {"score": 12345}, reason="cleared", time=3630))
     assert shown in playing(name).text()
@@ -263,4 +267,6 @@ def test_hebo_dummy_shows_no_score_and_no_time():
 
 
 def test_a_tip_says_what_to_aim_for():
-    assert "Fit 4 pieces in 4 x 4" in playing("hebo-square").text()
+    desk = playing("hebo-square", {"speed.gravity": 0})
+    desk.skim(10)  # The goal card goes first.
+    assert "Fit 4 pieces in 4 x 4" in desk.text()

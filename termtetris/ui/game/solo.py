@@ -106,7 +106,9 @@ class KeyNotes:
                 self._notes = self._notes._replace(card=cache(card))
             if shows_all_keys and keyboard.source == "repeat" and not keyboard.undecided:
                 walls = keymap.first("wall_left", "wall_right")
-                self._notes = self._notes._replace(advice=f"Held keys can't be seen here, so {walls} go to the wall.")
+                self._notes = self._notes._replace(
+                    advice=f"This terminal hides held keys, so use {walls} to reach a wall."
+                )
         return self._notes
 
     def _diagnostics(self) -> list[Readout] | None:

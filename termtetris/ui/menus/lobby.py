@@ -23,7 +23,7 @@ from termtetris.ui.widgets.rows import list_row
 
 _NOBODY = "nobody"
 _LEAST_CARD_WIDTH = 56
-_CARD_LINES = 5  # for the goal card and the warning together
+_CARD_LINES = 5
 _SKILL_METER_CELL = 2  # columns for each step of skill
 
 
@@ -44,11 +44,11 @@ class Lobby(Form):
             self._seats.append(_NOBODY)
 
     def note(self, width: int) -> list[Line]:
-        """Return the start of the goal card, and any warning about the keyboard."""
+        """Return any warning about the keyboard, or else the start of the goal card."""
         app = self.app
         card = goal_card(app.look, app.keymap, self._pick.description(), self._game, width)
         warning = wrap(held_keys_warning(app, self._seats.count(KEYBOARD)), width, app.look.tone("bad"))
-        return [*[line for line in card if line][: _CARD_LINES - len(warning)], *warning]
+        return warning or [line for line in card if line][:_CARD_LINES]
 
     def rows(self) -> list[FormRow]:
         rows = [FormRow("Start", help="Play with these seats.", enter=self._start)]

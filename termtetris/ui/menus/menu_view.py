@@ -13,7 +13,7 @@ from termtetris.ui.menus.card import MenuCard
 from termtetris.ui.menus.contents import MenuItem
 from termtetris.ui.menus.item_list import ItemList
 from termtetris.ui.menus.logo import Logo
-from termtetris.ui.menus.recording import EMPTY_ROW, WELL_ROWS, Recording
+from termtetris.ui.menus.recording import EMPTY_ROW, WELL_ROWS, RecordedGame
 from termtetris.ui.menus.small_well import SmallWell
 from termtetris.ui.views.layout import Box
 from termtetris.ui.widgets.lines import Line, key_lines, line_width, wrap
@@ -43,7 +43,7 @@ class MenuState(NamedTuple):
     cursor: int
     keys: Sequence[tuple[str, str]]
     notice: str
-    recording: Recording | None  # It is None in the first picture, whose card is left empty.
+    recording: RecordedGame | None  # It is None in the first picture, whose card is left empty.
 
 
 class MenuView:

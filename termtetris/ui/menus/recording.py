@@ -28,7 +28,7 @@ def recording_path(mode: str) -> str:
     return config_file(os.path.join("recordings", f"{mode}.toml"))
 
 
-class Recording:
+class RecordedGame:
     """A recording, and how far it has been played. `rows` is the present picture, from the bottom up."""
 
     def __init__(self, mode: str) -> None:
@@ -60,15 +60,15 @@ class Projector:
     IDLE_S = 30
 
     def __init__(self) -> None:
-        self.recording: Recording | None = None
+        self.recording: RecordedGame | None = None
         self.next_step_at: float | None = None  # It is None while nothing plays.
-        self._recordings: dict[str, Recording] = {}  # Each goes on from where it was left.
+        self._recordings: dict[str, RecordedGame] = {}  # Each goes on from where it was left.
         self._stop_at = 0.0
 
     def load(self, mode: str) -> None:
         """Change to the recording of this mode."""
         if mode not in self._recordings:
-            self._recordings[mode] = Recording(mode)
+            self._recordings[mode] = RecordedGame(mode)
         self.recording = self._recordings[mode]
 
     def play(self, now: float) -> None:
@@ -88,5 +88,5 @@ class Projector:
         self.next_step_at = now + self.recording.stays_s
 
 
-def _is_clearing(recording: Recording) -> bool:
+def _is_clearing(recording: RecordedGame) -> bool:
     return any(CLEARING in row for row in recording.rows)

@@ -17,7 +17,6 @@ _LARGE_COLORS = {
     "3": "cyan",
     "2": "cyan",
     "1": "cyan",
-    "PAUSED": "cyan",
     "GAME OVER": "red",
     "TOO SLOW": "red",
     "TIME UP": "orange",

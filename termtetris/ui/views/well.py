@@ -56,7 +56,7 @@ class WellView:
         self._arrows = (False, False)  # whether the well goes on past the top of the view, and past its bottom
         self.has_writing = False  # whether an effect writes on or around the well
         self._paint_border()
-        self._repaint(self._all_points())
+        self._repaint(self._all_points(self._headroom_rows))
 
     @property
     def still_until(self) -> int:
@@ -247,8 +247,11 @@ class WellView:
             self._paint_caption(caption)
         self._caption = caption
 
-    def _all_points(self) -> list[Point]:
-        return [(x, y) for y in range(self._rows) for x in range(self._box.width // self._scale.columns)]
+    def _all_points(self, margin: int = 0) -> list[Point]:
+        """Return the points of the view, and those of `margin` rows beyond each of its ends."""
+        return [
+            (x, y) for y in range(-margin, self._rows + margin) for x in range(self._box.width // self._scale.columns)
+        ]
 
     def _repaint(self, points: Collection[Point]) -> None:
         """Paint these points in the view as `_shown` has them."""

@@ -156,10 +156,11 @@ def test_every_number_of_players_fits_80_by_23(name):
     rules = seated(name).scene.run.match.rules
     for players in range(rules.fewest, rules.most + 1):
         desk = seated(name, players=players)
-        floors = re.findall("└(.*?)┘", desk.text())
+        widths = sorted(map(len, re.findall("▝(.*?)▘", desk.text())))
         wells = 1 if rules.shares == "well" else players
-        columns_per_cell = 2 if wells <= 2 else 1
-        assert [len(floor) for floor in floors] == [games(desk)[0].rules.width * columns_per_cell] * wells
+        cells = games(desk)[0].rules.width
+        assert (len(widths), widths[-1]) == (wells, 2 * cells)
+        assert widths[0] == 2 * cells or (wells > 2 and widths[0] == cells)
 
 
 @pytest.mark.slow

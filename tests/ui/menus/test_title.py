@@ -9,7 +9,7 @@ from termtetris import load_mode
 from termtetris.catalog.finder import MODES, menu_layout
 from termtetris.terminal.canvas import Canvas, width_of
 from termtetris.ui.menus.menu import Menu
-from termtetris.ui.menus.recording import EMPTY_ROW, Recording, recording_path
+from termtetris.ui.menus.recording import EMPTY_ROW, RecordedGame, recording_path
 from tests.support.desk import Desk
 from tests.support.repaint import assert_as_repainted
 from tests.support.stored import random_replay, records, with_result
@@ -151,7 +151,7 @@ def test_no_row_or_card_is_clipped_and_every_card_has_its_goal(monkeypatch, size
 
 def test_every_intent_has_a_recording_that_starts_with_a_stack_and_goes_round():
     for intent in INTENTS:
-        recording = Recording(intent["recording"])
+        recording = RecordedGame(intent["recording"])
         first = list(recording.rows)
         assert first[0] != EMPTY_ROW
         with open(recording_path(intent["recording"])) as file:
