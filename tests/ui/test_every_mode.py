@@ -16,7 +16,9 @@ from termtetris.play.sources import Source
 from termtetris.storage.replays import parse_replay
 from termtetris.terminal.canvas import Canvas
 from termtetris.ui.views.layout import plan
-from termtetris.ui.views.solo import SoloNotes, SoloPainter
+from termtetris.ui.views.panels.callouts import NO_CALLOUT
+from termtetris.ui.views.panels.right import SoloNotes
+from termtetris.ui.views.solo import SoloPainter
 from termtetris.ui.views.stack import EffectList
 from tests.support.desk import Desk
 from tests.support.games import clear, setup_of
@@ -116,7 +118,8 @@ def test_a_mode_runs_under_other_rotation_systems_and_modifiers(name):
             falling = game.seat.falling
             assert not falling or game.field.fits(falling.shape, falling.x, falling.y), (rotation, chosen)
             if frame == 99:
-                painter.paint(game, EffectList(), SoloNotes("Tab"))
+                painter.paint_panels(game, SoloNotes("Tab"), NO_CALLOUT, has_passed_best=False)
+                painter.paint_play(game, EffectList(), SoloNotes("Tab"), 0, (), False)
         assert game.frame > 0 or game.blocked_out
 
 

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 COUNTDOWN_FRAMES = 100
 _ENDING_FRAMES = 90
+_FRAMES_PER_TENTH = FPS // 10
 _CARD_FRAMES = 10 * FPS  # The goal card stands beside the well for this long at the start.
 _DIAGNOSTICS_KEYS = ("i", "f2")
 
@@ -152,7 +153,10 @@ class Play(GameHost):
 
     def _notes(self) -> SoloNotes:
         notes = self._key_notes.of(self.run.game)
-        return notes._replace(status=self._status, guide=self._guide.cells, lead=self.run.lead(self._best))
+        lead = self.run.lead(self._best)
+        if lead is not None:  # It is shown in tenths of a second, so that a frame more or less changes nothing.
+            lead -= lead % _FRAMES_PER_TENTH
+        return notes._replace(status=self._status, guide=self._guide.cells, lead=lead)
 
     def key(self, key: Key, now: float) -> None:
         if not toggles_diagnostics(self.app, key):

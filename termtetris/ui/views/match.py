@@ -127,8 +127,7 @@ class MatchPainter(Painter):
                 self._paint_panel(match, player, figures, callout, notes)
                 self._paint_garbage_bar(self._seats[player].layout, incoming)
         for well in self._wells:
-            if well.has_writing:
-                self.write_overlay(well)
+            self.write_overlay(well)
 
     def _paint_wells(self, match: Match, pictures: Sequence[SeatPicture], after: int, hidden: bool) -> None:
         played = match.round

@@ -11,13 +11,13 @@ from termtetris.engine.game import Game
 from termtetris.engine.seat import Phase
 from termtetris.play.moments import section_number
 from termtetris.play.run import GameRun
-from termtetris.terminal.canvas import Canvas, Style, width_of
-from termtetris.text import FPS, clock
+from termtetris.terminal.canvas import Canvas
+from termtetris.text import FPS
 from termtetris.ui.views.captions import countdown_caption
 from termtetris.ui.views.layout import Box, Layout, allowed_scales, needed_size, plan
-from termtetris.ui.views.panels.callouts import NO_CALLOUT, Callout
+from termtetris.ui.views.panels.callouts import Callout
 from termtetris.ui.views.panels.left import LeftPanel
-from termtetris.ui.views.panels.readouts import CLOCK_KEY, filled_in, main_readouts, take, take_big_figure
+from termtetris.ui.views.panels.readouts import filled_in, main_readouts, take, take_big_figure
 from termtetris.ui.views.panels.right import RightPanel, SoloNotes
 from termtetris.ui.views.queue import QueueView
 from termtetris.ui.views.stack import EffectList
@@ -29,8 +29,8 @@ from termtetris.ui.widgets.look import Look
 if TYPE_CHECKING:
     from termtetris.storage.results import Result
 
-_FRAMES_PER_TENTH = FPS // 10  # The clock shows tenths of a second.
-_TENTHS_MARK = "◌"  # The panels are set out with this in place of that digit, so that the painter can find it.
+_FRAMES_PER_TENTH = FPS // 10  # Some readouts show tenths of a second.
+_LONGEST_SLEEP_FRAMES = FPS // 5  # The frames that were slept through have to be played before a key can be.
 _FIGURES_ON_FLOOR = 2
 _SECOND_FIGURES = ("roll", "level", "lines", "stage", "pieces_left", "score")  # The first that is free is drawn large.
 
@@ -74,10 +74,13 @@ class SoloView(View):
 
     def paint(self, run: GameRun, ahead: NextFrames, after: int, caption: tuple[str, ...], hidden: bool) -> None:
         assert self._painter
-        game, effects = self._game_and_effects(0, ahead)
+        notes = self._notes()
+        self._painter.lift_overlay()
+        # The panels show the real game and not the look-ahead, so that a key does not have to wait for them.
+        game = run.games[0]
         callout = self._callouts[0].at(game.frame + after)
-        self._painter.has_passed_best = self._watchers[0].has_passed_best
-        self._painter.paint(game, effects, self._notes(), callout, after, caption, hidden)
+        self._painter.paint_panels(game, notes, callout, has_passed_best=self._watchers[0].has_passed_best)
+        self._painter.paint_play(*self._game_and_effects(0, ahead), notes, after, caption, hidden)
 
     def still_frames(self, game: Game, steady: Input) -> int:
         return self._painter.still_frames(game, steady) if self._painter else 0
@@ -93,23 +96,23 @@ class SoloPainter(Painter):
         self, canvas: Canvas, look: Look, layout: Layout, title: str, system: str, figure: str = "", best: str = ""
     ) -> None:
         super().__init__(canvas, look)
-        self.has_passed_best = False
         self._layout = layout
         self._figure = figure
         self._well = WellView(canvas, look, layout)
         self._queue = QueueView(canvas, look, layout)
         self._left = LeftPanel(look, layout.left_panel) if layout.left_panel else None
         self._right = RightPanel(look, layout.right_panel, title, system, best) if layout.right_panel else None
-        self._panels_source: object = None  # what the panels were last painted from, apart from the clock's tenths
-        self._tenths = "0"  # the clock's last digit
-        self._tenths_at: tuple[int, int, Style] | None = None  # the x, y and style of that digit, if it is shown
+        self._panels_source: object = None  # what the panels were last painted from
+        self._left_source: object = None
         self._painted_lines: dict[tuple[int, int], Line] = {}  # each line of the panels, by where it starts
 
     def still_frames(self, game: Game, steady: Input) -> int:
         """Return how many of the next frames, each with this input, leave the picture as it is."""
-        until_next_tenth = _FRAMES_PER_TENTH - game.clock % _FRAMES_PER_TENTH
+        changes_often = game.readouts_change_each_frame or game.clock_held or game.overlays.veil
+        until_next_look = _FRAMES_PER_TENTH if changes_often else _LONGEST_SLEEP_FRAMES
+        until_next_second = FPS - max(game.clock % FPS, (game.clock - game.section_start) % FPS)
         until_effects_change = self._well.still_until - game.frame
-        most = min(until_next_tenth, until_effects_change) - 1
+        most = min(until_next_look, until_next_second, until_effects_change) - 1
         if most <= 0 or game.rules.fading_preview or game.rules.hidden_hold.at(game.level):
             return 0
         if steady is IDLE:
@@ -120,19 +123,10 @@ class SoloPainter(Painter):
                 return min(frames, most)
         return _try_still_frames(game, steady, most)
 
-    def paint(
-        self,
-        game: Game,
-        effects: EffectList,
-        notes: SoloNotes,
-        callout: Callout = NO_CALLOUT,
-        after: int = 0,
-        caption: tuple[str, ...] = (),
-        hidden: bool = False,
+    def paint_play(
+        self, game: Game, effects: EffectList, notes: SoloNotes, after: int, caption: tuple[str, ...], hidden: bool
     ) -> None:
-        """Paint what has changed. `View.paint` explains the last three arguments."""
-        if self._well.has_writing:
-            self.lift_overlay()
+        """Paint what has changed in the well and the previews. `View.paint` explains the last three arguments."""
         overlays = game.overlays
         caption += notes.caption
         if overlays.prompt and not caption:
@@ -144,39 +138,26 @@ class SoloPainter(Painter):
             guide = ()
         self._well.paint(game, effects, after=after, caption=caption, hidden=hidden, guide=overlays.target or guide)
         self._queue.paint(game, hidden=hidden)
-        self._update_panels(game, notes, callout)
-        if self._well.has_writing:
-            self.write_overlay(self._well)
+        self.write_overlay(self._well)
 
-    def _update_panels(self, game: Game, notes: SoloNotes, callout: Callout) -> None:
-        """Paint the panels if anything in them can have changed.
-
-        Most often only the clock's last digit has. It is then written alone, which is a small part of the work.
-        """
+    def paint_panels(self, game: Game, notes: SoloNotes, callout: Callout, *, has_passed_best: bool) -> None:
+        """Paint the panels if anything in them can have changed."""
         moment: object
         if game.readouts_change_each_frame:
             moment = game.frame
         else:  # The readouts change only with a counter, a piece, or a whole second of the game or of its section.
             moment = (game.clock // FPS, (game.clock - game.section_start) // FPS)
-        game_state = (*game.counters.values(), game.seat.spawned_at, game.over, moment)
-        source = (game_state, callout, notes._replace(guide=(), caption=()), self.has_passed_best)
-        tenths_before = self._tenths
-        self._tenths = str(game.clock // _FRAMES_PER_TENTH % 10)
+        source = (*game.counters.values(), game.seat.spawned_at, game.over, moment, callout, notes, has_passed_best)
         if source != self._panels_source:
             self._panels_source = source
-            self._paint_panels(game, notes, callout)
-        if self._tenths_at and self._tenths != tenths_before:
-            x, y, style = self._tenths_at
-            self.canvas.put(x, y, self._tenths, style)
+            self._paint_panels(game, notes, callout, has_passed_best)
 
-    def _paint_panels(self, game: Game, notes: SoloNotes, callout: Callout) -> None:
+    def _paint_panels(self, game: Game, notes: SoloNotes, callout: Callout, has_passed_best: bool) -> None:
         look = self.look
         readouts = filled_in(look, game.readouts(), notes.action_key)
         layout = self._layout
-        figures = main_readouts(game, readouts, places=0)
-        if layout.left_panel:
-            time = f"{clock(game.clock, 0)}.{_TENTHS_MARK}"
-            figures = [figure._replace(value=time) if figure.key == CLOCK_KEY else figure for figure in figures]
+        # A running clock shows whole seconds. Tenths would flicker, and keep waking the loop.
+        figures = main_readouts(game, readouts, places=0 if game.outcome is None else 2)
         big = take_big_figure(figures, game, self._figure)
         color = look.section_color(section_number(game))
         if not (self._left and layout.left_panel):
@@ -189,9 +170,12 @@ class SoloPainter(Painter):
         second = None
         if self._left.has_room_for_second and not notes.footer:
             second = take(figures, *_SECOND_FIGURES)
-        self._paint_lines(layout.left_panel, self._left.lines(big, second, (), callout, notes, color))
+        left_source = (big, second, callout, notes.footer, notes.advice, color)
+        if left_source != self._left_source:
+            self._left_source = left_source
+            self._paint_lines(layout.left_panel, self._left.lines(big, second, (), callout, notes, color))
         asides = [readout for readout in readouts if readout.aside]
-        lines = self._right.lines(game, figures, asides, notes, color, has_passed_best=self.has_passed_best)
+        lines = self._right.lines(game, figures, asides, notes, color, has_passed_best=has_passed_best)
         self._paint_lines(layout.right_panel, lines)
 
     def _paint_floor(self, figures: Sequence[Readout], callout: Callout) -> None:
@@ -206,19 +190,7 @@ class SoloPainter(Painter):
         for y, line in enumerate(lines, box.y):
             if self._painted_lines.get((box.x, y), []) != line:
                 self._painted_lines[box.x, y] = line
-                self._find_tenths(box, y, line)
-                filled = [(text.replace(_TENTHS_MARK, self._tenths), style) for text, style in line]
-                self.canvas.line(box.x, y, box.width, filled)
-
-    def _find_tenths(self, box: Box, y: int, line: Line) -> None:
-        """Note where the clock's last digit is, if it is on this line, or that it has gone if it was."""
-        if self._tenths_at and self._tenths_at[1] == y and box.x <= self._tenths_at[0] < box.x + box.width:
-            self._tenths_at = None
-        x = box.x
-        for text, style in line:
-            x += width_of(text)
-            if text.endswith(_TENTHS_MARK) and x <= box.x + box.width:
-                self._tenths_at = (x - 1, y, style)
+                self.canvas.line(box.x, y, box.width, line)
 
 
 def _try_still_frames(game: Game, steady: Input, most: int) -> int:

@@ -46,6 +46,8 @@ class Painter:
 
     def write_overlay(self, well: WellView) -> None:
         """Add what a well's effects write on and around it. This comes after all other painting."""
+        if not well.has_writing:
+            return
         if self._overlay is None:
             from termtetris.ui.views.overlay import Overlay
 

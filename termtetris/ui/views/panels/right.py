@@ -85,7 +85,10 @@ class RightPanel:
             "diagnostics": self._diagnostics(asides, notes.diagnostics),
         }
         room = self._box.height - len(notes.hints) - bool(notes.hints)
-        sections_that_fit = len(parts["sections"]) - (len(_spaced(parts)) - room)
+        lines = _spaced(parts)
+        if len(lines) <= room:
+            return _with_footer(lines, notes.hints, self._box.height)
+        sections_that_fit = len(parts["sections"]) - (len(lines) - room)
         savings: list[tuple[str, list[Line]]] = [
             ("sections", self._sections(game, max(sections_that_fit, _LEAST_SECTIONS), color)),
             ("timer", small_figure(look, timer, width, color) if timer else []),
