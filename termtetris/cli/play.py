@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from time import monotonic
-
 from termtetris.catalog.finder import menu_layout
 from termtetris.catalog.modes import load_mode
 from termtetris.cli.launch import launch, open_home
@@ -45,6 +43,6 @@ def play(
 
         play_here(home, pick)
     else:
-        from termtetris.ui.game.solo import Play
+        from termtetris.ui.game.first_picture import FirstPicture
 
-        launch(home, lambda app, _: Play(app, pick, monotonic()))
+        launch(home, lambda app, _: FirstPicture(app, pick))

@@ -5,6 +5,7 @@ MONKEY_SEEDS=20 makes a longer run.
 
 import os
 import random
+import re
 import signal
 
 import pytest
@@ -22,7 +23,8 @@ ERASE = b"\x1b[2J"
 def cells(program, start, size):
     """What the output from `start` on leaves on a screen. A blank has no ink."""
     display = Display(*size)
-    display.feed(program.output()[start:])
+    pen = b"".join(re.findall(rb"\x1b\[[0-9;]*m", program.output()[:start]))  # Colours carry over from before.
+    display.feed(pen + program.output()[start:])
     rows = ([display.screen.buffer[y][x] for x in range(size[0])] for y in range(size[1]))
     seen = [[cell.bg if cell.data == " " and not cell.reverse else cell for cell in row] for row in rows]
     return seen, display.text()
@@ -48,6 +50,7 @@ def test_the_terminal_shows_what_a_repaint_would(seed):
     rng = random.Random(seed)
     with Program("--mode", "practice", "--seed", str(seed), kitty=seed % 2 == 1) as program:
         program.until("PRACTICE")
+        program.run_for(2)  # The countdown is over.
         for stop in (signal.SIGTSTP, signal.SIGSTOP):
             program.resize(rng.randint(1, 40), rng.randint(1, 12))
             program.run_for(0.02)

@@ -111,7 +111,7 @@ class ItemList:
         """End a row with as much of the item's status as fits."""
         arrow = ""
         if item.page:
-            arrow = "›" if self._look.unicode else ">"
+            arrow = "▸" if self._look.unicode else ">"
         ending = (f" {arrow}".ljust(_ARROW_WIDTH) if item.page else " ", LABEL)
         room = self._text_width - len(ending[0])
         for status in self._statuses(item):

@@ -36,7 +36,9 @@ def paint_cells(
             lines = _double(tiles.get((x, y), empty), empty)
         else:
             tile = tiles.get((x, y), empty)
-            lines = [[(tile.glyph[: scale.columns], tile.style)]]
+            if bottom - y >= box.y:
+                canvas.put(column, bottom - y, tile.glyph[: scale.columns], tile.style)
+            continue
         line = bottom - y * scale.half_lines // 2
         for spans in reversed(lines):
             if line < box.y:
