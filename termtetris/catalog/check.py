@@ -31,7 +31,7 @@ def check_mode(mode: Mode) -> list[str]:
     """
     warnings = []
     for variant in _every_variant(mode):
-        for fault in (*_unmet_needs(variant.setup), *_missing_figure(mode, variant), *_missing_theme(mode, variant)):
+        for fault in (*_unmet_needs(variant.setup), *_missing_figure(mode, variant), *_missing_theme(variant)):
             warnings.append(str(blame(mode.layers, fault)))
     return list(dict.fromkeys(warnings))  # This drops repeats and keeps the order.
 
@@ -72,12 +72,12 @@ def _missing_figure(mode: Mode, variant: Pick) -> Iterator[Invalid]:
         yield Invalid(f"the game has no readout {quoted(figure)}; {suggest(figure, keys)}", "figure")
 
 
-def _missing_theme(mode: Mode, variant: Pick) -> Iterator[Invalid]:
+def _missing_theme(variant: Pick) -> Iterator[Invalid]:
     """Yield a fault if the mode names a theme that cannot be found."""
     theme = variant.description().theme
     if theme:
         try:
-            THEMES.find(theme, mode.folder)
+            THEMES.find(theme)
         except UserError as error:
             yield Invalid(str(error), "theme")
 

@@ -7,12 +7,25 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from termtetris.catalog.finder import MODIFIERS, name_of
-from termtetris.catalog.modes import PRESENTATION_KEYS, About, Mode, about_mode, block_kind, block_tables, players_of
+from termtetris.catalog.modes import (
+    PRESENTATION_KEYS,
+    About,
+    Mode,
+    about_mode,
+    block_kind,
+    block_tables,
+    is_about_key,
+    players_of,
+    theme_in,
+)
 from termtetris.catalog.patches import Layer, flatten, merged
 from termtetris.catalog.setup import Setup, chosen_options, make_setup
 from termtetris.engine.cloning import clone
 from termtetris.engine.ruleset import Ruleset
-from termtetris.params import Param, Record
+from termtetris.params import Param, Record, Table
+
+# Shipped modes have come to state these rules, which they always had. An own mode that extends one keeps its ranking.
+_UNSTATED_IN_FIRST_RELEASE = [(("score", "back_to_back_attack"), 1)]
 
 _SEED_BYTES = 6
 
@@ -109,14 +122,19 @@ def pick(mode: Mode, choices: Choices, handling: Layer | None = None) -> Pick:
 def _about_as_chosen(mode: Mode, options: dict[str, str], patches: tuple[Layer, ...]) -> About:
     """Return what the mode says about itself, with the goal and the like that its options and the patches give."""
     option_tables = merged(mode.layers).get("option", {})  # Unlike `about.option`, these keep a value of false.
-    tables = [option_tables.get(name, {}).get(value, {}) for name, value in options.items()]
-    tables.append(merged(patches))
     about = clone(mode.about)
-    for table in tables:
-        given = {key: table[key] for key in PRESENTATION_KEYS if key in table}
-        for key, value in About.parse_some(given).items():
-            setattr(about, key, value)
+    for name, value in options.items():
+        _present_as(about, option_tables.get(name, {}).get(value, {}))
+    about.theme = theme_in(mode.folder, about.theme)
+    _present_as(about, merged(patches))
     return about
+
+
+def _present_as(about: About, patch: Table) -> None:
+    """Give `about` the values that a patch has for the presentation keys."""
+    given = {key: value for key, value in patch.items() if key in PRESENTATION_KEYS and is_about_key(key, value)}
+    for key, value in About.parse_some(given).items():
+        setattr(about, key, value)
 
 
 def _ranking_name(mode: Mode, choices: Choices, handling: Layer | None, options: dict[str, str], setup: Setup) -> str:
@@ -143,7 +161,7 @@ def _ranking_name(mode: Mode, choices: Choices, handling: Layer | None, options:
 def _rules_checksum(mode: Mode) -> int:
     import zlib
 
-    rules = sorted(flatten(make_setup(mode).rules))
+    rules = sorted(rule for rule in flatten(make_setup(mode).rules) if rule not in _UNSTATED_IN_FIRST_RELEASE)
     return zlib.crc32(repr(rules).encode())
 
 
@@ -166,7 +184,8 @@ def _changed_rules(patches: tuple[Layer, ...], unpatched: Setup, setup: Setup) -
     for place, value in flatten(merged(patches)):
         table = place[0]
         key = ".".join(place).replace("-", "_")
-        if table == "option" or table in PRESENTATION_KEYS or key == "game.rotation":
+        is_presentation = table in PRESENTATION_KEYS and table not in unpatched.rules | setup.rules
+        if table == "option" or is_presentation or key == "game.rotation":
             continue
         knob = knobs_before.get(key)
         if knob and knob.declared.cosmetic:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 
 from termtetris.catalog.files import parse_toml, read_text, xdg_folder
-from termtetris.catalog.patches import Layer, blame, flatten, merge, merged, nest
+from termtetris.catalog.patches import Layer, blame, could_be_block, flatten, merge, merged, nest
 from termtetris.catalog.reserved import RESERVED_ALIASES, RESERVED_NAMES
 from termtetris.params import Invalid, ListOf, Table, Text, within
 from termtetris.text import UserError, quoted, suggest
@@ -15,7 +15,9 @@ from termtetris.text import UserError, quoted, suggest
 MAX_EXTENDS = 32
 # This also counts the files that tables inside blocks extend, whose number could double with each step.
 MAX_READS = 200
-_NOT_INHERITED = ("extends", "title", "summary", "goal", "difficulty", "minutes", "tags", "aliases")
+_NOT_INHERITED = ("extends", "title", "summary", "aliases")
+# An installed block may have one of these names, and a block is inherited.
+_NOT_INHERITED_UNLESS_BLOCK = ("goal", "difficulty", "minutes", "tags")
 _NAMES = ListOf(Text(500), 0, MAX_EXTENDS)  # the value of `extends` or of `aliases`
 
 
@@ -43,6 +45,13 @@ def menu_layout() -> Table:
 def name_of(path: str) -> str:
     """Return the name that a file goes by, which is its file name in lower case and without the extension."""
     return os.path.splitext(os.path.basename(path))[0].strip().lower()
+
+
+def _is_inherited(key: str, value: object) -> bool:
+    """Say whether an entry at the top of a file passes to the files that extend it."""
+    if key in _NOT_INHERITED_UNLESS_BLOCK:
+        return could_be_block(value)
+    return key not in _NOT_INHERITED
 
 
 def is_path(name: str) -> bool:
@@ -193,8 +202,9 @@ class _ExtendsReader:
         if layer.text.count("extends") > mentions_at_top:
             layer = self._with_inner_bases(layer, chain)
         is_base = len(chain) > 1
-        dropped = _NOT_INHERITED if is_base else ("extends",)
-        table = {key: value for key, value in layer.table.items() if key not in dropped}
+        table = {key: value for key, value in layer.table.items() if key != "extends"}
+        if is_base:
+            table = {key: value for key, value in table.items() if _is_inherited(key, value)}
         layers.append(layer._replace(table=table))
 
     def _base_paths(self, layer: Layer, chain: tuple[str, ...], layers_so_far: int) -> list[str]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
-from termtetris.catalog.finder import MODES, name_of
-from termtetris.catalog.patches import Layer, merged, parse_layers
+from termtetris.catalog.finder import MODES, is_path, name_of
+from termtetris.catalog.patches import Layer, could_be_block, merged, parse_layers
 from termtetris.catalog.plugins import acts_before, added_block, added_tables
 from termtetris.engine.block import Block
 from termtetris.engine.ruleset import Ruleset
@@ -173,14 +173,24 @@ def read_mode(path: str) -> Mode:
     folder = os.path.dirname(os.path.abspath(path))
     is_shipped = os.path.dirname(folder) == MODES.shipped
     family = os.path.basename(folder) if is_shipped else "own"
-    return Mode(name_of(path), family, parse_layers(layers, parse_about), tuple(layers), folder)
+    about = parse_layers(layers, parse_about)
+    about.theme = theme_in(folder, about.theme)
+    return Mode(name_of(path), family, about, tuple(layers), folder)
+
+
+def theme_in(folder: str, theme: str) -> str:
+    """Return a theme that a file in `folder` asks for. A path is taken to start there, and a name stays as it is."""
+    return os.path.join(folder, os.path.expanduser(theme)) if is_path(theme) else theme
 
 
 def about_mode(name: str, title: str) -> About:
     """Return what the mode of a stored game says about itself, or else the defaults.
 
-    That mode may not be installed, or another mode may have its name.
+    That mode may not be installed, or another mode may have its name. The name may come from a replay or from another
+    machine, so it is never taken for a path.
     """
+    if is_path(name):
+        return About.parse({})
     try:
         mode = load_mode(name)
     except UserError:
@@ -204,6 +214,15 @@ def all_modes() -> tuple[list[Mode], list[UserError]]:
     return modes, faults
 
 
+def is_about_key(key: str, value: object) -> bool:
+    """Say whether an entry at the top of a mode's file describes the mode, and is not one of its rules.
+
+    The presentation keys came after the first release, so an installed block may have the name of one. It keeps it.
+    """
+    is_installed_block = key in PRESENTATION_KEYS and could_be_block(value) and key in added_tables()
+    return key in About.params and not is_installed_block
+
+
 def parse_about(table: Table) -> About:
     """Parse the keys that describe a mode, and refuse any key or table at the top of its file that is unknown."""
     # The version is checked first, because a file in a newer format may have keys that are unknown here.
@@ -215,12 +234,12 @@ def parse_about(table: Table) -> About:
             if isinstance(table[key], dict):
                 problem += " If a package adds this block, install it."
             raise Invalid(problem, key)
-    return About.parse({key: value for key, value in table.items() if key in About.params})
+    return About.parse({key: value for key, value in table.items() if is_about_key(key, value)})
 
 
 def rule_tables(layers: list[Layer]) -> Table:
     """Merge the layers, and return `[game]` and the blocks' tables. One that is set to false is left out."""
-    return {key: value for key, value in merged(layers).items() if key not in About.params and value is not False}
+    return {key: value for key, value in merged(layers).items() if value is not False and not is_about_key(key, value)}
 
 
 def block_tables(tables: Table) -> list[str]:

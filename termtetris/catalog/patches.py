@@ -40,6 +40,13 @@ def merge(base: Any, patch: Any) -> Any:
     return patch
 
 
+def could_be_block(value: object) -> bool:
+    """Say whether a value can set up a block: it is a table, an array of tables, true or false."""
+    if isinstance(value, list):
+        return any(isinstance(item, dict) for item in value)
+    return isinstance(value, dict | bool)
+
+
 def merged(layers: Sequence[Layer]) -> Table:
     """Merge the layers in order, so that a later one wins."""
     table: Table = {}

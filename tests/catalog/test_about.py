@@ -5,9 +5,10 @@ import pytest
 from termtetris.catalog.check import check_mode, figure_keys
 from termtetris.catalog.choices import Choices, pick
 from termtetris.catalog.finder import menu_layout
-from termtetris.catalog.modes import all_modes, first_sentence, load_mode
+from termtetris.catalog.modes import about_mode, all_modes, first_sentence, load_mode
 from termtetris.catalog.patches import set_layer
 from termtetris.catalog.setup import make_game
+from termtetris.catalog.themes import load_theme
 
 SHIPPED = [mode for mode in all_modes()[0] if mode.family != "own"]
 
@@ -94,3 +95,24 @@ def test_every_mode_of_a_long_family_is_under_a_heading():
         if sum(other.family == mode.family for other in SHIPPED) > 8:
             prefixes = tuple(prefix for group in headings[mode.family].values() for prefix in group)
             assert mode.name.startswith(prefixes), mode.name
+
+
+def test_the_path_of_a_theme_starts_at_the_folder_of_the_mode(tmp_path):
+    (tmp_path / "paper.toml").write_text('title = "Paper"')
+    mode = own_mode(tmp_path, 'extends = "sprint"\ntheme = "paper.toml"')
+    assert check_mode(mode) == []
+    assert load_theme(pick(mode, Choices()).description().theme).title == "Paper"
+
+
+def test_check_warns_of_a_name_that_only_a_file_beside_the_mode_has(tmp_path):
+    [warning] = check_mode(own_mode(tmp_path, 'extends = "sprint"\ntheme = "mine"'))
+    assert "no theme is called 'mine'" in warning
+
+
+def test_the_mode_of_a_stored_game_is_never_read_from_a_path(tmp_path):
+    own_mode(tmp_path, 'title = "Mine"\ngoal = "Win."')
+    assert about_mode(str(tmp_path / "mine.toml"), "Mine").goal == ""
+
+
+def test_an_own_mode_has_the_ranking_that_the_first_release_gave_it(tmp_path):
+    assert pick(own_mode(tmp_path, 'extends = "lockjaw"'), Choices()).ranking == "rules e550969e"
