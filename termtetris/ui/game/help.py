@@ -19,7 +19,7 @@ from termtetris.ui.pages.page import Page
 from termtetris.ui.views.goal_card import goal_card
 from termtetris.ui.views.hints import wired_action
 from termtetris.ui.widgets.lines import Line, beside, wrap
-from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.look import LABEL, STRONG, Look
 from termtetris.versus.match import Match
 
 _BASIC_TERMS = {
@@ -85,6 +85,10 @@ class Help(Page):
         self._title = setup.title if setup else ""
         self._about = _about_game(app, setup) if setup else None
 
+    def look(self) -> Look:
+        """Return the game's look, so that the legend shows cells as the well does."""
+        return self.app.look_for(self._about.theme if self._about else "")
+
     def lines(self, width: int, height: int) -> list[Line]:
         column_width = width - _KEYS_WIDTH if width >= _LEAST_WIDTH_SIDE_BY_SIDE else width
         if self._game:
@@ -123,8 +127,8 @@ class Help(Page):
         """Return the mode's goal card and its summary."""
         if not (self._game and self._about):
             return []
-        lines: list[Line] = [[(self._title.upper(), self.app.look.accent)]]
-        lines += goal_card(self.app.look, self._card_keymap(), self._about, self._game, width)
+        lines: list[Line] = [[(self._title.upper(), self.look().accent)]]
+        lines += goal_card(self.look(), self._card_keymap(), self._about, self._game, width)
         if self._about.summary not in ("", self._about.goal):
             lines += [[], *wrap(self._about.summary, width, LABEL)]
         return lines
@@ -164,7 +168,7 @@ class Help(Page):
         terms = {}
         for name in names:
             is_mark = name.startswith("{") and name.endswith("}")
-            shown = glyph_for(self.app.look, name.strip("{}")) if is_mark else name
+            shown = glyph_for(self.look(), name.strip("{}")) if is_mark else name
             terms[shown] = offered[name]
         return terms
 
@@ -222,7 +226,7 @@ class MatchHelp(Help):
     def lines(self, width: int, height: int) -> list[Line]:
         if len(self._keymaps) == 1:
             return super().lines(width, height)
-        warning = wrap(held_keys_warning(self.app, len(self._keymaps)), width, self.app.look.tone("bad"))
+        warning = wrap(held_keys_warning(self.app, len(self._keymaps)), width, self.look().tone("bad"))
         return [*self._about_lines(width), [], *self._key_table(), *warning, [], *self._word_lines(width)]
 
     def _key_table(self) -> list[Line]:

@@ -14,8 +14,9 @@ from termtetris.storage.results import Result
 from termtetris.terminal.canvas import PLAIN, Style, width_of
 from termtetris.text import UserError
 from termtetris.ui.app import App
-from termtetris.ui.menus.bests import in_brief, recent_figures
+from termtetris.ui.menus.bests import in_brief, recent_bars
 from termtetris.ui.menus.contents import MenuItem
+from termtetris.ui.pages.figures import big_figure
 from termtetris.ui.pages.page import with_hanging_label
 from termtetris.ui.widgets.big_text import big_height, big_text, largest_size
 from termtetris.ui.widgets.charts import bars
@@ -147,7 +148,7 @@ class CardText:
 
     def _large_best(self, best: Result) -> _Part:
         """Return the figure to beat in large letters, if the card is very tall."""
-        figure = best.main_figure()
+        figure = best.figure(big_figure(best))
         size = largest_size(self._look, figure, self._width - _LABEL_WIDTH, _LARGE_BEST_LINES)
         if self._height < _VERY_TALL_CARD or not size:
             return _Part([], _Need.EXTRA)
@@ -157,7 +158,7 @@ class CardText:
     def _chart(self, best: Result) -> _Part:
         """Return a bar for each of the latest games, if there are at least two."""
         room = self._width - _LABEL_WIDTH
-        figures = recent_figures(self._app.records, best)[-max(room, 1) :]
+        figures = recent_bars(self._app.records, best)[-max(room, 1) :]
         if len(figures) < 2:
             return _Part([], _Need.USEFUL)
         bar_width = min(room // len(figures), _WIDEST_BAR)

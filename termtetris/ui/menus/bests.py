@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from termtetris.rules.counters import TIMES
 from termtetris.storage.records import Records
 from termtetris.storage.results import Result
+from termtetris.ui.pages.figures import big_figure
 
 _CHART_GAMES = 20
 _SELF_EVIDENT = ("score", "time", "won")  # These figures need no name beside them.
@@ -12,9 +14,7 @@ _NAMED_AFTER = ("stages", "lines", "pieces", "segments", "dug", "clean")  # "6 s
 
 def in_brief(result: Result) -> str:
     """Put a result in a word or two, such as "129,804", "grade S4" or "6 stages"."""
-    key = result.main_key()
-    if result.figure(key) == "none":  # No grade was earned, so the next figure says more.
-        key = result.rank_by[min(1, len(result.rank_by) - 1)]
+    key = big_figure(result)
     figure = result.figure(key)
     if key in _SELF_EVIDENT:
         return figure
@@ -23,8 +23,20 @@ def in_brief(result: Result) -> str:
     return f"{key.replace('_', ' ')} {figure}"
 
 
-def recent_figures(records: Records, best: Result) -> list[int]:
-    """Return the main figure of the latest games that can be compared with a best, the oldest first."""
-    key = best.main_key()
+def recent_bars(records: Records, best: Result) -> list[int]:
+    """Return the height of a bar for each of the latest games that can be compared with a best, the oldest first.
+
+    As in the results, a taller bar is a better game. So times are turned upside down.
+    """
+    key = big_figure(best)
     latest = [entry.result for entry in records.latest(best.profile, best.mode, best.board, _CHART_GAMES)]
-    return [result.value(key) for result in reversed(latest) if result.ranked and result.main_key() == key]
+    comparable = [result for result in reversed(latest) if result.ranked and _can_compare(result, best)]
+    values = [result.value(key) for result in comparable]
+    if key in TIMES:
+        return [min(values) + max(values) - value for value in values]
+    return values
+
+
+def _can_compare(result: Result, best: Result) -> bool:
+    """Say whether a game has the figure of a best. A race that was not finished has no time."""
+    return big_figure(best) != "time" or big_figure(result) == "time"

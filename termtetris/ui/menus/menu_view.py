@@ -17,7 +17,7 @@ from termtetris.ui.menus.recording import EMPTY_ROW, WELL_ROWS, RecordedGame
 from termtetris.ui.menus.small_well import SmallWell
 from termtetris.ui.views.layout import Box
 from termtetris.ui.widgets.lines import Line, key_lines, line_width, wrap
-from termtetris.ui.widgets.look import LABEL, STRONG
+from termtetris.ui.widgets.look import LABEL, STRONG, Look
 from termtetris.ui.widgets.rows import heading
 
 _MAX_WIDTH = 156  # that of the largest logo
@@ -54,7 +54,7 @@ class MenuView:
         self._given = given
         self._painted: object = None  # what the last whole picture was made from
         self._well: SmallWell | None = None
-        self._card_texts: dict[tuple[str, int, int], list[Line]] = {}  # a cache, by the item's name and the size
+        self._card_texts: dict[tuple[str, Look, int, int], list[Line]] = {}  # by the item's name, look and size
 
     @property
     def has_well(self) -> bool:
@@ -143,7 +143,7 @@ class MenuView:
         if card.well:
             card.paint_caption(f"{state.recording.title} demo")
         size = (card.text_box.width, card.text_box.height)
-        cache_key = (item.name, *size)
+        cache_key = (item.name, self._app.look, *size)
         if cache_key not in self._card_texts:
             self._card_texts[cache_key] = CardText(self._app, self._given, *size).lines(item)
         card.paint_text(self._card_texts[cache_key])

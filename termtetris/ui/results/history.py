@@ -9,8 +9,8 @@ from termtetris.rules.counters import TIMES
 from termtetris.storage.records import Records
 from termtetris.storage.results import LEFT, Result
 from termtetris.terminal.canvas import Style
+from termtetris.ui.pages.figures import is_race, label_of
 from termtetris.ui.results.parts import side_by_side
-from termtetris.ui.results.standing import is_race, label_of
 from termtetris.ui.widgets.charts import bars
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, Look

@@ -1,4 +1,4 @@
-"""Chooses a result's big figure, and says how the result stands against the best one before it."""
+"""Says how a result stands against the best one before it."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from typing import NamedTuple
 from termtetris.rules.counters import TIMES
 from termtetris.storage.results import LEFT, Result
 from termtetris.text import FPS, clock
+from termtetris.ui.pages.figures import is_race, label_of
 
-_STATES = ("roll",)  # These rank a game, but their numbers mean nothing to a player.
 _MINUTE_FRAMES = 60 * FPS
 # What one of each figure is called.
 _UNITS = {
@@ -23,7 +23,6 @@ _UNITS = {
     "dug": "row",
     "clean": "clean piece",
 }
-_LABELS = {"dug": "rows dug", "won": "result"}
 
 
 class Standing(NamedTuple):
@@ -33,28 +32,6 @@ class Standing(NamedTuple):
     words: str  # the rest of the sentence
     is_new_best: bool = False
     ratio: float | None = None  # the result as a multiple of the best, in the figure that decides between them
-
-
-def is_race(result: Result) -> bool:
-    """Say whether a result's mode has a goal that is the same for all who reach it, so that the time decides."""
-    return _figures(result)[1:] == ["time"]
-
-
-def big_figure(result: Result) -> str:
-    """Return the key of the figure to show large. It is the main figure, unless that is a grade that was not won."""
-    if is_race(result) and result.reason == "cleared":
-        return "time"
-    figures = _figures(result)
-    return next((key for key in figures if result.figure(key) != "none"), figures[0])
-
-
-def label_of(key: str) -> str:
-    """Return the name of a figure as the player reads it."""
-    return _LABELS.get(key, key.replace("_", " "))
-
-
-def _figures(result: Result) -> list[str]:
-    return [key for key in result.rank_by if key not in _STATES] or list(result.rank_by)
 
 
 def compare(result: Result, best: Result | None) -> Standing:

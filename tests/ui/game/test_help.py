@@ -24,3 +24,11 @@ def test_a_game_explains_only_the_arcade_words_that_it_has(mode, words):
 def test_the_words_of_a_match_are_explained_only_in_a_match():
     assert {"Rounds", "Bar"} <= words_in_help(seated("versus", size=TALL))
     assert not {"Rounds", "Bar"} & words_in_help(Desk(size=TALL).play(setup_of("versus")))
+
+
+def test_the_help_has_the_theme_of_its_game():
+    desk = Desk().play(setup_of("gameboy"))
+    paper = desk.canvas.paper
+    desk.tap("?")
+    assert "RULES" in desk.whole_page()
+    assert desk.canvas.paper == paper != desk.app.look.paper

@@ -87,7 +87,22 @@ def test_the_card_charts_only_finished_races():
     desk = Desk().menu()
     desk.tap("down")
     assert "Your best  1:06.6" in desk.text()
-    assert re.search("Last 3 +█+▃+▅+", desk.text())
+    assert re.search("Last 3 +▃+█+▅+", desk.text())  # As in the results, the fastest game has the tallest bar.
+
+
+def test_the_card_gives_the_figure_that_the_results_do():
+    """This mode ranks first by how far the roll got, which is a number that means nothing to a player."""
+    save("hebo-ace200-void", {"lines": 57, "roll": 0})
+    desk = Desk().menu()
+    choose(desk, "Played last")
+    assert "Your best  57 lines" in desk.text()
+
+
+def test_the_card_follows_a_change_to_ascii():
+    desk = Desk().menu()
+    desk.app.adapt(unicode=False, link_is_slow=False)
+    desk.turn()
+    assert desk.canvas.text().isascii()
 
 
 def test_the_recording_plays_for_half_a_minute_and_a_key_starts_it_again():

@@ -203,3 +203,8 @@ def test_two_people_at_one_keyboard_are_told_who_won():
 @pytest.mark.parametrize("mode", MATCH_MODES)
 def test_every_matchs_results_fit(mode):
     assert_it_fits(lost_match(mode))
+
+
+def test_a_figure_that_is_listed_twice_counts_once():
+    desk = shown("sprint", ({}, {"rank_by": ["time", "time"]}))
+    assert "Your first result." in desk.text()
