@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from termtetris.terminal.canvas import PLAIN
 from termtetris.ui.pages.boards import WALLS_WIDTH
-from termtetris.ui.pages.parts import padded, side_by_side
+from termtetris.ui.pages.parts import padded, two_columns
 from termtetris.ui.views.layout import DOUBLE, NORMAL, Scale
 from termtetris.ui.widgets.lines import Line, line_width
 from termtetris.ui.widgets.look import Look
@@ -47,5 +47,5 @@ def with_panel(well: Sequence[Line], panel: Sequence[Line], width: int, height: 
     """Put a panel to the right of a well, even in a narrow window. On a large page, the two stand in the middle."""
     panel_x = line_width(well[0]) + _PANEL_GAP
     margin = " " * ((width - panel_x - _WIDEST_PANEL) // 2)
-    lines = [[(margin, PLAIN), *line] for line in side_by_side(well, panel, panel_x)]
+    lines = [[(margin, PLAIN), *line] for line in two_columns(well, panel, panel_x)]
     return padded([], (height - len(lines)) // 2) + lines

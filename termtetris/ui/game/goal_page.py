@@ -9,7 +9,7 @@ from termtetris.catalog.setup import make_game
 from termtetris.terminal.events import MODIFIER_KEYS, Key
 from termtetris.ui.app import App, Scene, is_press
 from termtetris.ui.pages.page import STEPS, Page
-from termtetris.ui.pages.parts import CARD_MARGIN, card, key_table, padded, side_by_side
+from termtetris.ui.pages.parts import CARD_MARGIN, card, key_table, padded, two_columns
 from termtetris.ui.views.goal_card import goal_card
 from termtetris.ui.views.hints import keys_for
 from termtetris.ui.widgets.big_text import big_text, largest_size
@@ -64,7 +64,7 @@ class GoalPage(Page):
         card_height = max(len(goal), len(keys)) if is_wide else 0
         goal_part = card(look, [("GOAL", look.accent)], [*padded(goal, card_height), []], goal_width)
         keys_part = card(look, [("KEYS", look.accent)], [*padded(keys, card_height), []], min(_KEYS_WIDTH, width))
-        body = side_by_side(goal_part, keys_part, goal_width + _GAP) if is_wide else [*goal_part, [], *keys_part]
+        body = two_columns(goal_part, keys_part, goal_width + _GAP) if is_wide else [*goal_part, [], *keys_part]
         title = self._title(width, height - len(body))
         spare_rows = height - len(title) - len(body)
         self._scrolls = spare_rows < 0

@@ -10,7 +10,7 @@ from termtetris.terminal.events import Key, Stroke
 from termtetris.terminal.keys.keyboard import SOURCES
 from termtetris.ui.app import App, is_press
 from termtetris.ui.pages.page import Page, fit_to_width, with_hanging_label
-from termtetris.ui.pages.parts import CARD_MARGIN, card, page_title, side_by_side
+from termtetris.ui.pages.parts import CARD_MARGIN, card, page_title, two_columns
 from termtetris.ui.widgets.lines import Line, line_width, shortened, wrap
 from termtetris.ui.widgets.look import LABEL, SELECTED, STRONG
 
@@ -81,7 +81,7 @@ class Doctor(Page):
         left = [*self._key_card(left_width), [], *self._findings(left_width, spaced=True)]
         text = self._advice(advice_width - 2 * CARD_MARGIN)
         right = card(self.app.look, [("WHAT IT MEANS", STRONG)], [[], *text, []], advice_width)
-        return title + side_by_side(left, right, width - advice_width)
+        return title + two_columns(left, right, width - advice_width)
 
     def _key_card(self, width: int) -> list[Line]:
         """Return the live view of the keyboard."""
@@ -119,7 +119,7 @@ class Doctor(Page):
                 word = word.center(_VERDICT_WIDTH)
                 chip = self.app.look.chip(word, color) if color else (f" {word} ", _QUIET_CHIP)
                 label = [chip, (" ", PLAIN), *label]
-            lines += side_by_side([label], wrap(finding, width - line_width(label)), line_width(label))
+            lines += two_columns([label], wrap(finding, width - line_width(label)), line_width(label))
             if spaced:
                 lines.append([])
         return lines

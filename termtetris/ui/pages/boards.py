@@ -28,10 +28,17 @@ def well_lines(
     border = look.border_glyphs
     frame = look.frame("cyan")
     lines: list[Line] = []
-    for chars, styles in zip(canvas.chars, canvas.styles, strict=True):
-        runs = groupby(zip(chars, styles, strict=True), key=lambda cell: cell[1])
-        cells = [("".join(char for char, _ in run), style) for style, run in runs]
+    for cells in lines_of(canvas):
         lines.append([(border.left_side, frame), *cells, (border.right_side, frame)])
     if floor:
         lines.append([(border.left_corner + border.floor * canvas.width + border.right_corner, frame)])
+    return lines
+
+
+def lines_of(canvas: Canvas) -> list[Line]:
+    """Return what has been painted on a canvas as lines, so that it can be part of a page."""
+    lines = []
+    for chars, styles in zip(canvas.chars, canvas.styles, strict=True):
+        runs = groupby(zip(chars, styles, strict=True), key=lambda span: span[1])
+        lines.append([("".join(char for char, _ in run), style) for style, run in runs])
     return lines

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from termtetris.terminal.canvas import PLAIN, width_of
 from termtetris.ui.pages.page import first_visible, fit_to_width
-from termtetris.ui.pages.parts import CARD_MARGIN, card, padded, side_by_side, wrap_at_most
+from termtetris.ui.pages.parts import CARD_MARGIN, card, padded, two_columns, wrap_at_most
 from termtetris.ui.widgets.lines import Line, line_width, shortened, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 from termtetris.ui.widgets.rows import list_row
@@ -74,7 +74,7 @@ class RowList:
         if count > room:
             top = first_visible(self._selected, count, room)
             lines = [self._line(index, self._width - _SCROLL_BAR_WIDTH) for index in range(top, top + room)]
-            return side_by_side(lines, self._scroll_bar(top, room), self._width - 1)
+            return two_columns(lines, self._scroll_bar(top, room), self._width - 1)
         is_roomy = self.roomy_height <= room
         lines = []
         for index in range(count):

@@ -13,7 +13,7 @@ from termtetris.text import UserError
 from termtetris.ui.app import App, is_press
 from termtetris.ui.pages.form_rows import FormRow, RowList
 from termtetris.ui.pages.page import STEPS, Page, is_typing
-from termtetris.ui.pages.parts import padded, page_title, side_by_side
+from termtetris.ui.pages.parts import padded, page_title, two_columns
 from termtetris.ui.pages.values import value_summary, value_text
 from termtetris.ui.widgets.lines import Line, line_width, on_card, shortened, wrap
 from termtetris.ui.widgets.look import SELECTED, STRONG
@@ -214,7 +214,7 @@ class Form(Page):
         if not picture:
             return top + self._list_and_help(width, room)
         picture_x = width - line_width(picture[0])
-        return top + side_by_side(self._list_and_help(picture_x - _COLUMN_GAP, room), picture, picture_x)
+        return top + two_columns(self._list_and_help(picture_x - _COLUMN_GAP, room), picture, picture_x)
 
     def _row_list(self, width: int) -> RowList:
         rows = self.rows()
@@ -226,7 +226,7 @@ class Form(Page):
             card_width = width // 3
             row_list = self._row_list(width - card_width - _COLUMN_GAP)
             help_card = row_list.help_card(card_width, min(_CARD_LINES_BESIDE, room), room, spare_lines=room)
-            return side_by_side(row_list.lines(room), help_card, width - card_width)
+            return two_columns(row_list.lines(room), help_card, width - card_width)
         row_list = self._row_list(width)
         spare_lines = room - row_list.roomy_height - 1
         # A long help takes the lines that it needs from the list.

@@ -52,7 +52,7 @@ def card(look: Look, title: Line, lines: Sequence[Line], width: int) -> list[Lin
     return [on_card(line, width, look.card) for line in (top, *([margin, *line] for line in lines))]
 
 
-def side_by_side(left: Sequence[Line], right: Sequence[Line], right_x: int) -> list[Line]:
+def two_columns(left: Sequence[Line], right: Sequence[Line], right_x: int) -> list[Line]:
     """Set two columns beside each other, however narrow the page is. The right one starts at column `right_x`."""
     lines = []
     for left_line, right_line in zip_longest(left, right):
@@ -71,5 +71,5 @@ def key_table(keys: Sequence[tuple[str, str]], width: int) -> list[Line]:
     key_width = max(width_of(key) for key, _ in keys) + 2
     lines = []
     for key, meaning in keys:
-        lines += side_by_side([[(key, STRONG)]], wrap(meaning, width - key_width, LABEL), key_width)
+        lines += two_columns([[(key, STRONG)]], wrap(meaning, width - key_width, LABEL), key_width)
     return lines

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from termtetris.terminal.canvas import PLAIN
-from termtetris.ui.pages.parts import padded, side_by_side
+from termtetris.ui.pages.parts import padded, two_columns
 from termtetris.ui.widgets.big_text import big_text, big_width, largest_size
 from termtetris.ui.widgets.lines import Line, on_card
 from termtetris.ui.widgets.look import LABEL, Look
@@ -33,7 +33,7 @@ class SeatCards:
         look = self._look
         color = _SEAT_COLORS[player % len(_SEAT_COLORS)] if taken else "gray"
         number = big_text(look, f"{player + 1}P", self._number_size, color) if self._number_size else []
-        inside = side_by_side(self._centred(number), self._centred(text), self._number_width + 2)
+        inside = two_columns(self._centred(number), self._centred(text), self._number_width + 2)
         stripe = ("▌" if look.unicode else "|", look.ink(color) if taken else LABEL)
         background = look.highlight if selected else look.card
         return [[], *(on_card([stripe, (" ", PLAIN), *line], self._width, background) for line in inside)]

@@ -11,7 +11,7 @@ from termtetris.terminal.canvas import PLAIN, Style
 from termtetris.terminal.keys.keyboard import SOURCES
 from termtetris.text import FPS
 from termtetris.ui.pages.page import with_hanging_label
-from termtetris.ui.views.panels.readouts import main_readouts
+from termtetris.ui.views.panels.readouts import filled_in, main_readouts
 from termtetris.ui.views.panels.sections import section_table
 from termtetris.ui.widgets.charts import bars
 from termtetris.ui.widgets.lines import Line, beside, wrap
@@ -33,11 +33,9 @@ def details(look: Look, run: SoloRun, receipt: Receipt, action_key: str, width: 
     left_width = max(_LEFT_COLUMN_WIDTH, width * 2 // 5)
     fact_width = min(left_width - 2, width)
     left: list[Line] = []
-    for readout in main_readouts(run.game, run.game.readouts(), TIME_DECIMALS):
-        label = readout.label
-        if label.startswith("{"):
-            label = getattr(look.glyphs, label.strip("{}"), label)
-        left += _fact(label, readout.value.replace("{action}", action_key), fact_width, STRONG)
+    readouts = filled_in(look, run.game.readouts(), action_key)
+    for readout in main_readouts(run.game, readouts, TIME_DECIMALS):
+        left += _fact(readout.label, readout.value, fact_width, STRONG)
     left.append([])
     for label, value in _statistics(run):
         left += _fact(label, value, fact_width)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from termtetris.engine.game import Game
 from termtetris.terminal.canvas import Canvas, Span, width_of
-from termtetris.ui.results.parts import lines_of
+from termtetris.ui.pages.boards import lines_of
 from termtetris.ui.views.layout import DOUBLE, HALF, MEDIUM, NORMAL, Scale, full_height, lone_well
 from termtetris.ui.views.stack import EffectList
 from termtetris.ui.views.well import WellView

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from termtetris.terminal.canvas import PLAIN, Canvas, Style
-from termtetris.ui.results.parts import lines_of
+from termtetris.ui.pages.boards import lines_of
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import Look
 

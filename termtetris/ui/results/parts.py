@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
-from termtetris.terminal.canvas import PLAIN, Canvas
+from termtetris.terminal.canvas import PLAIN
+from termtetris.ui.pages.parts import padded
 from termtetris.ui.widgets.big_text import big_height, big_text, can_write_big, largest_size
 from termtetris.ui.widgets.lines import Line, line_width, on_card, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
@@ -66,11 +66,6 @@ def widest(lines: Sequence[Line]) -> int:
     return max(map(line_width, lines), default=0)
 
 
-def padded(lines: Sequence[Line], height: int) -> list[Line]:
-    """Add blank lines until there are `height`."""
-    return [*lines, *([] for _ in range(height - len(lines)))]
-
-
 def side_by_side(blocks: Sequence[Sequence[Line]], gap: int) -> list[Line]:
     """Set blocks of lines next to each other. Each is as wide as its longest line."""
     lines = padded([], max(map(len, blocks), default=0))
@@ -97,12 +92,3 @@ def _wrapped(line: Line, width: int) -> list[Line]:
         return [line]
     _, style = line[0]
     return wrap("".join(text for text, _ in line), width, style)
-
-
-def lines_of(canvas: Canvas) -> list[Line]:
-    """Return what has been painted on a canvas as lines, so that it can be part of a page."""
-    lines = []
-    for chars, styles in zip(canvas.chars, canvas.styles, strict=True):
-        runs = groupby(zip(chars, styles, strict=True), key=lambda span: span[1])
-        lines.append([("".join(char for char, _ in run), style) for style, run in runs])
-    return lines

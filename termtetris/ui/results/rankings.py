@@ -12,8 +12,9 @@ from termtetris.ui.app import App
 from termtetris.ui.pages.figures import big_figure, label_of
 from termtetris.ui.pages.forms import cycled
 from termtetris.ui.pages.page import STEPS, first_visible, fit_to_width, is_letter, is_typing
+from termtetris.ui.pages.parts import padded
 from termtetris.ui.results.history import GameChart, finished_games
-from termtetris.ui.results.parts import large_words, padded, side_by_side, widest
+from termtetris.ui.results.parts import large_words, side_by_side, widest
 from termtetris.ui.results.sheet import Sheet
 from termtetris.ui.widgets.lines import Line, line_width, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG

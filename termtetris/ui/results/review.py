@@ -16,8 +16,9 @@ from termtetris.terminal.events import Key
 from termtetris.text import FPS, clock
 from termtetris.ui.app import App
 from termtetris.ui.pages.page import is_letter
+from termtetris.ui.pages.parts import padded
 from termtetris.ui.results.comparison import comparison, comparison_width
-from termtetris.ui.results.parts import Stat, large_words, padded, side_by_side, stat_tiles, widest
+from termtetris.ui.results.parts import Stat, large_words, side_by_side, stat_tiles, widest
 from termtetris.ui.results.sheet import Sheet
 from termtetris.ui.widgets.lines import Line, beside, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG
