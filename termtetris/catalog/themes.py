@@ -182,7 +182,8 @@ class Theme(Record):
     finish = param(
         Choice("flat", "edged"),
         "flat",
-        "With `edged`, a solid cell (`██`) gets a dark edge, and a shaded one (`░░`, `▒▒` or `▓▓`) is one even colour.",
+        "With `edged`, a solid cell (`██`) gets a dark edge, and the usual shaded glyphs for the ghost, a "
+        "lock and a clear are drawn as even colours.",
     )
     well = optional(Color(), "This is the well's background colour. If it is false, the terminal's own is used.")
     grid = optional(Color(), "The glyph of an empty cell is drawn in this colour.")

@@ -68,6 +68,8 @@ def is_in_danger(game: Game) -> bool:
     safe_rows = int(rules.height * _SAFE_SHARE)
     if not any(field.rows[safe_rows:]) or rules.vanish.at(game.level) is not None or game.overlays.veil:
         return False
+    if game.overlays.curtain_rows > safe_rows:
+        return False
     margin = max((field.width - _ENTRY_COLUMNS) // 2, 0)
     columns = range(margin, field.width - margin)
     return any(field.filled(x, y) for y in range(safe_rows, len(field.rows)) for x in columns)

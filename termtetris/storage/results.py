@@ -28,6 +28,7 @@ from termtetris.text import clock
 
 LEFT = "quit"  # the `reason` of a game that was cut short
 _COUNTER_VALUE = Number(-(2**62), 2**62)
+_STATES = ("roll",)  # These rank a game, but their numbers mean nothing to a player.
 _RANK_BYTES = 8  # for each figure
 _RANK_OFFSET = 2**63  # Adding this makes every figure positive, so that its bytes sort as the numbers do.
 
@@ -114,10 +115,21 @@ class Result(Record):
                 parts.append(f"{key.replace('_', ' ')} {figure}")
         return ", ".join(parts)
 
+    def is_race(self) -> bool:
+        """Say whether the mode has a goal that is the same for all who reach it, so that the time decides."""
+        return self._figure_keys()[1:] == ["time"]
+
     def main_key(self) -> str:
-        """Name the one figure to beat. That is the first in `rank_by`, or the time if a race was finished."""
-        finished_a_race = self.reason == "cleared" and self.rank_by[1:] == ("time",)
-        return "time" if finished_a_race else str(self.rank_by[0])
+        """Name the one figure to beat: the time of a finished race, or else the first in `rank_by` that was won."""
+        if self.is_race() and self.reason == "cleared":
+            return "time"
+        keys = self._figure_keys()
+        return next((key for key in keys if self.figure(key) != "none"), keys[0])
+
+    def _figure_keys(self) -> list[str]:
+        """Return the keys that rank the game and that mean something to a player, each once."""
+        keys = list(dict.fromkeys(self.rank_by))
+        return [key for key in keys if key not in _STATES] or keys
 
     def main_figure(self) -> str:
         """Write the one figure to beat."""

@@ -125,6 +125,11 @@ def test_a_best_score_is_passed_once_and_not_by_matching_it():
     assert ["best" in watched.cues(clear, lines) for lines in (4, 1, 1)] == [False, True, False]
 
 
+def test_a_best_without_a_grade_is_passed_by_its_level():
+    best = best_of("death", {"grade": 0, "level": 3}, labels={"grade": ""})
+    assert (best.main_figure(), "best" in Watched("death", best=best).cues(clear, 4)) == ("3", True)
+
+
 @pytest.mark.parametrize(("time", "is_best"), [(599, True), (600, False)])
 def test_a_race_is_a_new_best_only_at_its_finish(time, is_best):
     watched = Watched("sprint", {"lines.goal": 8}, best=best_of("sprint", {"lines": 8}, reason="cleared", time=600))

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from termtetris.catalog.choices import Pick
+from termtetris.catalog.modes import About
 from termtetris.engine.game import Game
 from termtetris.play.keeping import Receipt, keep_match
 from termtetris.play.match import MatchRun
 from termtetris.storage.matches import Recording, outcome_of_match, verdict_for
 from termtetris.terminal.events import Key
 from termtetris.ui.app import App, is_press
-from termtetris.ui.game.pause import ADVICE_FRAMES
+from termtetris.ui.game.pause import ADVICE_FRAMES, CARD_FRAMES
 from termtetris.ui.game.scene import GameHost, GameScene, State
 from termtetris.ui.game.seating import (
     bot_sources,
@@ -26,6 +28,9 @@ from termtetris.ui.game.seating import (
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.views.match import MatchView, SeatNotes
 
+if TYPE_CHECKING:
+    from termtetris.play.network import NetworkRun
+
 
 def record_match(app: App, run: MatchRun, pick: Pick, help_used: Mapping[str, bool]) -> Receipt | None:
     """Store a match, unless it never got past the first countdown, and make its result the message on leaving."""
@@ -36,6 +41,12 @@ def record_match(app: App, run: MatchRun, pick: Pick, help_used: Mapping[str, bo
     if receipt:
         app.exit_message += f"; {receipt.whereabouts}"
     return receipt
+
+
+def opening_goal(about: About, run: MatchRun | NetworkRun) -> str:
+    """Return the mode's goal at the start of a match's first round, and nothing later."""
+    is_early = not run.match.past and run.games[run.player].frame < CARD_FRAMES
+    return about.goal if is_early and not run.break_frames else ""
 
 
 class SeatFooter:
@@ -90,7 +101,7 @@ class LocalMatch(GameHost):
                 footer += (f"{help_key} help",)
             if player == run.player and run.is_lost:
                 caption = ("OUT", "", "Enter:", "results")
-            notes[player] = SeatNotes(footer, keymap.first("action"), warning, caption)
+            notes[player] = SeatNotes(footer, keymap.first("action"), warning, opening_goal(self.about, run), caption)
         return notes
 
     def _warning(self) -> str:

@@ -13,7 +13,7 @@ from termtetris.terminal.canvas import PLAIN
 from termtetris.terminal.events import Key
 from termtetris.text import FPS
 from termtetris.ui.app import App
-from termtetris.ui.game.match import SeatFooter, record_match
+from termtetris.ui.game.match import SeatFooter, opening_goal, record_match
 from termtetris.ui.game.scene import GameHost, GameScene
 from termtetris.ui.game.seating import AGAINST_PEOPLE, key_help, ranked_apart
 from termtetris.ui.pages.page import Page
@@ -142,7 +142,7 @@ class NetworkMatch(GameHost):
         footer = self._footer.lines(self.run.games[self.run.player])
         if self.game_scene.question:
             footer = (f"{keymap.first('quit')} again to leave", *footer)
-        return {self.run.player: SeatNotes(footer, keymap.first("action"))}
+        return {self.run.player: SeatNotes(footer, keymap.first("action"), goal=opening_goal(self.about, self.run))}
 
     def record(self) -> None:
         """Store the match, if that has not been done."""

@@ -12,6 +12,7 @@ RESUME_FRAMES = 60  # how long the count after a pause takes
 _COUNT_FROM = 3
 ASK_AFTER_FRAMES = 30 * FPS  # After this much play, leaving has to be confirmed.
 ADVICE_FRAMES = 20 * FPS  # Advice about the terminal is shown for this long at the start of a game.
+CARD_FRAMES = 10 * FPS  # So is the mode's goal, for this long.
 _PREPARING_ACTIONS = ("left", "right", "wall_left", "wall_right", "cw", "ccw", "ccw2", "flip", "hold")
 
 

@@ -18,7 +18,7 @@ from termtetris.terminal.events import Key
 from termtetris.terminal.keys.keyboard import SOURCES
 from termtetris.text import FPS
 from termtetris.ui.app import App, is_press
-from termtetris.ui.game.pause import ADVICE_FRAMES
+from termtetris.ui.game.pause import ADVICE_FRAMES, CARD_FRAMES
 from termtetris.ui.game.scene import GameHost, GameScene, State
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.views.goal_card import goal_card
@@ -35,7 +35,6 @@ if TYPE_CHECKING:
 COUNTDOWN_FRAMES = 100
 _ENDING_FRAMES = 90
 _FRAMES_PER_TENTH = FPS // 10
-_CARD_FRAMES = 10 * FPS  # The goal card stands beside the well for this long at the start.
 _DIAGNOSTICS_KEYS = ("i", "f2")
 
 
@@ -93,7 +92,7 @@ class KeyNotes:
         keymap = app.keymap
         keyboard = app.keyboard
         is_paused = self._host.game_scene.state is State.PAUSED
-        shows_card = self._about is not None and (game.frame < _CARD_FRAMES or is_paused)
+        shows_card = self._about is not None and (game.frame < CARD_FRAMES or is_paused)
         shows_all_keys = game.frame < ADVICE_FRAMES or is_paused
         shown = (shows_card, shows_all_keys, app.settings.looks.diagnostics)
         # The rules count because a stage can take hold away.

@@ -16,7 +16,6 @@ from termtetris.text import UserError
 from termtetris.ui.app import App
 from termtetris.ui.menus.bests import in_brief, recent_bars
 from termtetris.ui.menus.contents import MenuItem
-from termtetris.ui.pages.figures import big_figure
 from termtetris.ui.pages.page import with_hanging_label
 from termtetris.ui.widgets.big_text import big_height, big_text, largest_size
 from termtetris.ui.widgets.charts import bars
@@ -148,7 +147,7 @@ class CardText:
 
     def _large_best(self, best: Result) -> _Part:
         """Return the figure to beat in large letters, if the card is very tall."""
-        figure = best.figure(big_figure(best))
+        figure = best.figure(best.main_key())
         size = largest_size(self._look, figure, self._width - _LABEL_WIDTH, _LARGE_BEST_LINES)
         if self._height < _VERY_TALL_CARD or not size:
             return _Part([], _Need.EXTRA)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from termtetris.rules.counters import TIMES
 from termtetris.storage.records import Records
 from termtetris.storage.results import Result
-from termtetris.ui.pages.figures import big_figure
 
 _CHART_GAMES = 20
 _SELF_EVIDENT = ("score", "time", "won")  # These figures need no name beside them.
@@ -14,7 +13,7 @@ _NAMED_AFTER = ("stages", "lines", "pieces", "segments", "dug", "clean")  # "6 s
 
 def in_brief(result: Result) -> str:
     """Put a result in a word or two, such as "129,804", "grade S4" or "6 stages"."""
-    key = big_figure(result)
+    key = result.main_key()
     figure = result.figure(key)
     if key in _SELF_EVIDENT:
         return figure
@@ -28,7 +27,7 @@ def recent_bars(records: Records, best: Result) -> list[int]:
 
     As in the results, a taller bar is a better game. So times are turned upside down.
     """
-    key = big_figure(best)
+    key = best.main_key()
     latest = [entry.result for entry in records.latest(best.profile, best.mode, best.board, _CHART_GAMES)]
     comparable = [result for result in reversed(latest) if result.ranked and _can_compare(result, best)]
     values = [result.value(key) for result in comparable]
@@ -39,4 +38,4 @@ def recent_bars(records: Records, best: Result) -> list[int]:
 
 def _can_compare(result: Result, best: Result) -> bool:
     """Say whether a game has the figure of a best. A race that was not finished has no time."""
-    return big_figure(best) != "time" or big_figure(result) == "time"
+    return best.main_key() != "time" or result.main_key() == "time"

@@ -9,7 +9,7 @@ from termtetris.rules.counters import TIMES
 from termtetris.storage.records import Records
 from termtetris.storage.results import LEFT, Result
 from termtetris.terminal.canvas import Style
-from termtetris.ui.pages.figures import is_race, label_of
+from termtetris.ui.pages.figures import label_of
 from termtetris.ui.results.parts import side_by_side
 from termtetris.ui.widgets.charts import bars
 from termtetris.ui.widgets.lines import Line
@@ -36,7 +36,7 @@ class GameChart(NamedTuple):
     def of(cls, results: Sequence[Result]) -> GameChart:
         """Chart a race by its time once it has been finished, and else by the first figure that shows a change."""
         newest = results[-1]
-        if is_race(newest) and any(result.reason == "cleared" for result in results):
+        if newest.is_race() and any(result.reason == "cleared" for result in results):
             return cls(results, "time")
         for figure in newest.rank_by:
             if figure not in TIMES and len({result.value(figure) for result in results}) > 1:
@@ -60,7 +60,7 @@ class GameChart(NamedTuple):
 
     def _has_bar(self, result: Result) -> bool:
         """Say whether a game can be charted. A race that was not finished has no time to compare."""
-        return self.figure != "time" or result.reason == "cleared" or not is_race(result)
+        return self.figure != "time" or result.reason == "cleared" or not result.is_race()
 
     def _merit(self, result: Result) -> int:
         value = result.value(self.figure)

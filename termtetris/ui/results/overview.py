@@ -7,7 +7,7 @@ from termtetris.play.solo import SoloRun
 from termtetris.storage.records import Records
 from termtetris.storage.results import Result
 from termtetris.terminal.canvas import PLAIN, Style
-from termtetris.ui.pages.figures import big_figure, label_of
+from termtetris.ui.pages.figures import label_of
 from termtetris.ui.pages.parts import padded
 from termtetris.ui.results.details import TIME_DECIMALS, pace_chart, pieces_per_second
 from termtetris.ui.results.final_well import final_well, fitting_scale
@@ -48,7 +48,7 @@ class Overview:
         self._run = run
         result = receipt.replay.result
         self._result = result
-        self._figure = big_figure(result)
+        self._figure = result.main_key()
         self._best = None
         self._place = ""
         self._history = None

@@ -9,7 +9,7 @@ from termtetris.terminal.canvas import PLAIN, columns
 from termtetris.terminal.events import Key
 from termtetris.text import clock
 from termtetris.ui.app import App
-from termtetris.ui.pages.figures import big_figure, label_of
+from termtetris.ui.pages.figures import label_of
 from termtetris.ui.pages.forms import cycled
 from termtetris.ui.pages.page import STEPS, first_visible, fit_to_width, is_letter, is_typing
 from termtetris.ui.pages.parts import padded
@@ -166,7 +166,7 @@ class Rankings(Sheet):
     def _banner(self, entry: Entry, width: int, height: int) -> list[Line]:
         """Return a game's big figure, and beside it what that is and how the game ended."""
         result = entry.result
-        key = big_figure(result)
+        key = result.main_key()
         is_first = self._tab is _Tab.RANKING and self._cursor == 0
         figure = large_words(self.look(), result.figure(key), width * 2 // 3, height, "yellow" if is_first else "cyan")
         rest = width - widest(figure) - 3

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from termtetris.rules.counters import TIMES
 from termtetris.storage.results import LEFT, Result
 from termtetris.text import FPS, clock
-from termtetris.ui.pages.figures import is_race, label_of
+from termtetris.ui.pages.figures import label_of
 
 _MINUTE_FRAMES = 60 * FPS
 # What one of each figure is called.
@@ -59,7 +59,7 @@ def compare(result: Result, best: Result | None) -> Standing:
     ratio = max(result.value(key), 0) / max(best.value(key), 1)
     if is_better:
         return Standing(f"+{amount}", " on your best", is_new_best=True, ratio=ratio)
-    if is_race(result) and best.reason == "cleared":
+    if result.is_race() and best.reason == "cleared":
         return Standing("Not finished:", f" {amount} to go", ratio=ratio)
     return Standing(amount, " short of your best", ratio=ratio)
 

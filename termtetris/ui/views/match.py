@@ -11,7 +11,7 @@ from termtetris.engine.seat import Phase
 from termtetris.play.run import GameRun
 from termtetris.terminal.canvas import PLAIN, Canvas, width_of
 from termtetris.ui.views.captions import countdown_caption
-from termtetris.ui.views.layout import Layout, Scale, allowed_scales
+from termtetris.ui.views.layout import Box, Layout, Scale, allowed_scales
 from termtetris.ui.views.match_layout import SeatLayout, needed_for_match, plan_match
 from termtetris.ui.views.panels.callouts import Callout
 from termtetris.ui.views.panels.readouts import CLOCK_KEY, take
@@ -24,6 +24,7 @@ from termtetris.ui.widgets.lines import Line, align_right, wrap
 from termtetris.ui.widgets.look import LABEL, Look
 from termtetris.versus.match import Match
 
+_GOAL_LINE = 2  # The goal starts this many lines down the well.
 _VERDICT_CAPTIONS = {"won": "WINS!", "lost": "LOST", "drawn": "DRAW"}
 
 
@@ -33,6 +34,7 @@ class SeatNotes(NamedTuple):
     footer: tuple[str, ...] = ()  # for the bottom of the panel; the last ones are left out if there is no room
     action_key: str = ""  # the name of the key for the mode's action
     warning: str = ""
+    goal: str = ""  # to be written in the well, behind the pieces
     caption: tuple[str, ...] = ()  # lines to write across the well
 
 
@@ -128,6 +130,16 @@ class MatchPainter(Painter):
                 self._paint_garbage_bar(self._seats[player].layout, incoming)
         for well in self._wells:
             self.write_overlay(well)
+        for seat, picture in zip(self._seats, pictures, strict=True):
+            if picture.notes.goal and not hidden:
+                self._write_goal(seat.layout.well, picture.notes.goal)
+
+    def _write_goal(self, well: Box, goal: str) -> None:
+        """Write a goal near the top of a well. A match has no room for it anywhere else."""
+        lines = wrap(goal, well.width - 2)
+        if len(lines) + _GOAL_LINE <= well.height // 2:
+            for y, [(text, _)] in enumerate(lines, well.y + _GOAL_LINE):
+                self.write_behind(well.x + (well.width - width_of(text)) // 2, y, text, self.look.caption)
 
     def _paint_wells(self, match: Match, pictures: Sequence[SeatPicture], after: int, hidden: bool) -> None:
         played = match.round

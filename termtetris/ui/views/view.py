@@ -14,7 +14,7 @@ from termtetris.engine.events import Event
 from termtetris.engine.game import Game
 from termtetris.play.moments import Moment, MomentWatcher
 from termtetris.play.run import FrameEvents, GameRun
-from termtetris.terminal.canvas import PLAIN, REVERSE, Canvas
+from termtetris.terminal.canvas import PLAIN, REVERSE, Canvas, Style, columns
 from termtetris.ui.views.panels.callouts import Callouts
 from termtetris.ui.views.stack import EffectList
 from termtetris.ui.views.well import WellView
@@ -48,17 +48,25 @@ class Painter:
         """Add what a well's effects write on and around it. This comes after all other painting."""
         if not well.has_writing:
             return
+        for x, y, text, style in well.writing():
+            self._write_over(x, y, text, style)
+        for x, y, text, style in well.writing_behind():
+            self.write_behind(x, y, text, style)
+
+    def write_behind(self, x: int, y: int, text: str, style: Style) -> None:
+        """Write those characters of a text that fall where the screen shows nothing. `lift_overlay` removes them."""
+        cells = columns(text)
+        backgrounds = [self._background_if_empty(column, y) for column in range(x, x + len(cells))]
+        for column, (char, background) in enumerate(zip(cells, backgrounds, strict=True), x):
+            if char and background is not None:
+                self._write_over(column, y, char, style._replace(bg=background))
+
+    def _write_over(self, x: int, y: int, text: str, style: Style) -> None:
         if self._overlay is None:
             from termtetris.ui.views.overlay import Overlay
 
             self._overlay = Overlay(self.canvas)
-        for x, y, text, style in well.writing():
-            self._overlay.write(x, y, text, style)
-        for x, y, text, style in well.writing_behind():
-            for column, char in enumerate(text, x):
-                background = self._background_if_empty(column, y)
-                if background is not None:
-                    self._overlay.write(column, y, char, style._replace(bg=background))
+        self._overlay.write(x, y, text, style)
 
     def _background_if_empty(self, x: int, y: int) -> int | None:
         """Return the background of a place that shows nothing, or None. The gap between two words counts as taken."""

@@ -105,18 +105,6 @@ def big_text(look: Look, text: str, size: int, color: str = "", *, tall: int = 0
     return _lines(text, size, tall or size, colors, look.unicode)
 
 
-def big_text_in_colors(look: Look, text: str, size: int, colors: Sequence[str]) -> list[Line]:
-    """Return the lines of a text whose letters take these colours in turn."""
-    lines: list[Line] = [[] for _ in range(big_height(look, size))]
-    for index, letter in enumerate(text):
-        letter_lines = big_text(look, letter, size, colors[index % len(colors)])
-        for line, letter_line in zip(lines, letter_lines, strict=True):
-            if index:
-                line.append((" " * size, PLAIN))
-            line += letter_line
-    return lines
-
-
 @lru_cache(maxsize=32)
 def _dots(text: str) -> list[str]:
     """Return the rows of a text, with a gap of one dot between its letters."""

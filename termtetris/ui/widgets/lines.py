@@ -21,7 +21,9 @@ def wrap(text: str, width: int, style: Style = PLAIN) -> list[Line]:
     """Break text into lines of one style, at its spaces where it can. Empty text gives no lines."""
     width = max(width, 1)
     lines = []
-    rest = columns(text.rstrip())
+    rest = columns(text)
+    while rest and rest[-1] == " ":
+        rest.pop()
     while len(rest) > width:
         end = _where_to_break(rest, width)
         lines.append("".join(rest[:end]).rstrip())
@@ -99,6 +101,7 @@ def key_lines(keys: Sequence[tuple[str, str]], width: int, gap: int = 3) -> list
 def shortened(text: str, width: int) -> str:
     """Cut text that takes more than `width` columns, and end it with dots to show that."""
     cells = columns(text)
+    width = max(width, 0)
     if len(cells) <= width:
         return text
     end = max(width - len(ELLIPSIS), 0)

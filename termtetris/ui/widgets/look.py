@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from termtetris.catalog.themes import BY_SECTION, GlyphSet, Theme, load_theme
@@ -16,6 +17,9 @@ STRONG = Style(attributes=BOLD)
 SELECTED = Style(attributes=REVERSE)
 
 _SECTION_COLORS = ("cyan", "green", "yellow", "orange", "magenta", "blue")  # Red is kept for danger.
+_USUAL_SPARK = " *"
+_SPARKS = "◆◆▪▪·"
+_ASCII_SPARKS = "**++."
 _TONE_COLORS = {"good": "green", "bad": "red", "gold": "yellow"}
 
 
@@ -71,6 +75,10 @@ class Look:
         self.empty = Tile(self.glyphs.empty, grid_style, None)
         is_own_text_on_well = self.background != DEFAULT_COLOR and not self.colors.is_painted
         self.caption = Style(WHITE if is_own_text_on_well else DEFAULT_COLOR, self.background, BOLD)
+        # These draw a spark as it fades, unless the theme has a glyph of its own for one.
+        self.sparks: Sequence[str] = _SPARKS if self.unicode else _ASCII_SPARKS
+        if self.glyphs.spark != _USUAL_SPARK:
+            self.sparks = [self.glyphs.spark.strip() or " "]
         self.accent = self.ink("cyan")
         self._tile_maker = TileMaker(theme, self.glyphs, self.colors, unicode=self.unicode, edges=not self.is_lean)
         self._marks: dict[tuple[str, int], Tile] = {}

@@ -14,6 +14,7 @@ EDGED = " ▕"  # Underlined, and dark on the cell's colour, this has an edge at
 
 _SHADE_STRENGTHS = {"░░": 0.5, "▒▒": 0.75}  # how much of a cell's colour each shaded glyph stands for
 _FLASH = "▓▓"
+_USUAL_SHADES = {"ghost": "░░", "clear": "▒▒", "lock": _FLASH}  # Any other glyph for these is drawn as it is.
 _DARK_GRAY = 240
 _MARKS_WHITE_AT_HALF_SIZE = ("jewel", "item", "orb")  # At that size only a colour can make them stand out.
 _CELL_ROLES = ("piece", "stack", "lock")
@@ -59,9 +60,9 @@ class TileMaker:
             return Tile(glyph, Style(gray, background, DIM), gray if role == "bedrock" else None)
         if role == "blast":
             return Tile(glyph, Style(foreground, background, BOLD | REVERSE), foreground)
-        if self._mixes_shades and (glyph in _SHADE_STRENGTHS or glyph == _FLASH):
+        if self._mixes_shades and glyph == _USUAL_SHADES.get(role):
             return self._even(glyph, foreground, shades.ghost if role == "ghost" else None)
-        if role in ("ghost", "guide", "spark"):
+        if role in ("ghost", "guide"):
             return Tile(glyph, Style(foreground, background), _DARK_GRAY if colors.has_palette else None)
         if self._edges and glyph == SOLID:
             return _edged(foreground)

@@ -57,6 +57,7 @@ def test_a_match_says_its_goal_and_clips_nothing(name):
     desk = opened(name)
     assert missing_words(desk, load_mode(name).about.goal) == [], desk.text()
     desk.tap("enter")
+    assert missing_words(desk, load_mode(name).about.goal) == [], desk.text()
     for _ in range(12):
         desk.tap("space", "left")
         desk.skim(1)

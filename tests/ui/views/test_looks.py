@@ -37,6 +37,13 @@ def test_a_theme_of_the_first_release_draws_what_it_states(own):
     assert (canvas.paper, canvas.text().count("@@")) == (Paper(), 8)
 
 
+def test_an_own_theme_keeps_its_sparks_and_its_ghost_even_if_it_extends_an_edged_one(own):
+    own("themes/old.toml", 'extends = "colorblind"\nglyphs = { spark = "@ ", ghost = "▒▒" }')
+    look = Look(load_theme("old"))
+    ghost = look.tile("ghost", "red")
+    assert (list(look.sparks), ghost.glyph, ghost.style[:2]) == (["@"], "▒▒", (202, look.background))
+
+
 @pytest.mark.parametrize("mode", ["gameboy", "nes", "c64"])
 def test_a_classic_has_its_own_palette_until_the_player_chooses_a_theme(mode):
     assert playing(mode).canvas.paper.background == load_theme(mode).background
@@ -83,6 +90,7 @@ def test_the_nearest_colour_is_the_one_that_a_search_of_the_whole_palette_finds(
         ("漢字漢字", 5, ["漢字", "漢字"]),
         ("漢字", 1, ["漢", "字"]),
         ("  ", 1, []),
+        ("abc def \ufe0f", 7, ["abc def"]),
     ],
 )
 def test_text_wraps_at_spaces_and_by_its_width_on_the_screen(text, width, lines):

@@ -6,7 +6,7 @@ import pytest
 
 from termtetris import Game, Readout
 from termtetris.catalog.themes import load_theme
-from termtetris.ui.views.panels.figures import large_figure
+from termtetris.ui.views.panels.figures import counted_down, large_figure
 from termtetris.ui.views.panels.readouts import filled_in, main_readouts
 from termtetris.ui.views.panels.seat import seat_figures
 from termtetris.ui.views.summary import summary
@@ -15,7 +15,6 @@ from termtetris.ui.widgets.look import Look
 from tests.support.desk import Desk
 from tests.support.games import game_of, setup_of
 from tests.support.pictures import big_size
-from tests.support.repaint import assert_as_repainted
 from tests.ui.game.test_matches import STILL, started
 
 LOOK = Look(load_theme("native"))
@@ -85,14 +84,13 @@ def test_the_action_key_and_glyphs_are_filled_in_for_both_kinds_of_panel(monkeyp
     assert (seat.label, seat.value) == (LOOK.glyphs.bomb, "press / to fire")
 
 
-@pytest.mark.parametrize("size", [(80, 23), (50, 23), (180, 50)])
-def test_the_clock_ticks_in_tenths_and_a_figure_that_looks_the_same_does_not(monkeypatch, size):
-    monkeypatch.setattr(Game, "readouts", lambda game: [Readout("Lap", "0:00.0", key="lap"), Readout("Score", "5")])
-    desk = Desk(size=size, unicode=False).play(setup_of("master"))
+def test_the_clock_shows_whole_seconds_while_it_runs_and_hundredths_at_the_end():
+    desk = Desk(unicode=False).play(setup_of("master", {"time_limit.time": 155}))
     desk.until_piece()
-    desk.wait(0.55)
-    assert sorted(re.findall(r"0:00\.\d", desk.text())) == ["0:00.0", "0:00.5"]
-    assert_as_repainted(desk)
+    desk.wait(1.55)
+    assert re.search(r"TIME 0:01$", desk.text(), re.MULTILINE)
+    desk.until(lambda: desk.game.over)
+    assert "TIME 0:02.58" in desk.text()
 
 
 @pytest.mark.parametrize(
@@ -111,17 +109,15 @@ def test_a_long_figure_is_shortened_and_then_stands_whole_beside_its_label(value
     assert lines in [big_text(LOOK, large, across, tall=2) for across in (1, 2)]
 
 
+@pytest.mark.parametrize("value", ["١٢٣", "9" * 5000, "9" * 5000 + " / 1", ""], ids=len)
+def test_a_figure_without_large_letters_is_written_small(value):
+    lines = large_figure(LOOK, counted_down(Readout("Odd", value)), 24, 2, "", "cyan")
+    assert len(lines) == 7
+    assert value.startswith("".join(text for text, _ in lines[1]))
+
+
 @pytest.mark.parametrize(("mode", "label", "value"), [("sprint", "LINES LEFT", "40"), ("master", "GRADE", "9")])
 @pytest.mark.parametrize(("window", "size"), [((80, 23), 2), ((120, 35), 3), ((180, 50), 4)])
 def test_the_mode_chooses_the_big_figure_and_it_grows_with_the_window(mode, label, value, window, size):
     desk = Desk(size=window).play(setup_of(mode))
     assert (label in desk.text(), big_size(desk, value)) == (True, size)
-
-
-def test_with_the_time_hidden_a_figure_that_looks_like_the_clock_does_not_tick(monkeypatch):
-    monkeypatch.setattr(Game, "readouts", lambda game: [Readout("Lap", "0:00.0"), Readout("Score", "5")])
-    desk = Desk().play(setup_of("master", {"game.hidden_time": True}))
-    desk.until_piece()
-    desk.wait(0.5)
-    assert re.findall(r"0:00\.\d", desk.text()) == ["0:00.0"]
-    assert_as_repainted(desk)

@@ -82,6 +82,7 @@ class ClearWave(MomentEffect):
         if game.seat.clearing or game.seat.clear_at > game.seat.locked_at:  # There was time for the sweep.
             return
         look = picture.look
+        rows = [y for y in moment.rows if y >= game.overlays.curtain_rows]
         width = game.field.width
         front = (age + self.step) / self.frames * (width / 2 + _WAVE_CELLS) * 1.2
         gradient = look.colors.gradient(color_of(moment))
@@ -90,7 +91,7 @@ class ClearWave(MomentEffect):
             if behind > _WAVE_CELLS:
                 continue
             streak = look.mark("▬▬" if behind < _WAVE_CELLS else "──", "==", gradient[max(behind, 0)])
-            for y in moment.rows:
+            for y in rows:
                 cell = game.field.grid[y][x]
                 if (x, y) not in picture.tiles:
                     picture.tiles[x, y] = streak

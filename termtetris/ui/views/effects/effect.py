@@ -19,8 +19,6 @@ Tiles = dict[Point, Tile]
 NEVER = 1 << 60  # a frame number that no game reaches
 
 _COLUMNS_PER_LINE = 2  # A line is about this many times as high as a column is wide.
-_SPARKS = "◆◆▪▪·"  # from the brightest
-_ASCII_SPARKS = "**++."
 _COLORS_BY_KIND = {
     "clear-1": "white",
     "clear-2": "green",
@@ -101,7 +99,7 @@ class Picture:
         """Put a spark behind everything. `fading` runs from 0, where it is white, to 1, where it is nearly out."""
         gradient = self.look.colors.gradient(color)
         shade = gradient[min(int(fading * 2 * len(gradient)), len(gradient) - 1)]
-        glyphs = _SPARKS if self.look.unicode else _ASCII_SPARKS
+        glyphs = self.look.sparks
         glyph = glyphs[min(int(fading * len(glyphs)), len(glyphs) - 1)]
         self.write_behind(math.floor(column), math.floor(line), glyph, Style(shade, attributes=BOLD))
 

@@ -15,6 +15,7 @@ from termtetris.ui.widgets.look import LABEL, STRONG, Look
 _METER_WIDTH = 16  # for each size of the letters
 _LEAST_METER_WIDTH = 4
 _THOUSAND = 1000
+_MOST_DIGITS = 20
 
 
 class _Form(NamedTuple):
@@ -25,12 +26,17 @@ class _Form(NamedTuple):
     is_whole: bool = True  # If it is not, the whole value has to be given beside the label.
 
 
+def _is_count(text: str) -> bool:
+    return text.isascii() and text.isdecimal() and len(text) <= _MOST_DIGITS
+
+
 def counted_down(figure: Readout) -> Readout:
     """Turn a count towards a goal, such as 12 / 40 lines, into what is left. A level still counts up."""
     done, _, goal = figure.value.partition(" / ")
-    if not (done.isdecimal() and goal.isdecimal()) or key_of(figure) == "level":
+    if not (_is_count(done) and _is_count(goal)) or key_of(figure) == "level":
         return figure
-    return figure._replace(label=f"{figure.label} left", value=str(max(int(goal) - int(done), 0)))
+    label = f"{figure.label} left" if figure.label.endswith("s") else "To go"
+    return figure._replace(label=label, value=str(max(int(goal) - int(done), 0)))
 
 
 def large_figure(look: Look, figure: Readout, width: int, size: int, color: str, meter_color: str) -> list[Line]:
@@ -84,11 +90,12 @@ def _forms(value: str) -> Iterator[_Form]:
     elif point and ":" in time:
         yield _Form(time, f" .{fraction}")
         yield _Form(time, is_whole=False)
-    elif digits.isdecimal():
+    elif _is_count(digits):
         yield _Form(value)
         yield _Form(digits)
-        yield _Form(f"{int(digits) // _THOUSAND}K", is_whole=False)
-        yield _Form(f"{int(digits) // _THOUSAND**2}M", is_whole=False)
+        for unit, letter in ((_THOUSAND, "K"), (_THOUSAND**2, "M")):
+            if int(digits) >= unit:
+                yield _Form(f"{int(digits) // unit}{letter}", is_whole=False)
     elif first_word[:1].isdecimal() and other_words:
         yield _Form(first_word, f" {other_words}")
         yield _Form(first_word, is_whole=False)

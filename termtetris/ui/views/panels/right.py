@@ -100,12 +100,10 @@ class RightPanel:
         for name, shorter in savings:
             if len(_spaced(parts)) > room:
                 parts[name] = shorter
-        lines = _spaced(parts)
-        if len(lines) > room:
-            excess = sum(map(len, parts.values())) - room
+        excess = sum(map(len, parts.values())) - room
+        if excess > 0:
             parts["card"] = parts["card"][: max(len(parts["card"]) - excess, _LEAST_CARD_LINES)]
-            lines = [line for part in parts.values() for line in part]
-        return _with_footer(lines, notes.hints, self._box.height)
+        return _with_footer(_spaced(parts, most_gaps=-excess), notes.hints, self._box.height)
 
     def _heading(self, color: str) -> list[Line]:
         """Return the title. The rotation system is left out if it has no room, since half its name could mislead."""
@@ -165,7 +163,15 @@ class RightPanel:
         return lines
 
     def _asides(self, asides: Sequence[Readout]) -> list[Line]:
-        return [line for aside in asides for line in labelled(aside.label, aside.value, self._width, PLAIN)]
+        lines = []
+        for aside in asides:
+            is_glyph = aside.label == getattr(self._look.glyphs, key_of(aside), None)
+            if is_glyph:  # It stands for a cell, and is drawn as the well has it.
+                tile = self._look.tile("stack", "white", key_of(aside))
+                lines += flow([(tile.glyph, tile.style), (f" {aside.value}", PLAIN)], self._width)
+            else:
+                lines += labelled(aside.label, aside.value, self._width, PLAIN)
+        return lines
 
     def _diagnostics(self, asides: Sequence[Readout], of_scene: Sequence[Readout] | None) -> list[Line]:
         if of_scene is None:
@@ -174,12 +180,13 @@ class RightPanel:
         return [line for aside in shown for line in labelled(aside.label, aside.value, self._width, STRONG)]
 
 
-def _spaced(parts: dict[str, list[Line]]) -> list[Line]:
-    """Join the parts, with an empty line before each that starts a new subject."""
+def _spaced(parts: dict[str, list[Line]], most_gaps: int = 99) -> list[Line]:
+    """Join the parts, with an empty line before each that starts a new subject, for as long as `most_gaps` lasts."""
     lines: list[Line] = []
     for name, part in parts.items():
-        if part and lines and name not in ("best", "tips"):
+        if part and lines and name not in ("best", "tips") and most_gaps > 0:
             lines.append([])
+            most_gaps -= 1
         lines += part
     return lines
 

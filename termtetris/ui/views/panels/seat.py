@@ -73,6 +73,7 @@ def seat_panel(
         if len(lines) + len(figure_lines) <= room:
             lines += figure_lines
 
+    callout = callout._replace(moments=tuple(moment for moment in callout.moments if moment.text))
     said = callout_lines(look, callout, box.width, max(box.height - _TITLE_LINES, 0), most_size=1)
     if len(lines) + len(said) < box.height:
         lines.append([])
