@@ -68,12 +68,12 @@ def keep_bytecode(folder: Path, scratch: Path) -> None:
                 terminal.run_for(0.5)
 
 
-def resting_cpu(argv: list[str], keys: list[str]) -> float:
+def resting_cpu(argv: list[str], keys: list[str], settle_s: float = 1) -> float:
     with own_home() as env, FakeTerminal(argv, env=env) as terminal:
         terminal.run_for(2.5)
         for key in keys:
             terminal.tap(key)
-        terminal.run_for(1)
+        terminal.run_for(settle_s)
         before = terminal.cpu_seconds()
         terminal.run_for(5)
         return (terminal.cpu_seconds() - before) / 5 * 100
@@ -112,9 +112,9 @@ def sim_rates(command: str) -> dict[str, float]:
 def report_long_parts(folder: Path) -> None:
     python, command = str(folder / "bin/python"), str(folder / "bin/termtetris")
     master = [command, "--mode", "master"]
-    print(
-        f"CPU in the menu {resting_cpu([command], []):.2f} %, in pause {resting_cpu(master, ['p']):.2f} %", flush=True
-    )
+    playing, stopped = resting_cpu([command], []), resting_cpu([command], [], settle_s=30)
+    print(f"CPU in the menu {playing:.2f} %, and {stopped:.2f} % once its recording has stopped")
+    print(f"CPU in pause {resting_cpu(master, ['p']):.2f} %", flush=True)
     rival = max(float(subprocess.check_output([python, "-c", RIVAL_ENGINE])) for _ in range(3))
     print(f"tetris 1.0.0a0, a move every second frame: {rival:,.0f} frames/s")
     for name, rate in sim_rates(command).items():

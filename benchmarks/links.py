@@ -21,13 +21,19 @@ import statistics
 import sys
 import tempfile
 import time
+from functools import cache
 from itertools import cycle
+from pathlib import Path
 
+from termtetris.catalog.themes import DEFAULT, load_theme
 from termtetris.storage.records import Records
 from termtetris.text import FPS
+from termtetris.ui.widgets.look import Look
 from tests.support.link import FAR, SERIAL, WORST, Link, Quality
+from tests.support.pictures import has_large
 
 SECONDS = 10
+LOOK = Look(load_theme(DEFAULT))
 LINKS = {"9600 baud": SERIAL, "300 ms": FAR, "both": WORST}
 MOVES = ("s", "space", "down", "d", "x", "space", "down", "z", "left", "space", "down", "right", "right", "x")
 SCENES = {
@@ -40,8 +46,17 @@ SCENES = {
 Clocks = list[tuple[float, float]]  # the time since the first output, and the clock on the screen then
 
 
+@cache
+def clock_on(text: str) -> float:
+    """Read the seconds of the game's clock, which is in small letters or in large ones."""
+    if shown := re.search(r"(?m)(?:TIME |^ +)0:(\d\d)\b", text):
+        return int(shown[1])
+    lines = [line.ljust(80) for line in text.split("\n")]
+    return next((second for second in range(SECONDS + 2) if has_large(lines, LOOK, f"0:{second:02}", 1)), 0)
+
+
 def play(link: Link, keys: tuple[str, ...]) -> Clocks:
-    clocks: Clocks = []
+    screens = []
     link.until(lambda: link.first_output)
     for key in cycle(keys or [""]):
         for step in range(4):
@@ -49,12 +64,10 @@ def play(link: Link, keys: tuple[str, ...]) -> Clocks:
                 (link.press, link.release)[step](key)
             link.run_for(0.05)
             since = time.perf_counter() - link.first_output
-            shown = re.search(r"(?m)^ ?(\d+):(\d\d(?:\.\d)?)", link.text())
-            minutes, seconds = shown.groups() if shown else (0, 0)
-            clocks.append((since, int(minutes) * 60 + float(seconds)))
+            screens.append((since, link.text()))
         if since > SECONDS:
             break
-    return clocks
+    return [(since, clock_on(text)) for since, text in screens]
 
 
 def staleness(clocks: Clocks, direct: Clocks) -> list[float]:
@@ -79,6 +92,9 @@ def settling(link: Link) -> dict[str, object]:
 def measure(scene: str, quality: Quality, kitty: bool) -> tuple[dict[str, object], Clocks]:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home, DISPLAY="")
+        if scene == "menu":  # Otherwise its recording would play for half a minute after the last key.
+            os.mkdir(f"{home}/termtetris")
+            Path(home, "termtetris/config.toml").write_text("looks.reduced_motion = true")
         with Link(*SCENES[scene], quality=quality, kitty=kitty) as link:
             clocks = play(link, {"menu": ("down",) * 9 + ("up",) * 9, "demo": ()}.get(scene, MOVES))
             figures = settling(link) if scene == "menu" else {}

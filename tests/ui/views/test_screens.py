@@ -79,9 +79,8 @@ def test_looking_away_pauses(notice):
 def test_a_short_stall_is_caught_up_a_longer_one_is_noted_and_a_long_one_pauses():
     desk = playing(desk=Desk(kitty=True))
     desk.press("left")
-    for frames, lost, paused in ((5, 0, False), (27, 20, False), (120, 20, True)):
-        desk.scene.wake_at()
-        desk.now += frames / 60
+    for frames, lost, paused in ((5, 0, False), (26, 20, False), (120, 20, True)):
+        desk.now = desk.scene.wake_at() + (frames + 0.5) / 60
         desk.turn()
         assert (desk.scene.run.lost_frames, desk.shows("PAUSED")) == (lost, paused)
 

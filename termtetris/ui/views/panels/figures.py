@@ -102,7 +102,8 @@ def _forms(value: str) -> Iterator[_Form]:
     else:
         yield _Form(value)
         yield _Form(value.upper())
-        yield _Form("".join(word[0] for word in value.upper().split()), is_whole=False)
+        if other_words:
+            yield _Form("".join(word[0] for word in value.upper().split()), is_whole=False)
 
 
 def small_figure(look: Look, figure: Readout, width: int, meter_color: str) -> list[Line]:
