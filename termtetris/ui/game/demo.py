@@ -89,7 +89,8 @@ class Demo(GameHost):
         from termtetris.ui.views.match import SeatNotes
 
         status = "DEMO, paused" if self._paused else "DEMO"
-        hints = [f"{key} {meaning}" for key, meaning in self._keys]
+        pause_key = self.app.keymap.first("pause") or "Space"  # A shorter name than Space's suits the narrow panel.
+        hints = [f"{pause_key if meaning == 'pause' else key} {meaning}" for key, meaning in self._keys]
         return {0: SeatNotes((status, *hints))}
 
     def key(self, key: Key, now: float) -> None:

@@ -20,12 +20,16 @@ from termtetris.ui.widgets.rows import heading
 _KEYS_WIDTH = 26
 _GAP = 2  # between the card and the keys
 _TITLE_AND_CARD_LINES = 6  # for the smallest large title, and a card's own heading and margin
-_LARGEST_TITLE_SIZE = 2
+_LARGEST_TITLE_SIZE = 3
 _LEAST_WIDTH_SIDE_BY_SIDE = 68
 
 
 class GoalPage(Page):
     """The card, with the basic keys beside it. Nearly any key puts the scene from `make_scene` in its place."""
+
+    max_width = 100
+    usual_height = 32
+    max_height = 40
 
     def __init__(self, app: App, pick: Pick, make_scene: Callable[[float], Scene]) -> None:
         super().__init__(app)

@@ -10,12 +10,12 @@ from termtetris.catalog.modes import About, about_mode
 from termtetris.catalog.setup import Setup
 from termtetris.engine.buttons import HARD
 from termtetris.engine.game import Game
-from termtetris.terminal.canvas import PLAIN
 from termtetris.ui.app import App
 from termtetris.ui.game.rule_words import rules_in_words
 from termtetris.ui.game.seating import glyph_for, held_keys_warning
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.pages.page import Page
+from termtetris.ui.pages.parts import page_title
 from termtetris.ui.views.goal_card import goal_card
 from termtetris.ui.views.hints import wired_action
 from termtetris.ui.widgets.lines import Line, beside, wrap
@@ -62,19 +62,22 @@ def _about_game(app: App, setup: Setup) -> About:
     return about_mode(setup.mode, setup.title)
 
 
-def _definitions(heading: str, meanings: Mapping[str, str], width: int) -> list[Line]:
+def _definitions(look: Look, heading: str, meanings: Mapping[str, str], width: int) -> list[Line]:
     """Return a heading, and under it each term with its meaning."""
-    lines: list[Line] = [[(heading, STRONG)]]
+    lines: list[Line] = [[(heading, look.accent)]]
     for term, meaning in meanings.items():
         margin = f"{term} ".ljust(_TERM_COLUMN)
         for line in wrap(meaning, width - len(margin), LABEL):
-            lines.append([(margin, PLAIN), *line])
+            lines.append([(margin, STRONG), *line])
             margin = " " * len(margin)
     return lines
 
 
 class Help(Page):
     """The help for one game, or for all. The lines about practice come first in a game, and otherwise last."""
+
+    max_width = 112
+    max_height = 48
 
     def __init__(
         self, app: App, game: Game | None = None, setup: Setup | None = None, practice_keys: Sequence[Line] = ()
@@ -90,10 +93,16 @@ class Help(Page):
         return self.app.look_for(self._about.theme if self._about else "")
 
     def lines(self, width: int, height: int) -> list[Line]:
+        subtitle = "Help" if self._title else ""
+        return [*page_title(self.look(), self._title or "Help", width, height, subtitle), *self._text(width)]
+
+    def _text(self, width: int) -> list[Line]:
+        """Return all that stands under the title."""
         column_width = width - _KEYS_WIDTH if width >= _LEAST_WIDTH_SIDE_BY_SIDE else width
         if self._game:
             card = self._about_lines(column_width - _COLUMN_GAP)
-            lines = [*beside(card, self._key_lines(), column_width, width), [], *self._word_lines(width)]
+            rules = self._rule_lines(column_width - _COLUMN_GAP)
+            lines = [*beside([*card, [], *rules], self._key_lines(), column_width, width), [], *self._word_lines(width)]
         else:
             lines = beside(self._key_lines(), self._word_lines(column_width), _KEYS_WIDTH, width)
         if self.app.keyboard.source == "repeat" and not self.app.keyboard.undecided:
@@ -106,14 +115,14 @@ class Help(Page):
 
     def _key_lines(self) -> list[Line]:
         keymap = self.app.keymap
-        lines: list[Line] = [[("KEYS", STRONG)]]
+        lines: list[Line] = [[("KEYS", self.look().accent)]]
         for action, meaning in self._meanings().items():
             if keymap.bindings[action]:
                 keys = keymap.every(action)[: _KEY_COLUMN - 1]
-                lines.append([(keys.ljust(_KEY_COLUMN), PLAIN), (meaning, LABEL)])
+                lines.append([(keys.ljust(_KEY_COLUMN), STRONG), (meaning, LABEL)])
         if self._diagnostics_key():
-            lines.append([(self._diagnostics_key().ljust(_KEY_COLUMN), PLAIN), ("show diagnostics", LABEL)])
-        lines.append([("Ctrl-C".ljust(_KEY_COLUMN), PLAIN), ("leave at once", LABEL)])
+            lines.append([(self._diagnostics_key().ljust(_KEY_COLUMN), STRONG), ("show diagnostics", LABEL)])
+        lines.append([("Ctrl-C".ljust(_KEY_COLUMN), STRONG), ("leave at once", LABEL)])
         return lines
 
     def _note_on_held_keys(self) -> str:
@@ -127,18 +136,17 @@ class Help(Page):
         """Return the mode's goal card and its summary."""
         if not (self._game and self._about):
             return []
-        lines: list[Line] = [[(self._title.upper(), self.look().accent)]]
+        lines: list[Line] = [[("GOAL", self.look().accent)]]
         lines += goal_card(self.look(), self._card_keymap(), self._about, self._game, width)
         if self._about.summary not in ("", self._about.goal):
             lines += [[], *wrap(self._about.summary, width, LABEL)]
         return lines
 
+    def _rule_lines(self, width: int) -> list[Line]:
+        return _definitions(self.look(), "RULES", rules_in_words(self._game), width) if self._game else []
+
     def _word_lines(self, width: int) -> list[Line]:
-        """Return the game's rules, if there is a game, and then each term with its meaning."""
-        words = _definitions("WORDS", self._terms(), width)
-        if not self._game:
-            return words
-        return [*_definitions("RULES", rules_in_words(self._game), width), [], *words]
+        return _definitions(self.look(), "WORDS", self._terms(), width)
 
     def _card_keymap(self) -> Keymap:
         return self.app.keymap
@@ -223,16 +231,17 @@ class MatchHelp(Help):
         terms = self._terms_of_blocks(self._match.round.games[0], first=_MATCH_TERMS, without=_ARCADE_TERMS)
         return terms | {term: _BASIC_TERMS[term] for term in _BASICS_OF_A_MATCH}
 
-    def lines(self, width: int, height: int) -> list[Line]:
+    def _text(self, width: int) -> list[Line]:
         if len(self._keymaps) == 1:
-            return super().lines(width, height)
+            return super()._text(width)
         warning = wrap(held_keys_warning(self.app, len(self._keymaps)), width, self.look().tone("bad"))
-        return [*self._about_lines(width), [], *self._key_table(), *warning, [], *self._word_lines(width)]
+        words = [*self._rule_lines(width), [], *self._word_lines(width)]
+        return [*self._about_lines(width), [], *self._key_table(), *warning, [], *words]
 
     def _key_table(self) -> list[Line]:
         """Return a row for each button, with a column for each person at the keyboard."""
         names = "".join(f"Player {player + 1}".ljust(_PLAYER_COLUMN) for player in self._keymaps)
-        lines: list[Line] = [[("KEYS".ljust(_MEANING_COLUMN) + names, STRONG)]]
+        lines: list[Line] = [[("KEYS".ljust(_MEANING_COLUMN) + names, self.look().accent)]]
         for action, meaning in self._meanings().items():
             if action in COMMANDS:
                 continue

@@ -246,7 +246,8 @@ def _share_lines(height: int, scale: Scale, game: Game, *, queue_beside: bool, t
         mouth_lines = height - _FLOOR - well_height
     spare = height - well_height - mouth_lines - _FLOOR
     gap = 1 if spare > 0 else 0  # between the well and the previews at its mouth
-    top = (spare - gap) // 2
+    overhang = max(_PANEL_LINES - well_height - _FLOOR, 0)  # The panels reach this far below a low well.
+    top = max(spare - gap - overhang, 0) // 2
 
     if game.rules.flipped:
         floor_y = panel_y = top

@@ -61,7 +61,7 @@ class LeftPanel:
         gap = max(room - _ROOMY_CALLOUT_LINES * self._lesser_size, 0) // 2
         said = callout_lines(look, callout, width, room - gap, self._lesser_size)
         if notes.advice and not any(moment.text for moment in callout.moments):
-            said = wrap(notes.advice, min(width, _ADVICE_WIDTH), LABEL)[: room - gap]
+            said = wrap(notes.advice, min(width - 1, _ADVICE_WIDTH), LABEL)[: room - gap]
         middle = [*[[]] * gap, *said]
         middle += [[]] * (room - len(middle))
         return [align_right(line, width) for line in (*top, *middle, *bottom)][:height]
