@@ -16,6 +16,7 @@ UNDERLINE = 8
 
 _COMBINING_MARKS = ("Mn", "Me")  # These Unicode categories take no column of their own.
 _MOST_MARKS = 3  # on one character; real scripts need no more, and curses keeps only four
+_HALF_BLOCKS = ("▀", "▄")
 _DOUBLE_WIDTHS = ("W", "F")  # wide and full-width
 
 
@@ -111,6 +112,8 @@ class Canvas:
         self.styles = [[PLAIN] * self.width for _ in range(self.height)]
         self.changes: list[Change] = []  # the writes that have not been drawn yet
         self.skipped: set[tuple[int, int]] = set()  # the (y, x) of cells that changed in pictures that were never sent
+        # In some fonts a half block spills into the next column. These are the (x, y) beside those that have gone.
+        self.smudged: set[tuple[int, int]] = set()
         self.cleared = True  # The screen has to be erased before the changes are drawn.
         self.generation += 1
 
@@ -130,6 +133,8 @@ class Canvas:
         if cells and 0 <= y < self.height:
             styles = [style] * len(cells)
             if self.chars[y][x:end] != cells or self.styles[y][x:end] != styles:
+                if self.chars[y][end - 1] in _HALF_BLOCKS and end < self.width:
+                    self.smudged.add((end, y))
                 self.chars[y][x:end] = cells
                 self.styles[y][x:end] = styles
                 self.changes.append((x, y, "".join(cells), style))

@@ -119,6 +119,8 @@ class Screen:
         if canvas.cleared:  # curses compares the new picture with the old one, so this sends nothing by itself.
             self._use_paper(canvas)
             window.erase()
+        smudged = {(x, y): window.inch(y, x) for x, y in canvas.smudged if canvas.chars[y][x] == " "}
+        canvas.smudged = set()
         # This is on the way from a key to the screen, so it uses `try`, which is quicker than `suppress`.
         for x, y, text, style in canvas.take_changes():
             for offset, part, attribute in self._writes.get((text, style)) or self._make_writes(text, style, canvas):
@@ -126,6 +128,9 @@ class Screen:
                     window.addstr(y, x + offset, part, attribute)
                 except curses.error:  # The last cell of the screen is drawn, but it leaves the cursor nowhere to go.
                     pass
+        for (x, y), before in smudged.items():
+            if window.inch(y, x) == before:  # Bold does not show on a blank, but it makes curses send it again.
+                window.chgat(y, x, 1, (before & curses.A_ATTRIBUTES) ^ curses.A_BOLD)
         try:  # noqa: SIM105
             window.refresh()
         except curses.error:

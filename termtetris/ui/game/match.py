@@ -100,7 +100,9 @@ class LocalMatch(GameHost):
             if player == run.player and help_key:
                 footer += (f"{help_key} help",)
             if player == run.player and run.is_lost:
-                caption = ("OUT", "", "Enter:", "results")
+                caption = ("OUT", "", "Enter: results")
+            elif run.games[player].over and not run.break_frames:
+                caption = ("OUT", "", "The others finish", "the round")
             notes[player] = SeatNotes(footer, keymap.first("action"), warning, opening_goal(self.about, run), caption)
         return notes
 

@@ -44,6 +44,7 @@ _LAMPS = {
     "cw": buttons.CW | buttons.FLIP,
     "hold": buttons.HOLD,
 }
+_ARROWS = {"<": "←", ">": "→", "v": "↓"}
 _SHIFT_BUTTONS = {-1: buttons.LEFT, 0: 0, 1: buttons.RIGHT}
 _METER_WIDTH = 12
 _HINTS_WIDTH = 23
@@ -158,14 +159,18 @@ class Viewer(GameHost):
             ("[ ]", "piece"),
             ("Q", "back"),
         ]
-        return [*hint_lines(keys), *key_lines([("T", "take over"), ("E", "review")], _HINTS_WIDTH, gap=2)]
+        return [
+            *hint_lines(keys),
+            *key_lines(
+                [("T", "take over"), ("E", "review"), (self.app.keymap.first("help"), "help")], _HINTS_WIDTH, gap=2
+            ),
+        ]
 
     def _status(self) -> str:
+        state = "playing" if self.game_scene.clock.is_running else "paused"
         if self.timeline.at_end:
-            return f"the end x{self._speed:g}"
-        if self.game_scene.clock.is_running:
-            return f"playing x{self._speed:g}"
-        return f"paused x{self._speed:g}"
+            state = "the end"
+        return state if self._speed == 1 else f"{state} x{self._speed:g}"
 
     def _warning(self) -> str:
         """Return why the replay does not give its stored result, if it does not."""
@@ -177,21 +182,22 @@ class Viewer(GameHost):
         timeline = self.timeline
         look = self.look()
         keymap = self.app.keymap
+        about = (self._replay.result.profile, PLAIN)
         if timeline.difference:
             about = (self._warning(), look.tone("bad"))
-        else:
-            about = (f"{keymap.first('help')} keys  {self._replay.result.profile}", LABEL)
         frame = ""
         if not self.game_scene.clock.is_running and timeline.game.frame >= 0:
-            frame = f" frame {timeline.game.frame}"
+            frame = f" at frame {timeline.game.frame}"
         meter = look.meter(timeline.position / max(timeline.length, 1), _METER_WIDTH)
         footer: list[Line] = [
-            [look.chip("REPLAY", "cyan"), (" ", PLAIN), about],
             [(self._status(), PLAIN), (frame, LABEL)],
             [*meter, (f" {clock(timeline.position, 0)}/{clock(timeline.length, 0)}", LABEL)],
+            [],
+            [("KEYS PRESSED", LABEL)],
             self._lamps(),
         ]
-        return SoloNotes(keymap.first("action"), self._hints, footer)
+        status = [look.chip("REPLAY", "cyan"), (" ", PLAIN), about]
+        return SoloNotes(keymap.first("action"), self._hints, footer, [status])
 
     def _lamps(self) -> Line:
         """Return the names of the buttons, with those lit that have just been held."""
@@ -203,8 +209,9 @@ class Viewer(GameHost):
             held |= frame_input.held | _SHIFT_BUTTONS[frame_input.shift]
         line: Line = []
         for name, mask in _LAMPS.items():
-            line += [(name, SELECTED if held & mask else LABEL), (" ", PLAIN)]
-        return line
+            label = _ARROWS.get(name, name) if self.look().unicode else name
+            line += [(" ", PLAIN), (label, SELECTED if held & mask else LABEL)]
+        return line[1:]
 
     def _match_notes(self) -> dict[int, SeatNotes]:
         timeline = self.timeline

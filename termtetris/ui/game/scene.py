@@ -17,6 +17,7 @@ from termtetris.ui.game.keyboard import KeyboardPlayers
 from termtetris.ui.game.pause import ASK_AFTER_FRAMES, RESUME_FRAMES, answer, pause_caption, resume_caption
 from termtetris.ui.keys.keymap import Keymap
 from termtetris.ui.views.captions import ending_caption
+from termtetris.ui.views.effects.effect import ends_in_triumph
 from termtetris.ui.views.effects.finale import FIREWORKS_FRAMES
 from termtetris.ui.views.view import View
 from termtetris.ui.widgets.lines import wrap
@@ -241,7 +242,7 @@ class GameScene:
     def _has_shown_ending(self) -> bool:
         if self.state is not State.ENDING or not self.clock.is_running:
             return False
-        has_fireworks = self.run.games[self.run.player].outcome == "cleared" and self.view.look().sparkles
+        has_fireworks = ends_in_triumph(self.run.games[self.run.player]) and self.view.look().sparkles
         if self._ending_frames and has_fireworks:
             return self._state_frames >= FIREWORKS_FRAMES
         return self._state_frames >= self._ending_frames

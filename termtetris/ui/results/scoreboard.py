@@ -114,7 +114,7 @@ class Scoreboard:
             caption: tuple[str, ...] = ()
             if player in self._winners:
                 name = self._look.chip(self._names[player], "yellow")
-                caption = ("WINS!",)
+                caption = ("WIN!",)
             wells.append(final_well(self._look, game, scale, height, name=name, caption=caption))
         return wells
 

@@ -12,7 +12,7 @@ _GO_FRAMES = 42  # The countdown says GO for its last frames.
 _ENDINGS = {"cleared": "WELL DONE", "torikan": "TOO SLOW", "time_up": "TIME UP"}
 # A caption that starts with one of these has it in large letters of this colour, if the well has room.
 _LARGE_COLORS = {
-    "READY": "cyan",
+    "READY": "white",
     "GO": "green",
     "3": "cyan",
     "2": "cyan",
@@ -21,8 +21,8 @@ _LARGE_COLORS = {
     "TOO SLOW": "red",
     "TIME UP": "orange",
     "WELL DONE": "yellow",
-    "WINS!": "yellow",
-    "LOST": "blue",
+    "WIN!": "yellow",
+    "LOST": "red",
     "DRAW": "gray",
     "OUT": "red",
 }

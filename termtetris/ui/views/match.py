@@ -13,7 +13,7 @@ from termtetris.terminal.canvas import PLAIN, Canvas, width_of
 from termtetris.ui.views.captions import countdown_caption
 from termtetris.ui.views.layout import Box, Layout, Scale, allowed_scales
 from termtetris.ui.views.match_layout import SeatLayout, needed_for_match, plan_match
-from termtetris.ui.views.panels.callouts import Callout
+from termtetris.ui.views.panels.callouts import NO_CALLOUT, Callout
 from termtetris.ui.views.panels.readouts import CLOCK_KEY, take
 from termtetris.ui.views.panels.seat import seat_figures, seat_panel
 from termtetris.ui.views.queue import QueueView
@@ -25,7 +25,7 @@ from termtetris.ui.widgets.look import LABEL, Look
 from termtetris.versus.match import Match
 
 _GOAL_LINE = 2  # The goal starts this many lines down the well.
-_VERDICT_CAPTIONS = {"won": "WINS!", "lost": "LOST", "drawn": "DRAW"}
+_VERDICT_CAPTIONS = {"won": "WIN!", "lost": "LOST", "drawn": "DRAW"}
 
 
 class SeatNotes(NamedTuple):
@@ -93,7 +93,10 @@ class MatchView(View):
             if caption and player == run.player:
                 notes = notes._replace(caption=caption)
             game, effects = self._game_and_effects(player, ahead)
-            pictures.append(SeatPicture(game, effects, self._callouts[player].at(real_game.frame + after), notes))
+            callout = self._callouts[player].at(real_game.frame + after)
+            if real_game.over and not after:  # Its time stands still while the others play on.
+                callout = NO_CALLOUT
+            pictures.append(SeatPicture(game, effects, callout, notes))
         self._painter.paint(run.match, pictures, after, hidden)
 
 
@@ -178,7 +181,7 @@ class MatchPainter(Painter):
         layout, box, _ = self._seats[player]
         name = _name(match, player)
         heading: list[Line] = []
-        if len(self._wells) > 1 and (box.height == 0 or (layout.left_panel and width_of(name) > box.width)):
+        if len(self._wells) > 1 and (box.height == 0 or (box.y < layout.floor_y and width_of(name) > box.width)):
             self._wells[player].write_on_floor(name)
         else:
             heading = wrap(name, box.width, look.accent)

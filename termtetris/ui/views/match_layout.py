@@ -10,6 +10,8 @@ from termtetris.versus.round import Round
 
 _NARROWEST_PANEL = SLOT_WIDTH * NORMAL.columns  # A panel beside the well has the hold box above it.
 _WIDEST_PANEL = 26
+_CRAMPED_PANEL = 12  # Two players would have less than this each.
+_DUEL_MARGIN = 1  # column
 _WIDEST_GAP = 4  # between the small wells of rivals
 _WIDEST_PLAYER_COLUMN = 17  # beside a shared well
 _LEAST_LINES_UNDER = 6  # for a panel under the well
@@ -71,6 +73,8 @@ def plan_match(
         spare = width // len(played.games) - well_width - _slot_columns(scale) - 1
         has_lines = height >= max(well_height, _LINES_BESIDE)
         if spare >= _NARROWEST_PANEL and has_lines:
+            if featured is not None and len(played.games) == 2 and spare < _CRAMPED_PANEL:
+                return _duel(width, height, scale, played, featured)
             return _side_by_side(width, height, scale, played, panel_width=min(spare, _WIDEST_PANEL))
         if spare >= 0 and height >= well_height + _LEAST_LINES_UNDER:
             return _side_by_side(width, height, scale, played, panel_width=0)
@@ -80,6 +84,22 @@ def plan_match(
                 if seats:
                     return seats
     return None
+
+
+def _duel(width: int, height: int, scale: Scale, played: Round, featured: int) -> list[SeatLayout]:
+    """Lay out two players in a narrow window. The rival's previews and hold box make way for the other's panel."""
+    well_width, well_height = _framed_well_size(scale, played)
+    spare = width - 2 * well_width - _slot_columns(scale) - _NARROWEST_PANEL - 2 * _DUEL_MARGIN
+    used_lines = max(well_height, _LINES_BESIDE)
+    top = (height - used_lines) // 2
+    panel_width = min(spare - _DUEL_MARGIN, _WIDEST_PANEL)
+    x = max((spare - panel_width) // 2, _DUEL_MARGIN)
+    own = _with_panel_beside(x, top, used_lines, scale, played, featured, panel_width)
+    x += panel_width + well_width + _slot_columns(scale)
+    layout = _well_layout(scale, played, x, top, None, None)
+    panel = Box(x + well_width + _DUEL_MARGIN, layout.well.y, _NARROWEST_PANEL + _DUEL_MARGIN, layout.well.height)
+    rival = SeatLayout(layout, panel, shows_queue=False)
+    return [own, rival] if featured == 0 else [rival, own]
 
 
 def _scales_for_rivals(scale: Scale, *, half_blocks: bool) -> list[Scale]:

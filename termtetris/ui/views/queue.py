@@ -119,17 +119,19 @@ class QueueView:
     def _slots_in_column(self, game: Game, column: Box) -> tuple[_Slot, list[_Slot]]:
         """Return the slots of the held piece and of the previews, which run down a column beside the well.
 
-        The hold box stands above the left panel. If there is none, it is at the top of the column, over its label.
+        The hold box stands above the left panel. If there is none, it is at the top of the column, under its label.
         """
         count = game.rules.previews
         small = self._small_scale
         hold_in_column = game.rules.hold and not self._layout.left_panel
         lines = self._lines_per_slot(game, column, hold_in_column=hold_in_column)
         if hold_in_column:
-            hold = _slot_at(column.x, column.y, small, lines)
+            hold = _slot_at(column.x, column.y + 1, small, lines)
             first_y = column.y + lines + 2  # past the label and a blank line
         else:
             hold = self._small_slot_at_mouth(self._layout.well.x - 2 - SLOT_WIDTH * small.columns)
+            if not self._has_room_left_of(hold.box):
+                hold = hold._replace(box=hold.box._replace(y=hold.box.y + 1))
             first_y = column.y
         label_fits_above = first_y + count * (lines + 1) <= column.y + column.height
         if label_fits_above or not self._layout.right_panel:
@@ -195,12 +197,14 @@ class QueueView:
         elif self._layout.right_panel and box.y < self._layout.right_panel.y:
             self._canvas.put(box.x + box.width + 1, box.y, text, LABEL)
 
-    def _label_hold(self, box: Box, text: str) -> None:
-        """Write the label to the left of the hold box, or under it where that column is too narrow for both."""
+    def _has_room_left_of(self, hold_box: Box) -> bool:
         panel = self._layout.left_panel
-        has_room_on_left = panel is not None and panel.width > box.width + _LABEL_WIDTH
-        if self._layout.queue_column and not has_room_on_left:
-            self._canvas.put(box.x, box.y + box.height, text, LABEL)
+        return panel is not None and panel.width > hold_box.width + _LABEL_WIDTH
+
+    def _label_hold(self, box: Box, text: str) -> None:
+        """Write the label to the left of the hold box, or above it where that column is too narrow for both."""
+        if self._layout.queue_column and not self._has_room_left_of(box):
+            self._canvas.put(box.x, box.y - 1, text, LABEL)
         elif box.x >= _LABEL_WIDTH:
             # It goes on the top line. Any lower, it would read as part of the title.
             self._canvas.put(box.x - _LABEL_WIDTH, box.y, text, LABEL)

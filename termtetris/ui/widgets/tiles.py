@@ -107,6 +107,6 @@ def _edged(color: int) -> Tile:
 
 
 def _mixed_orange(glyph: str, yellow: int) -> Tile:
-    """Make an orange tile for a terminal that has none, out of yellow on red. The darker stack has less yellow."""
-    mixed_glyph = {SOLID: "▒▒", "▓▓": "░░"}.get(glyph, glyph)
+    """Make an orange tile for a terminal that has none, out of yellow on red."""
+    mixed_glyph = "▒▒" if glyph in (SOLID, "▓▓") else glyph
     return Tile(mixed_glyph, Style(yellow, BASIC.index("red")), yellow)

@@ -279,7 +279,7 @@ def test_from_the_menu_through_rounds_and_results_to_the_replay_and_a_rematch():
     desk.tap("enter", "t")
     assert "Only a" in desk.text()
     desk.send(b"\x1b[F")
-    assert desk.shows("LOST") and desk.shows("WINS!")
+    assert desk.shows("LOST") and desk.shows("WIN!")
     for _ in range(4):
         assert_as_repainted(desk)
         desk.tap("left")
@@ -318,7 +318,7 @@ def test_the_demo_of_a_match_is_bots_against_each_other_and_is_not_stored():
     desk = Desk()
     desk.app.push(Demo(desk.app, picked(desk, "versus", ["game.height=8", "match.wins=1"]), "master", desk.now))
     first = desk.scene.run.match
-    desk.until(lambda: desk.shows("WINS!"))
+    desk.until(lambda: desk.shows("WIN!"))
     assert "CPU master" in desk.text() and all(game.counters["pieces"] for game in first.round.games)
     desk.until(lambda: desk.scene.run.match is not first)
     desk.tap("q")

@@ -214,7 +214,7 @@ def test_the_viewer_pauses_steps_seeks_and_changes_speed():
     desk.wait(1)
     desk.tap("space", gap=1)
     assert timeline.position == 60
-    assert "paused x1 frame 59" in desk.text()
+    assert "paused at frame 59" in desk.text()
     for keys, position in ((".", 61), (",,", 59), (["right"], 359), (["left", "left"], 0), ("]", 1)):
         desk.tap(*keys)
         assert timeline.position == position

@@ -196,7 +196,7 @@ def test_a_lost_match_says_so_and_names_every_player(players, unicode):
 def test_two_people_at_one_keyboard_are_told_who_won():
     desk = lost_match("versus", 2, keyboards=2, kitty=True)
     assert big_size(desk, desk.scene.run.match.lineup.names[1].upper())
-    assert desk.shows("WINS!")
+    assert desk.shows("WIN!")
 
 
 @pytest.mark.slow

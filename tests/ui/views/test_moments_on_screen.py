@@ -88,7 +88,7 @@ def test_a_tetris_without_a_delay_is_called_out_with_its_points_and_its_rows_are
     desk = tetris(playing(field=TETRIS_READY, pieces="IO"))
     assert big_size(desk, "TETRIS") == 1
     assert f"+{desk.game.counters['score']}" in desk.text()
-    assert len(well_cells(desk.text(), ["▬▬"])) == 4 * 10 - 2 - 4  # All but the stack and the next piece's ghost.
+    assert len(well_cells(desk.text(), ["▒▒"])) == 4 * 10 - 2 - 4  # All but the stack and the next piece's ghost.
     assert [line.count(">") + line.count("<") for line in desk.text().split("\n")[17:22]] == [0, 2, 2, 2, 2]
 
 
@@ -105,7 +105,7 @@ def test_every_look_tells_of_a_tetris_in_its_own_way(looks, large, wave, sparks)
     desk = tetris(playing(looks=looks, field=TETRIS_READY, pieces="IO"))
     desk.frames(4)
     text = desk.text()
-    assert (bool(big_size(desk, "TETRIS")), "▬" in text, "◆" in text) == (large, wave, sparks)
+    assert (bool(big_size(desk, "TETRIS")), "▒" in text, "◆" in text) == (large, wave, sparks)
     assert desk.shows("TETRIS")
     assert ">" in text
 
@@ -201,7 +201,7 @@ def test_a_seek_in_the_middle_of_effects_leaves_the_picture_of_a_repaint():
         desk.send({"home": b"\x1b[H", "end": b"\x1b[F"}.get(key, key.encode()))
         assert_as_repainted(desk)
         assert not big_size(desk, "TETRIS")
-        assert not set("◆▬") & set(desk.text())
+        assert not set("◆▒") & set(desk.text())
 
 
 def test_an_undo_in_the_middle_of_effects_leaves_the_picture_of_a_repaint():
@@ -216,7 +216,24 @@ def test_an_undo_in_the_middle_of_effects_leaves_the_picture_of_a_repaint():
     desk.tap("[")
     assert_as_repainted(desk)
     assert not big_size(desk, "TETRIS")
-    assert not set("◆▬") & set(desk.text())
+    assert not set("◆▒") & set(desk.text())
+
+
+def test_an_undo_does_not_leave_the_piece_before_it_in_its_flash():
+    desk = Desk(kitty=True)
+    desk.app.push(opening(desk.app, desk.app.home.pick(load_mode("practice")), desk.now))
+    desk.until_piece()
+    desk.tap("space", "space", "[", gap=0.4)
+    assert (desk.game.counters["pieces"], "▓" in desk.text()) == (1, False)
+
+
+def test_losing_in_the_roll_has_no_fireworks():
+    desk = playing("master", {"levels.start_at": 998, "speed.gravity": "20G"})
+    reach(desk.game, 999)
+    while not desk.game.over:
+        desk.tap("down", gap=0.2)
+    desk.frames(40)
+    assert (desk.game.outcome, desk.shows("GAME OVER"), "◆" in desk.text()) == ("cleared", True, False)
 
 
 @pytest.mark.parametrize("unicode", [True, False])

@@ -69,7 +69,8 @@ def _close_gaps(picture: Picture) -> None:
 class ClearWave(MomentEffect):
     """Shows where rows were, once they have gone at once. A wave runs along them without hiding anything.
 
-    It lights up the cells that have fallen into those rows, and draws a streak through the empty ones.
+    It lights up the cells that have fallen into those rows, and draws a streak through the empty ones. For a
+    tetris or a spin, it fills those with a haze.
     """
 
     kinds = (*_CLEARS, "twist")
@@ -86,11 +87,12 @@ class ClearWave(MomentEffect):
         width = game.field.width
         front = (age + self.step) / self.frames * (width / 2 + _WAVE_CELLS) * 1.2
         gradient = look.colors.gradient(color_of(moment))
+        glyph = "▒▒" if moment.kind in ("clear-4", "twist") else "▬▬"
         for x in range(width):
             behind = int(front - _cells_from_middle(x, width) + 1)
             if behind > _WAVE_CELLS:
                 continue
-            streak = look.mark("▬▬" if behind < _WAVE_CELLS else "──", "==", gradient[max(behind, 0)])
+            streak = look.mark(glyph if behind < _WAVE_CELLS else "──", "==", gradient[max(behind, 0)])
             for y in rows:
                 cell = game.field.grid[y][x]
                 if (x, y) not in picture.tiles:

@@ -45,6 +45,11 @@ def color_of(moment: Moment) -> str:
     return color_for(moment.kind, moment.tone)
 
 
+def ends_in_triumph(game: Game) -> bool:
+    """Say whether a game is over and has been cleared. One that was then lost in its credit roll gets no fireworks."""
+    return game.over and game.outcome == "cleared" and not game.blocked_out
+
+
 def scatter(frame: int, index: int, purpose: int) -> float:
     """Return a number from 0 up to 1 that looks random, but is the same in a replay and in every repaint."""
     return math.sin(frame * 12.9898 + index * 78.233 + purpose * 37.719) * 43758.5453 % 1
@@ -60,7 +65,7 @@ class Picture:
         self.lines = lines  # its height on the screen
         self.rows = rows  # how many rows of the field are in view
         self.zoom = lines / rows  # how many lines a row takes
-        self.has_won = has_won or (game.over and game.outcome == "cleared")
+        self.has_won = has_won or ends_in_triumph(game)
         self.wall_style = look.border
         self.tiles: Tiles = {}  # by their point in the field
         self.on_lines: dict[tuple[int, int], Span] = {}  # see `write`

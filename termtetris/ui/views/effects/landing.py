@@ -92,7 +92,15 @@ class LockFlash(Effect):
     Each cell knows its own age, so the flash moves with its row, and a partner's piece in a shared well has it too.
     """
 
+    def __init__(self) -> None:
+        self._has_played = False  # After a seek or an undo time may stand still, and a flash would stay for good.
+
+    def note(self, events: Sequence[Event], game: Game) -> None:
+        self._has_played = True
+
     def draw(self, picture: Picture, frame: int) -> int:
+        if not self._has_played:
+            return NEVER
         game = picture.game
         stack_vanishes = not game.over and game.rules.vanish.at(game.level) is not None
         # Where the stack vanishes, the flash may be all that is ever seen of it. So every look keeps it there.

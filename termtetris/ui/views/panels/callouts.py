@@ -13,6 +13,7 @@ from termtetris.ui.widgets.lines import Line, line_width, wrap
 from termtetris.ui.widgets.look import LABEL, Look
 
 _SHOWN_FRAMES = 100
+_QUIET_FRAMES = 30  # for the points of a piece that cleared nothing
 _LEAST_LARGE_FRAMES = 50  # A large word has this long to itself before the next takes its place.
 _MOST_SHOWN = 6
 _QUIET_TEXTS = {"drop": "hard drop", "lock": "placed"}  # These are called out only for their points.
@@ -45,7 +46,7 @@ class Callouts:
 
     def note(self, moments: Sequence[Moment], frame: int) -> None:
         """Take in a frame's moments."""
-        if any(moment.kind == "game-over" for moment in moments):
+        if any(moment.text or moment.kind == "game-over" for moment in moments):
             self._entries = [entry for entry in self._entries if entry.moment.kind != "danger"]
         called = [moment for moment in moments if moment.text or moment.points]
         if not called:
@@ -61,7 +62,7 @@ class Callouts:
                     moment = moment._replace(length=moment.length + entry.moment.length)
             old = [entry for entry in old if entry.moment.text != moment.text]
             start = turn if moment.word else frame
-            new.append(_Entry(moment, start, start + _SHOWN_FRAMES))
+            new.append(_Entry(moment, start, start + (_SHOWN_FRAMES if moment.text else _QUIET_FRAMES)))
             if moment.word:
                 turn += _LEAST_LARGE_FRAMES
         self._entries = [*new, *old][:_MOST_SHOWN]

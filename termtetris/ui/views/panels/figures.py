@@ -66,7 +66,9 @@ def large_value(look: Look, value: str, width: int, size: int, color: str) -> tu
             continue
         for across in range(size, (size + 1) // 2 - 1, -1):
             if big_width(form.large, across) + width_of(form.small) <= width:
-                *upper, last = big_text(look, form.large, across, color, tall=size)
+                # Among narrow digits, a comma would pass for one of their strokes.
+                text = form.large if across == size else form.large.replace(",", " ")
+                *upper, last = big_text(look, text, across, color, tall=size)
                 if not form.small:
                     return [*upper, last], form.is_whole
                 padding = (" " * width_of(form.small), PLAIN)

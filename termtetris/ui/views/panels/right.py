@@ -88,7 +88,7 @@ class RightPanel:
         lines = _spaced(parts)
         if len(lines) <= room:
             return _with_footer(lines, notes.hints, self._box.height)
-        sections_that_fit = len(parts["sections"]) - (len(lines) - room)
+        sections_that_fit = len(parts["sections"]) - 1 - (len(lines) - room)
         savings: list[tuple[str, list[Line]]] = [
             ("sections", self._sections(game, max(sections_that_fit, _LEAST_SECTIONS), color)),
             ("timer", small_figure(look, timer, width, color) if timer else []),
@@ -117,7 +117,8 @@ class RightPanel:
         if self._look.card == DEFAULT_COLOR or self._look.is_lean:
             return write(self._width)
         width = min(self._box.width, _WIDEST_TEXT)
-        return [on_card([(" ", PLAIN), *line], width, self._look.card) for line in write(self._width - 1)]
+        margins = 2 if width > _LEAST_TEXT else 1
+        return [on_card([(" ", PLAIN), *line], width, self._look.card) for line in write(width - margins)]
 
     def _timer(self, timer: Readout | None, color: str) -> list[Line]:
         """Return the time left, or else the time played, in large letters if the look has them."""
@@ -148,7 +149,8 @@ class RightPanel:
     def _sections(self, game: Game, rows: int, color: str) -> list[Line]:
         if not game.splits or (game.rules.hidden_time and not game.over):
             return []
-        return section_bars(self._look, game, min(rows, self._box.height // _LINES_PER_SECTION), self._width, color)
+        rows = min(rows, self._box.height // _LINES_PER_SECTION)
+        return [[("SECTION TIMES", LABEL)], *section_bars(self._look, game, rows, self._width, color)]
 
     def _medals(self, medals: Readout | None) -> list[Line]:
         """Return a chip for each medal, which has one star for bronze and three for gold."""

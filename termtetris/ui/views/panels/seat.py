@@ -20,7 +20,7 @@ _LOW_PANEL = 8  # A panel no taller than this keeps no lines free for call-outs.
 _CALLOUT_LINES = 3  # A taller one keeps this many free.
 _TITLE_LINES = 2  # Call-outs never cover this many lines at the top.
 # The columns and lines that the panel needs for each size of its big figure.
-_ROOM_FOR_SIZE = {2: (22, 24), 1: (11, 18)}
+_ROOM_FOR_SIZE = {3: (24, 36), 2: (14, 18), 1: (11, 18)}
 
 
 def seat_figures(look: Look, game: Game, action_key: str) -> list[Readout]:
@@ -28,6 +28,9 @@ def seat_figures(look: Look, game: Game, action_key: str) -> list[Readout]:
 
     The garbage sent is one of them. Times are in whole seconds, and the time left stands in for the time played.
     """
+    if game.over:  # What a finished game adds to its readouts is for the results.
+        game = game.copy()
+        game.over = False
     chosen = []
     has_time_limit = False
     for readout in game.readouts():
