@@ -62,6 +62,14 @@ def same_page(canvas, _colors):
         yield
 
 
+def half_block(canvas, _colors):
+    """A half block comes and goes, twice."""
+    canvas.use_paper(Paper(252, 244, 233))
+    for char in " ▀ ▄ ":
+        canvas.put(5, 2, char, Style(51))
+        yield
+
+
 def names(canvas, _colors):
     canvas.put(0, 0, "น้ำฝน|")
     canvas.put(0, 1, "\u0e49x|")

@@ -105,6 +105,12 @@ def test_without_colours_a_block_stays_a_block(paint):
     assert b"8;5;" not in pictures[0][0]
 
 
+def test_when_a_half_block_goes_the_blank_that_it_may_have_spilled_into_is_sent_again(paint):
+    pictures, _ = paint("half_block")
+    blanks_sent = [output.count(b" ") for output, _, _ in pictures[1:]]
+    assert blanks_sent == [0, 2, 0, 2]
+
+
 def test_a_page_that_is_cleared_and_painted_again_costs_only_what_differs(paint):
     pictures, _ = paint("same_page")
     pen = Pen()

@@ -66,6 +66,7 @@ def test_the_tour_takes_in_every_scene():
     for module in pkgutil.walk_packages(termtetris.ui.__path__, "termtetris.ui."):
         importlib.import_module(module.name)
     scenes = {kind.__name__ for kind in kinds_of(Scene) if kind.__module__.startswith("termtetris.")}
+    scenes.remove("FirstPicture")  # It is gone before it can take a key.
     assert scenes - {"Page", "Form", "Sheet", "ResultsPage", "GameHost"} == {name.split()[0] for name in TOUR}
 
 

@@ -230,7 +230,7 @@ def test_the_screen_says_what_an_orb_is_and_which_key_spends_it():
     desk.tap("enter")
     assert games(desk)[1].counters["orbs"] == 0
     desk.tap("?")
-    assert re.search(r"action +Tab +Enter", desk.text()) and "An orb." in desk.whole_page()
+    assert re.search(r"action +Tab +Enter.*An orb\.", desk.whole_page(), re.DOTALL)
 
 
 def test_the_screen_says_what_an_item_is():
@@ -242,9 +242,10 @@ def test_the_screen_says_what_an_item_is():
 
 def test_a_pause_hides_the_wells_and_no_key_acts_until_play_resumes():
     desk = started(sets=STILL)
+    assert "▕" in desk.canvas.text()  # the edge of a cell
     desk.tap("p")
     frame = games(desk)[1].frame
-    assert desk.shows("PAUSED") and "██" not in desk.text()
+    assert desk.shows("PAUSED") and "▕" not in desk.canvas.text()
     desk.tap("space", "p", "space", gap=0.3)
     assert games(desk)[1].frame == frame
     desk.wait(1)

@@ -236,9 +236,9 @@ def test_the_viewer_shows_the_buttons():
     held_by_frame = [frame_input.held for frame_input in timeline.inputs]
     timeline.seek(held_by_frame.index(buttons("left")))
     desk.tap(".")
-    [y] = [y for y, line in enumerate(desk.text().split("\n")) if "< > v drop" in line]
+    [y] = [y for y, line in enumerate(desk.text().split("\n")) if "← → ↓ drop" in line]
     cells = zip(desk.canvas.chars[y], desk.canvas.styles[y], strict=True)
-    assert [char for char, style in cells if style.attributes == REVERSE] == ["<"]
+    assert [char for char, style in cells if style.attributes == REVERSE] == ["←"]
 
 
 def test_taking_over_goes_on_from_that_frame_unranked_and_has_its_own_replay():

@@ -45,7 +45,7 @@ def test_a_game_for_one_says_its_goal_shows_all_its_readouts_and_clips_nothing(n
     if desk.game.over:
         return
     for readout in desk.game.readouts():
-        is_drawn = readout.label.startswith("{") or key_of(readout) == "medals"
+        is_drawn = readout.label.startswith("{") or key_of(readout) in ("medals", load_mode(name).about.figure)
         if not is_drawn and not (readout.aside and key_of(readout) in DIAGNOSTICS):
             assert missing_words(desk, readout.label) == [], desk.text()
     desk.tap("p")

@@ -236,6 +236,11 @@ def test_losing_in_the_roll_has_no_fireworks():
     assert (desk.game.outcome, desk.shows("GAME OVER"), "◆" in desk.text()) == ("cleared", True, False)
 
 
+def test_against_one_rival_in_80_columns_your_side_has_a_big_figure_and_the_only_previews():
+    desk = started(sets=STILL)
+    assert (big_size(desk, "0"), desk.text().count("NEXT"), desk.text().count("HOLD")) == (2, 1, 1)
+
+
 @pytest.mark.parametrize("unicode", [True, False])
 def test_in_a_match_of_four_your_own_well_keeps_its_size(unicode):
     desk = started(sets=STILL, players=4, keyboards=1, unicode=unicode)

@@ -97,7 +97,7 @@ def test_the_clock_shows_whole_seconds_while_it_runs_and_hundredths_at_the_end()
     ("value", "large", "beside_label"),
     [
         ("40", "40", ""),
-        ("12,345", "12,345", ""),
+        ("12,345", "12 345", ""),
         ("123,456", "123456", ""),
         ("1,234,567", "1234K", "1,234,567"),
         ("none", "-", ""),

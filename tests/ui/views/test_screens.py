@@ -4,7 +4,10 @@ import random
 
 import pytest
 
+from termtetris import load_mode
+from termtetris.storage.records import Records
 from termtetris.terminal.events import Notice
+from termtetris.ui.game.first_picture import FirstPicture
 from tests.support.desk import Desk
 from tests.support.games import clear, left_edge, reach, setup_of
 from tests.support.pictures import big_size
@@ -213,3 +216,15 @@ def test_the_hold_label_stands_apart_from_the_title(name, height):
     lines = Desk(size=(80, height)).play(setup_of(name)).text().split("\n")
     hold, title = (next(y for y, line in enumerate(lines) if word in line) for word in ("HOLD", name.upper()))
     assert title - hold >= 2
+
+
+def test_the_first_picture_needs_no_records_and_gives_way_to_the_game(monkeypatch):
+    desk = Desk()
+    pick = desk.app.home.pick(load_mode("master"))
+    desk.app.push(FirstPicture(desk.app, pick))
+    with monkeypatch.context() as patch:
+        patch.setattr(Records, "best", lambda *_, **__: pytest.fail("the records were opened"))
+        desk.turn()
+    assert (desk.shows("READY"), "GRADE" in desk.text()) == (True, True)
+    desk.wait(2)
+    assert len(well_cells(desk.text())) == 4
