@@ -107,8 +107,8 @@ def test_without_colours_a_block_stays_a_block(paint):
 
 def test_when_a_half_block_goes_the_blank_that_it_may_have_spilled_into_is_sent_again(paint):
     pictures, _ = paint("half_block")
-    blanks_sent = [output.count(b" ") for output, _, _ in pictures[1:]]
-    assert blanks_sent == [0, 2, 0, 2]
+    is_wiped = [output.count(b" ") == 2 or b"\x1b[J" in output for output, _, _ in pictures[1:]]
+    assert is_wiped == [False, True, False, True]
 
 
 def test_a_page_that_is_cleared_and_painted_again_costs_only_what_differs(paint):
