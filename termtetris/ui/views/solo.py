@@ -103,7 +103,7 @@ class SoloPainter(Painter):
         self._left = LeftPanel(look, layout.left_panel) if layout.left_panel else None
         self._right = RightPanel(look, layout.right_panel, title, system, best) if layout.right_panel else None
         self._panels_source: object = None  # what the panels were last painted from
-        self._left_source: object = None
+        self._left_source: object = None  # the same for the left one alone, which changes less often
         self._painted_lines: dict[tuple[int, int], Line] = {}  # each line of the panels, by where it starts
 
     def still_frames(self, game: Game, steady: Input) -> int:
@@ -113,7 +113,9 @@ class SoloPainter(Painter):
         until_next_second = FPS - max(game.clock % FPS, (game.clock - game.section_start) % FPS)
         until_effects_change = self._well.still_until - game.frame
         most = min(until_next_look, until_next_second, until_effects_change) - 1
-        if most <= 0 or game.rules.fading_preview or game.rules.hidden_hold.at(game.level):
+        rules = game.rules
+        queue_changes = rules.fading_preview or rules.hidden_hold.at(game.level) or rules.hidden_previews.at(game.level)
+        if most <= 0 or queue_changes:
             return 0
         if steady is IDLE:
             from termtetris.engine.shortcuts import frames_until_fall  # The first picture need not wait for this.
