@@ -25,6 +25,7 @@ _EXPLANATIONS = {
     "piece, as on every terminal. Once a piece is in play, a held key is known only when it repeats, so use the wall "
     "keys there.",
 }
+_WAITING = "Waiting for a key. Press any, to test whether this terminal tells when a key is released."
 _LEAVE_TMUX_TIP = (
     "tmux hides key releases. `termtetris --leave-tmux` plays on the terminal outside it and comes back. "
     "The setting Leave tmux does so every time."
@@ -58,9 +59,7 @@ def _tmux_option(name: str) -> str:
 def findings(facts: Mapping[str, str], keyboard: Keyboard, replies: Mapping[str, int]) -> dict[str, str]:
     """Return the lines of the report by their labels. `replies` holds the terminal's answers to our queries."""
     repeats = keyboard.repeats
-    source = SOURCES[keyboard.source]
-    if keyboard.undecided:
-        source += ", until a key has been pressed"
+    source = "waiting for a key" if keyboard.undecided else SOURCES[keyboard.source]
     terminal = (facts["term"], facts.get("colors"), facts["unicode"] or "ASCII only")
     why_no_protocol = "not offered" if "device" in replies else "no answer"
     found = {
@@ -83,13 +82,15 @@ def findings(facts: Mapping[str, str], keyboard: Keyboard, replies: Mapping[str,
 
 def explanation(keyboard: Keyboard) -> str:
     """Tell the player what the source of key state that is in use means for their play."""
+    if keyboard.undecided:
+        return _WAITING
     return _EXPLANATIONS[keyboard.source]
 
 
 def advice(facts: Mapping[str, str], keyboard: Keyboard) -> list[str]:
     """Return tips on how to get better input and a better picture."""
     tips = []
-    relies_on_repeat = keyboard.source == "repeat"
+    relies_on_repeat = keyboard.source == "repeat" and not keyboard.undecided
     if relies_on_repeat:
         if facts.get("tmux") == "worth leaving":
             tips.append(_LEAVE_TMUX_TIP)

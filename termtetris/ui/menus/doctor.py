@@ -140,8 +140,8 @@ class Doctor(Page):
         if subject == "X11":
             return _GOOD if keyboard.x11 else ("UNUSED", "")
         if subject == "Key repeat":
-            is_measured = keyboard.repeats.delay and keyboard.repeats.interval
-            return ("MEASURED", "cyan") if is_measured else ("UNTESTED", "")
+            is_known = keyboard.repeats.delay and keyboard.repeats.interval  # from the X server, or from a held key
+            return ("KNOWN", "cyan") if is_known else ("UNTESTED", "")
         return "NOTE", ""
 
     def _advice(self, width: int) -> list[Line]:
