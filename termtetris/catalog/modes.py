@@ -44,7 +44,7 @@ _PATCH = TableOf(Anything())
 _ABBREVIATIONS = ("vs", "mr", "mrs", "dr", "st")
 
 # These keys of `About` change only how a game is presented. An option or --set may give them other values.
-PRESENTATION_KEYS = ("goal", "figure", "theme", "difficulty", "minutes", "tags")
+PRESENTATION_KEYS = ("goal", "figure", "theme", "difficulty", "minutes", "tags", "ends_on_leaving")
 
 
 class About(Record):
@@ -69,6 +69,11 @@ class About(Record):
     difficulty = optional(Number(1, 5), "This says how hard the mode is, from 1 for a beginner to 5 for an expert.")
     minutes = optional(Number(1, 600), "A good game lasts about this many minutes. An endless mode leaves it out.")
     tags = param(ListOf(NAME, 0, 20), [], "A search for one of these words finds the mode.")
+    ends_on_leaving = param(
+        FLAG,
+        False,
+        "The mode has no end of its own. Leaving it shows the results, and the game counts as finished.",
+    )
     aliases = param(ListOf(NAME), [], "These are other names for the mode, which `--mode` also takes.")
     fidelity = param(
         Choice("traced", "sourced", "approximate"),

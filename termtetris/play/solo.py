@@ -97,6 +97,8 @@ class SoloRun(SingleGameRun):
             "pace": self.pace,
             "keeps": dict(self.game.keeps),
         }
+        if self.lock_frames and pick.description().ends_on_leaving:
+            tally["ends_on_leaving"] = True
         played = pick._replace(setup=self.setup)
         return Result.parse(outcome_of(self.game) | circumstances(played, profile, source) | tally)
 

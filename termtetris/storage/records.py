@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from termtetris.catalog.files import xdg_folder
 from termtetris.params import Invalid, Table
-from termtetris.storage.results import LEFT, Entry, Result
+from termtetris.storage.results import Entry, Result
 from termtetris.text import UserError
 
 if TYPE_CHECKING:
@@ -185,7 +185,7 @@ class Records:
         for limit in (1, _MOST_FALSE_STARTS):  # The first game is nearly always the answer, so it is read alone.
             entries = self._entries(clauses, profile, mode, ranking, limit)
             for _, result in entries:
-                if result.reason != LEFT or result.counters.get("lines"):
+                if not result.is_abandoned() or result.counters.get("lines"):
                     return result
             if not entries:
                 break

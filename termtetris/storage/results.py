@@ -79,6 +79,7 @@ class Result(Record):
     lost_frames = param(COUNT, 0, "How many frames the machine fell behind.")
     faults = optional(COUNT, "The finesse faults, which are key presses beyond the fewest that place a piece.")
     judged = optional(COUNT, "How many pieces were judged for finesse.")
+    ends_on_leaving = optional(FLAG, "Whether the mode has no end of its own, so that leaving finished the game.")
     note = optional(Text(400), "Why a match was cut short.")
     pace = param(ListOf(COUNT, 0, 1_000_000), [], "The clock at every tenth level, or else at every line.")
     keeps = param(TableOf(Anything()), {}, "What the rules ask the profile to keep for the next game.")
@@ -114,6 +115,10 @@ class Result(Record):
             else:
                 parts.append(f"{key.replace('_', ' ')} {figure}")
         return ", ".join(parts)
+
+    def is_abandoned(self) -> bool:
+        """Say whether the player left the game before its end."""
+        return self.reason == LEFT and not self.ends_on_leaving
 
     def is_race(self) -> bool:
         """Say whether the mode has a goal that is the same for all who reach it, so that the time decides."""

@@ -144,6 +144,7 @@ class Play(GameHost):
         self.receipt: Receipt | None = None  # once it has been recorded
         self._best = app.records.best(app.settings.profile, pick.setup.mode, pick.ranking)
         self._guide = ModeGuide()
+        self._last_key_at = now
         self._key_notes = KeyNotes(self, key_hints, self.about)
         self._status = wrap(remark, len(remark), LABEL)
         self.game_scene = solo_scene(self, self.run, self._notes, now, self._best)
@@ -158,6 +159,7 @@ class Play(GameHost):
         return notes._replace(status=self._status, guide=self._guide.cells, lead=lead)
 
     def key(self, key: Key, now: float) -> None:
+        self._last_key_at = now
         if not toggles_diagnostics(self.app, key):
             super().key(key, now)
 
@@ -176,6 +178,14 @@ class Play(GameHost):
     def finish(self, now: float) -> None:
         assert self.receipt
         self.app.go.results(self.run, self.receipt, self._best, self.restart, now)
+
+    def quit(self) -> None:
+        """Leave. If that is the only way in which this game can end, it leads to the results."""
+        self.record()
+        if self.receipt and self.receipt.replay.result.ends_on_leaving and not self.run.game.over:
+            self.finish(self._last_key_at)
+        else:
+            super().quit()
 
     def show_help(self) -> None:
         self.app.go.help(self.run.game, self.run.setup)

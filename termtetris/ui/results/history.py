@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from termtetris.rules.counters import TIMES
 from termtetris.storage.records import Records
-from termtetris.storage.results import LEFT, Result
+from termtetris.storage.results import Result
 from termtetris.terminal.canvas import Style
 from termtetris.ui.pages.figures import label_of
 from termtetris.ui.results.parts import side_by_side
@@ -23,7 +23,7 @@ _LOWEST_BAR = 0.2  # the height of the worst game's bar, if the best game's is 1
 def finished_games(records: Records, profile: str, mode: str, ranking: str) -> list[Result]:
     """Return a profile's latest ranked games that were played to their end, with the oldest first."""
     latest = records.latest(profile, mode, ranking, _GAMES_TO_SEARCH)
-    return [entry.result for entry in reversed(latest) if entry.result.ranked and entry.result.reason != LEFT]
+    return [entry.result for entry in reversed(latest) if entry.result.ranked and not entry.result.is_abandoned()]
 
 
 class GameChart(NamedTuple):

@@ -74,7 +74,8 @@ class Overview:
             subtitle = title
         chip: Line = [look.chip("NEW BEST", "yellow")] if self.is_new_best else []
         tone = look.tone("good" if game.outcome == "cleared" else "plain")
-        return [*heading(look, "Results", subtitle, width), *at_both_ends([(ending(game), tone)], chip, width)]
+        words = "Finished" if self._result.ends_on_leaving and not game.outcome else ending(game)
+        return [*heading(look, "Results", subtitle, width), *at_both_ends([(words, tone)], chip, width)]
 
     def lines(self, look: Look, width: int, height: int, flourish_step: int | None) -> list[Line]:
         """Return the page. `flourish_step` is how far the flourish for a new best has got, if it is running."""

@@ -170,8 +170,7 @@ class Rankings(Sheet):
         is_first = self._tab is _Tab.RANKING and self._cursor == 0
         figure = large_words(self.look(), result.figure(key), width * 2 // 3, height, "yellow" if is_first else "cyan")
         rest = width - widest(figure) - 3
-        ending = "left" if result.reason == LEFT else result.reason.replace("_", " ")
-        words = [*wrap(label_of(key).upper(), rest, LABEL), *wrap(f"Game {entry.id}: {ending}", rest)]
+        words = [*wrap(label_of(key).upper(), rest, LABEL), *wrap(f"Game {entry.id}: {_ending(result)}", rest)]
         above = padded([], len(figure) - len(words))
         return side_by_side([figure, [*above, *words]], 3)[:height]
 
@@ -250,6 +249,12 @@ class Rankings(Sheet):
         return lines
 
 
+def _ending(result: Result) -> str:
+    if result.reason == LEFT:
+        return "left" if result.is_abandoned() else "finished"
+    return result.reason.replace("_", " ")
+
+
 def _marks(result: Result) -> str:
     """Return the letters that tell how a game was played. `_MARKS_LEGEND` explains them."""
     applies_by_letter = {
@@ -257,7 +262,7 @@ def _marks(result: Result) -> str:
         "t": result.tapped_irs,
         "p": result.pauses > 0,
         "s": result.lost_frames > 0,
-        "q": result.reason == LEFT,
+        "q": result.is_abandoned(),
         "u": not result.ranked,
     }
     return "".join(letter for letter, applies in applies_by_letter.items() if applies)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from termtetris.rules.counters import TIMES
-from termtetris.storage.results import LEFT, Result
+from termtetris.storage.results import Result
 from termtetris.text import FPS, clock
 from termtetris.ui.pages.figures import label_of
 
@@ -36,7 +36,7 @@ class Standing(NamedTuple):
 
 def compare(result: Result, best: Result | None) -> Standing:
     """Compare a ranked result with the best before it, by the first figure in which they differ."""
-    if result.reason == LEFT:
+    if result.is_abandoned():
         return Standing("", "You left this game before its end.")
     if best is None:
         return Standing("", "Your first result.")
