@@ -29,6 +29,7 @@ _IN_RANKING = "mode = ? AND board = ? AND ranked = 1"
 _BEST_FIRST = "ORDER BY rank DESC, id"
 _UNFINISHED_VERDICTS = ("FAILED", "SKIPPED", "AGAIN")  # A section that ended so cannot set a best time.
 _MOST_FALSE_STARTS = 500  # The search for a best game looks past this many that reached nothing.
+_MOST_GAMES_SEARCHED = 200  # for the latest finished ones
 _LARGEST_SQLITE_INTEGER = 2**63 - 1
 
 
@@ -195,6 +196,16 @@ class Records:
         """Return one page of a profile's games, newest first, whether they are ranked or not."""
         clauses = "INDEXED BY history WHERE profile = ? AND mode = ? AND board = ? ORDER BY id DESC LIMIT ? OFFSET ?"
         return self._entries(clauses, profile, mode, ranking, limit, offset)
+
+    def finished_games(self, profile: str, mode: str, ranking: str, limit: int) -> list[Result]:
+        """Return a profile's latest ranked games that were played to their end, with the oldest first."""
+        results: list[Result] = []
+        for offset in range(0, _MOST_GAMES_SEARCHED, limit):
+            entries = self.latest(profile, mode, ranking, limit, offset)
+            results += [result for _, result in entries if result.ranked and not result.is_abandoned()]
+            if len(results) >= limit or len(entries) < limit:
+                break
+        return list(reversed(results[:limit]))
 
     def everything(self, mode: str | None) -> list[Entry]:
         """Return every game of one mode, or of all. They are sorted by mode, by ranking, and then best first."""

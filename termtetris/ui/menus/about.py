@@ -163,8 +163,7 @@ class CardText:
         bar_width = min(room // len(figures), _WIDEST_BAR)
         columns = [figure for figure in figures for _ in range(bar_width)]
         height = max(self._height // _LINES_PER_CHART_LINE, 1)
-        lowest = min(figures)
-        chart = bars(self._look, columns, height, floor=max(lowest - (max(figures) - lowest) / 2, 0))
+        chart = bars(self._look, columns, height)
         return _Part(with_hanging_label(f"Last {len(figures)}".ljust(_LABEL_WIDTH), chart), _Need.USEFUL)
 
     def _facts(self, mode: Mode, pick: Pick, game: Game) -> _Paragraph:

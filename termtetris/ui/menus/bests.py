@@ -22,18 +22,17 @@ def in_brief(result: Result) -> str:
     return f"{key.replace('_', ' ')} {figure}"
 
 
-def recent_bars(records: Records, best: Result) -> list[int]:
-    """Return the height of a bar for each of the latest games that can be compared with a best, the oldest first.
+def recent_bars(records: Records, best: Result) -> list[float]:
+    """Return the height of a bar for each of the latest finished games that compare with a best, the oldest first.
 
-    As in the results, a taller bar is a better game. So times are turned upside down.
+    As in the results, a taller bar is a better game. So a time is charted as a speed.
     """
     key = best.main_key()
-    latest = [entry.result for entry in records.latest(best.profile, best.mode, best.board, _CHART_GAMES)]
-    comparable = [result for result in reversed(latest) if result.ranked and _can_compare(result, best)]
-    values = [result.value(key) for result in comparable]
+    games = records.finished_games(best.profile, best.mode, best.board, _CHART_GAMES)
+    values = [result.value(key) for result in games if _can_compare(result, best)]
     if key in TIMES:
-        return [min(values) + max(values) - value for value in values]
-    return values
+        return [1 / max(value, 1) for value in values]
+    return [max(value, 0) for value in values]
 
 
 def _can_compare(result: Result, best: Result) -> bool:

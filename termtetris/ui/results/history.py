@@ -1,4 +1,4 @@
-"""Charts a player's latest games, with a bar for each. A taller bar is always a better game."""
+"""Charts a player's latest games, with a bar for each. The bars start at zero, and a taller one is a better game."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from termtetris.rules.counters import TIMES
-from termtetris.storage.records import Records
 from termtetris.storage.results import Result
 from termtetris.terminal.canvas import Style
 from termtetris.ui.pages.figures import label_of
@@ -15,15 +14,9 @@ from termtetris.ui.widgets.charts import bars
 from termtetris.ui.widgets.lines import Line
 from termtetris.ui.widgets.look import LABEL, Look
 
-_GAMES_TO_SEARCH = 200
+LEAST_GAMES = 2  # Fewer make no chart.
+TOO_FEW_GAMES = "Finish two games to see a chart."
 _OLDER_BAR_STRENGTH = 0.7
-_LOWEST_BAR = 0.2  # the height of the worst game's bar, if the best game's is 1
-
-
-def finished_games(records: Records, profile: str, mode: str, ranking: str) -> list[Result]:
-    """Return a profile's latest ranked games that were played to their end, with the oldest first."""
-    latest = records.latest(profile, mode, ranking, _GAMES_TO_SEARCH)
-    return [entry.result for entry in reversed(latest) if entry.result.ranked and not entry.result.is_abandoned()]
 
 
 class GameChart(NamedTuple):
@@ -55,8 +48,16 @@ class GameChart(NamedTuple):
 
     def lowest_bar_line(self, height: int) -> int:
         """Return the line, counted from the top of a chart, in which the lowest bar ends. Equal bars end at the top."""
-        lowest, highest = map(self._merit, self.extremes())
-        return int(height * (1 - _LOWEST_BAR)) if lowest < highest else 0
+        worst, best = self.extremes()
+        return min(int(height * (1 - self._share(worst, best))), height - 1)
+
+    def _share(self, result: Result, best: Result) -> float:
+        """Return the height of a game's bar, if the best game's is 1. A time is charted as a speed."""
+        value = result.value(self.figure)
+        best_value = best.value(self.figure)
+        if self.figure in TIMES:
+            return best_value / max(value, 1)
+        return max(value, 0) / max(best_value, 1)
 
     def _has_bar(self, result: Result) -> bool:
         """Say whether a game can be charted. A race that was not finished has no time to compare."""
@@ -68,7 +69,7 @@ class GameChart(NamedTuple):
 
     def chart(self, look: Look, height: int, slot: int, newest_style: Style, least_slots: int = 0) -> list[Line]:
         """Return the chart, with `slot` columns for each game. Dots on the left make it up to `least_slots`."""
-        lowest, highest = map(self._merit, self.extremes())
+        _, best = self.extremes()
         bar_width = max(slot - 1, 1)
         blank: list[Line] = [[] for _ in range(height - 1)]
         dot = "·" if look.unicode else "."
@@ -79,8 +80,6 @@ class GameChart(NamedTuple):
             if not self._has_bar(result):
                 blocks.append([*blank, [("x".center(bar_width), style if is_newest else LABEL)]])
                 continue
-            share = _LOWEST_BAR if highest == 0 else 1.0
-            if highest > lowest:
-                share = _LOWEST_BAR + (1 - _LOWEST_BAR) * (self._merit(result) - lowest) / (highest - lowest)
+            share = self._share(result, best)
             blocks.append(bars(look, [share] * bar_width, height, ceiling=1, style=style))
         return side_by_side(blocks, slot - bar_width)

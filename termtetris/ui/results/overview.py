@@ -12,7 +12,7 @@ from termtetris.ui.pages.parts import padded
 from termtetris.ui.results.details import TIME_DECIMALS, pace_chart, pieces_per_second
 from termtetris.ui.results.final_well import final_well, fitting_scale
 from termtetris.ui.results.flourish import with_flourish
-from termtetris.ui.results.history import GameChart, finished_games
+from termtetris.ui.results.history import LEAST_GAMES, TOO_FEW_GAMES, GameChart
 from termtetris.ui.results.parts import Stat, at_both_ends, large_words, side_by_side, stat_tiles, widest
 from termtetris.ui.results.standing import Standing, compare
 from termtetris.ui.views.panels.readouts import key_of, main_readouts
@@ -22,6 +22,7 @@ from termtetris.ui.widgets.look import LABEL, STRONG, Look
 from termtetris.ui.widgets.rows import heading
 
 _CHART_GAMES = 20
+_NOW = " now"  # It follows the arrow over this game's bar, so that it stands over no other.
 _GAP = 3  # columns beside the well, and beside the chart
 _LEAST_COLUMN = 42  # The well shrinks or goes sooner than leave fewer columns for the rest.
 _LEAST_ADVICE_WIDTH = 24
@@ -52,6 +53,7 @@ class Overview:
         self._best = None
         self._place = ""
         self._history = None
+        self._follows_only_left_games = False
         self._is_stored = receipt.entry is not None
         if receipt.entry is None:
             self._standing = Standing("", f"This game is {receipt.whereabouts}.")
@@ -61,8 +63,13 @@ class Overview:
             self._best = best
             self._standing = compare(result, best)
             self._place = f"Place {records.place(receipt.entry)} of {records.count(result.mode, result.board)}"
-            games = finished_games(records, result.profile, result.mode, result.board)
-            self._history = GameChart.of(games[-_CHART_GAMES:]) if games else None
+            games = records.finished_games(result.profile, result.mode, result.board, _CHART_GAMES)
+            self._history = GameChart.of(games) if games else None
+            if best is None and not result.is_abandoned():
+                latest = records.latest(result.profile, result.mode, result.board, _CHART_GAMES)
+                self._follows_only_left_games = any(game.ranked and game.is_abandoned() for _, game in latest)
+            if self._follows_only_left_games:
+                self._standing = Standing("", "Your first finished game.")
         self.is_new_best = self._standing.is_new_best
 
     def heading(self, look: Look, width: int) -> list[Line]:
@@ -122,6 +129,8 @@ class Overview:
         note = ""
         if self._best:
             note = f"{'Before' if self.is_new_best else 'Your best'}: {self._best.headline()}"
+        elif self._follows_only_left_games:
+            note = "Games that you left have places too."
         apart: Line = [("ranked apart", LABEL)] if self._place and self._result.board else []
         if note or apart:
             lines += at_both_ends([(note, LABEL)], apart, width)
@@ -145,9 +154,9 @@ class Overview:
     # The chart and the next step.
 
     def _chart_and_advice(self, look: Look, width: int, height: int) -> list[Line]:
-        slot = max((width - _GAP - _LEAST_ADVICE_WIDTH) // _CHART_GAMES, 1)
+        slot = max((width - len(_NOW) - _GAP - _LEAST_ADVICE_WIDTH) // _CHART_GAMES, 1)
         rows = min(height - 1, _MOST_CHART_ROWS)
-        if rows < _LEAST_CHART_ROWS or width < _CHART_GAMES:
+        if rows < _LEAST_CHART_ROWS or width < _CHART_GAMES + len(_NOW):
             return []
         if self._history:
             chart = self._history_chart(look, self._history, slot, rows)
@@ -166,11 +175,13 @@ class Overview:
 
     def _history_chart(self, look: Look, history: GameChart, slot: int, rows: int) -> list[Line]:
         """Return the chart of the latest games, under a caption that points at this one."""
+        title = f"LAST {_CHART_GAMES} GAMES"
+        if len(history.results) < LEAST_GAMES:
+            return [[(title, LABEL)], *wrap(TOO_FEW_GAMES, slot * _CHART_GAMES, LABEL)]
         style = look.tone("gold" if self.is_new_best else "plain")
         chart = history.chart(look, rows, slot, Style(style.fg), _CHART_GAMES)
-        width = widest(chart)
-        title = f"LAST {_CHART_GAMES} GAMES"
-        pointer = "now " + ("▼" if look.unicode else "v").center(max(slot - 1, 1))
+        width = widest(chart) + len(_NOW)
+        pointer = ("▼" if look.unicode else "v").center(max(slot - 1, 1)) + _NOW
         if slot > 1:
             title += f"  by {history.subject}"
         return [*at_both_ends([(title, LABEL)], [(pointer, style)], width), *chart]

@@ -13,7 +13,7 @@ from termtetris.ui.pages.figures import label_of
 from termtetris.ui.pages.forms import cycled
 from termtetris.ui.pages.page import STEPS, first_visible, fit_to_width, is_letter, is_typing
 from termtetris.ui.pages.parts import padded
-from termtetris.ui.results.history import GameChart, finished_games
+from termtetris.ui.results.history import LEAST_GAMES, TOO_FEW_GAMES, GameChart
 from termtetris.ui.results.parts import large_words, side_by_side, widest
 from termtetris.ui.results.sheet import Sheet
 from termtetris.ui.widgets.lines import Line, line_width, wrap
@@ -230,9 +230,9 @@ class Rankings(Sheet):
         """Draw a bar for each of the player's latest finished games, with the oldest on the left."""
         look = self.look()
         chart_width = max(width - _AXIS_WIDTH, 1)
-        results = finished_games(self.app.records, self.app.settings.profile, self._mode, self._ranking)[-chart_width:]
-        if not results:
-            return []
+        results = self.app.records.finished_games(self.app.settings.profile, self._mode, self._ranking, chart_width)
+        if len(results) < LEAST_GAMES:
+            return wrap(TOO_FEW_GAMES, width, LABEL)
         history = GameChart.of(results)
         dates = f"{_date(results[0])} to {_date(results[-1])}"
         caption = f"{history.subject.capitalize()} in your last {len(results)} finished games, {dates}"

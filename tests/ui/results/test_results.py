@@ -9,8 +9,11 @@ from termtetris.catalog.patches import set_layer
 from termtetris.play.keeping import keep
 from termtetris.play.solo import SoloRun
 from termtetris.storage.replays import Replay
+from termtetris.terminal.canvas import PLAIN
 from termtetris.ui.game.match import LocalMatch
 from termtetris.ui.game.seating import seats_for
+from termtetris.ui.menus.bests import recent_bars
+from termtetris.ui.results.history import GameChart
 from termtetris.ui.results.solo import Results
 from termtetris.ui.widgets.lines import line_width
 from tests.support.desk import Desk
@@ -66,7 +69,7 @@ def assert_it_fits(desk):
 def test_a_new_best_is_large_and_says_by_how_much():
     desk = shown("marathon", scored(111_384), scored(129_804))
     assert big_size(desk, "129,804") == 2
-    for words in ("NEW BEST", "+18,420 points on your best", "Before: score 111,384", "Place 1 of 2", "now ▼"):
+    for words in ("NEW BEST", "+18,420 points on your best", "Before: score 111,384", "Place 1 of 2", "▼ now"):
         assert words in desk.text()
     assert desk.scene.wake_at() is None
 
@@ -83,7 +86,7 @@ def test_a_new_best_is_large_and_says_by_how_much():
         ("sprint", [raced(3600), raced(3690)], "1.50 s slower than your best"),
         ("sprint", [raced(3600), ({"lines": 23}, {})], "Not finished: 17 lines to go"),
         ("sprint", [({}, {"time": 900}), ({}, {"time": 600})], "As far as your best"),
-        ("master", [({"level": 1}, {"reason": "quit"}), ({"level": 20}, {})], "Your first result."),
+        ("master", [({"level": 1}, {"reason": "quit"}), ({"level": 20}, {})], "Your first finished game."),
     ],
 )
 def test_any_other_game_gets_honest_words(mode, games, words):
@@ -96,7 +99,21 @@ def test_a_finished_race_shows_its_time_and_marks_the_unfinished_ones():
     desk = shown("sprint", raced(3600), ({"lines": 5}, {}), raced(3570))
     assert big_size(desk, "0:59.50") == 2
     assert "0.50 s faster than your best" in desk.text()
-    assert "·" * 17 + "▅x█" in desk.text()
+    assert "·" * 17 + "█x█" in desk.text()
+
+
+def test_the_chart_starts_at_zero():
+    history = GameChart.of([with_result(dropped("marathon")[1], {"score": score}).result for score in (300, 400)])
+    chart = history.chart(Desk().app.look, 4, 1, PLAIN)
+    assert ["".join(text for text, _ in line) for line in chart] == [" █", "██", "██", "██"]
+
+
+def test_one_finished_game_gets_words_in_place_of_a_chart():
+    desk = shown("marathon", scored(100, reason="quit"), scored(500))
+    assert "Finish two games" in desk.text() and "▼" not in desk.text()
+    assert recent_bars(desk.app.records, desk.app.records.best("player", "marathon", "")) == [500]
+    desk.tap("tab", "tab", "tab", "tab")
+    assert "Finish two games to see a chart." in desk.text()
 
 
 def test_a_game_that_was_left_is_a_best_only_once_it_has_cleared_a_line():
