@@ -136,8 +136,11 @@ class CardText:
         best = self._app.records.best(self._app.settings.profile, mode.name, pick.ranking)
         if best:
             words = best.headline() if self._width >= _WIDE_CARD else in_brief(best)
-            parts.append(self._fact("Your best", words, _Need.ESSENTIAL, self._look.tone("gold")))
-            parts += [self._large_best(best), self._chart(best)]
+            if best.reason in ("lost", "drawn"):  # Of matches, only a win is shown in gold.
+                parts.append(self._fact("Your best", words, _Need.ESSENTIAL))
+            else:
+                parts.append(self._fact("Your best", words, _Need.ESSENTIAL, self._look.tone("gold")))
+                parts += [self._large_best(best), self._chart(best)]
         elif not mode.about.practice:
             parts.append(self._fact("Your best", "no game yet", _Need.ESSENTIAL))
         qualified_grade = game.labels.get("qualified")

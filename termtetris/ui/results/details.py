@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import pairwise
 
+from termtetris.engine.block import Readout
+from termtetris.engine.game import Game
 from termtetris.play.keeping import Receipt
 from termtetris.play.solo import SoloRun
 from termtetris.terminal.canvas import PLAIN, Style
 from termtetris.terminal.keys.keyboard import SOURCES
 from termtetris.text import FPS
 from termtetris.ui.pages.page import with_hanging_label
-from termtetris.ui.views.panels.readouts import filled_in, main_readouts
+from termtetris.ui.results.parts import Stat, stat_tiles
+from termtetris.ui.views.panels.readouts import filled_in, key_of, main_readouts
 from termtetris.ui.views.panels.sections import section_table
 from termtetris.ui.widgets.charts import bars
 from termtetris.ui.widgets.lines import Line, beside, wrap
@@ -22,23 +26,35 @@ TIME_DECIMALS = 2
 _CLEAR_NAMES = {1: "Singles", 2: "Doubles", 3: "Triples", 4: "Tetrises"}
 _LABEL_WIDTH = 14
 _LEFT_COLUMN_WIDTH = 40
+_FOOTNOTE_LINES = 3
 _MOST_SECTIONS = 30
 _MOST_PACE_BARS = 30
 _SHORTEST_PACE_BAR_FRAMES = 5 * FPS
-_PACE_CHART_ROWS = range(2, 13)
+_PACE_CHART_ROWS = range(2, 25)
+_ROOMY_WIDTH = 100  # A page of this size has the counts of clears on large tiles, and gaps between its facts.
+_ROOMY_HEIGHT = 26
 
 
 def details(look: Look, run: SoloRun, receipt: Receipt, action_key: str, width: int, height: int) -> list[Line]:
     """Return the details in two columns. `action_key` names the player's key for the mode's action."""
     left_width = max(_LEFT_COLUMN_WIDTH, width * 2 // 5)
     fact_width = min(left_width - 2, width)
-    left: list[Line] = []
+    is_roomy = width >= _ROOMY_WIDTH and height >= _ROOMY_HEIGHT
+    statistics = _statistics(run)
+    clears = [Stat(name, str(run.clears[line_count])) for line_count, name in _CLEAR_NAMES.items()]
+    tiles: list[Line] = []
+    if is_roomy:
+        tiles = [*stat_tiles(look, clears, width, large=True), []]
+    else:
+        statistics += clears
     readouts = filled_in(look, run.game.readouts(), action_key)
-    for readout in main_readouts(run.game, readouts, TIME_DECIMALS):
-        left += _fact(readout.label, readout.value, fact_width, STRONG)
-    left.append([])
-    for label, value in _statistics(run):
-        left += _fact(label, value, fact_width)
+    facts = [_fact(figure.label, figure.value, fact_width, STRONG) for figure in final_figures(run.game, readouts)]
+    facts.append([[]])
+    facts += [_fact(label, value, fact_width) for label, value in statistics]
+    has_gaps = is_roomy and sum(len(fact) + 1 for fact in facts) + len(tiles) + _FOOTNOTE_LINES <= height
+    left: list[Line] = []
+    for fact in facts:
+        left += [*fact, []] if has_gaps else fact
 
     right_width = width - left_width if width > left_width + _MOST_PACE_BARS else width
     right = section_table(look, run.game, _MOST_SECTIONS, TIME_DECIMALS)
@@ -47,8 +63,19 @@ def details(look: Look, run: SoloRun, receipt: Receipt, action_key: str, width: 
     if result.board:
         played += f" It is ranked apart, under: {result.board}." if result.ranked else f" Rules: {result.board}."
     footnote = wrap(played, width, LABEL)
-    right += pace_chart(look, run, right_width, height - len(footnote) - len(right) - 1)
-    return [*beside(left, right, left_width, width), [], *footnote]
+    right += pace_chart(look, run, right_width, height - len(tiles) - len(footnote) - len(right) - 1)
+    return [*tiles, *beside(left, right, left_width, width), [], *footnote]
+
+
+def final_figures(game: Game, readouts: Sequence[Readout]) -> list[Readout]:
+    """Return the figures of a game that is over. The level loses its target, which is only the end of a section."""
+    figures = []
+    for figure in main_readouts(game, readouts, TIME_DECIMALS):
+        if key_of(figure) == "level":
+            level, _, _ = figure.value.partition(" / ")
+            figure = figure._replace(value=level)
+        figures.append(figure)
+    return figures
 
 
 def pieces_per_second(run: SoloRun) -> float:
@@ -61,7 +88,6 @@ def _statistics(run: SoloRun) -> list[tuple[str, str]]:
         ("Pieces", f"{pieces}, {pieces_per_second(run):.2f} a second"),
         ("Keys", f"{run.keys}, {run.keys / max(pieces, 1):.2f} a piece"),
         ("Finesse faults", f"{run.faults} in {run.judged} judged"),
-        *((name, str(run.clears[line_count])) for line_count, name in _CLEAR_NAMES.items()),
     ]
 
 

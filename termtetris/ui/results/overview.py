@@ -9,13 +9,13 @@ from termtetris.storage.results import Result
 from termtetris.terminal.canvas import PLAIN, Style
 from termtetris.ui.pages.figures import label_of
 from termtetris.ui.pages.parts import padded
-from termtetris.ui.results.details import TIME_DECIMALS, pace_chart, pieces_per_second
+from termtetris.ui.results.details import final_figures, pace_chart, pieces_per_second
 from termtetris.ui.results.final_well import final_well, fitting_scale
 from termtetris.ui.results.flourish import with_flourish
 from termtetris.ui.results.history import LEAST_GAMES, TOO_FEW_GAMES, GameChart
 from termtetris.ui.results.parts import Stat, at_both_ends, large_words, side_by_side, stat_tiles, widest
 from termtetris.ui.results.standing import Standing, compare
-from termtetris.ui.views.panels.readouts import key_of, main_readouts
+from termtetris.ui.views.panels.readouts import key_of
 from termtetris.ui.views.summary import ending
 from termtetris.ui.widgets.lines import Line, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
@@ -142,7 +142,7 @@ class Overview:
         result = self._result
         shown_large = ("clock" if self._figure == "time" else self._figure, result.figure(self._figure))
         stats = []
-        for readout in main_readouts(run.game, run.game.readouts(), TIME_DECIMALS):
+        for readout in final_figures(run.game, run.game.readouts()):
             key = key_of(readout)
             is_worth_a_tile = key in _TILE_KEYS or key in result.rank_by
             if is_worth_a_tile and (key, readout.value) != shown_large and not readout.label.startswith("{"):

@@ -22,12 +22,13 @@ from termtetris.ui.widgets.rows import heading, list_row
 
 _MARKS_LEGEND = "w wall keys, t tapped IRS, p paused, s slowed, q quit, u unranked"
 _NEW = "NEW"  # This stands in place of the date of the game that has just been played.
+_VERDICTS = {"won": "WIN", "lost": "LOST", "drawn": "DRAW"}
 _LEAST_BANNER_HEIGHT = 14  # A lower table has no banner above it.
 _BANNER_SHARE = 5  # The banner gets one line in so many.
 _WIDEST_COLUMN_GAP = 6
 _PODIUM_COLORS = ("yellow", "white", "orange")
 _NAME_COLUMN = 1
-_ROTATION_COLUMN = -3  # It is counted from the right, because the number of figures before it depends on the mode.
+_ROTATION_COLUMN = -4  # It is counted from the right, because the number of figures before it depends on the mode.
 _NARROWEST_COLUMN = 6
 
 _LEAST_CHART_ROWS = 3
@@ -167,8 +168,10 @@ class Rankings(Sheet):
         """Return a game's big figure, and beside it what that is and how the game ended."""
         result = entry.result
         key = result.main_key()
-        is_first = self._tab is _Tab.RANKING and self._cursor == 0
-        figure = large_words(self.look(), result.figure(key), width * 2 // 3, height, "yellow" if is_first else "cyan")
+        is_first = self._tab is _Tab.RANKING and self._cursor == 0 and _deserves_a_medal(result)
+        figure = large_words(
+            self.look(), _figure(result, key), width * 2 // 3, height, "yellow" if is_first else "cyan"
+        )
         rest = width - widest(figure) - 3
         words = [*wrap(label_of(key).upper(), rest, LABEL), *wrap(f"Game {entry.id}: {_ending(result)}", rest)]
         above = padded([], len(figure) - len(words))
@@ -178,17 +181,18 @@ class Rankings(Sheet):
         """Return the column headings and a row for each game. `top` is the index of the first."""
         look = self.look()
         figures = entries[0].result.rank_by
-        figure_headings = [figure.upper().replace("_", " ") for figure in figures]
-        table = [["#", "NAME", *figure_headings, "ROTATION", "INPUT", "DATE"]]
+        figure_headings = [label_of(figure).upper() for figure in figures]
+        table = [["#", "NAME", *figure_headings, "ROTATION", "INPUT", "FLAGS", "DATE"]]
         table += [self._game_cells(index, entry, figures) for index, entry in enumerate(entries, top)]
 
         headings, *rows = _align_columns(table, width - len("> "))
         lines: list[Line] = [[(f"  {''.join(headings)}", LABEL)]]
-        for index, (number, name, *values, rotation, how_played, date) in enumerate(rows, top):
+        for index, (number, name, *values, rotation, source, flags, date) in enumerate(rows, top):
             place_style = PLAIN
-            if self._tab is _Tab.RANKING and index < len(_PODIUM_COLORS):
+            is_on_podium = self._tab is _Tab.RANKING and index < len(_PODIUM_COLORS)
+            if is_on_podium and _deserves_a_medal(entries[index - top].result):
                 place_style = look.ink(_PODIUM_COLORS[index])
-            line = [(number + name, place_style), ("".join(values), STRONG), (rotation + how_played, LABEL)]
+            line = [(number + name, place_style), ("".join(values), STRONG), (rotation + source + flags, LABEL)]
             line.append((date, look.accent if date.strip() == _NEW else LABEL))
             lines.append(list_row(look, line, width, selected=index == self._cursor))
         return lines
@@ -197,11 +201,10 @@ class Rankings(Sheet):
         """Return a game's row of the table. It starts with its place in the ranking, or else with its own number."""
         result = entry.result
         number = index + 1 if self._tab is _Tab.RANKING else entry.id
-        values = [result.figure(figure) for figure in figures]
-        how_played = f"{result.input} {_marks(result)}".strip()
+        values = [_figure(result, figure) for figure in figures]
         is_new = self._new_entry is not None and entry.id == self._new_entry.id
         date = _NEW if is_new else _date(result)
-        return [str(number), result.profile, *values, result.rotation, how_played, date]
+        return [str(number), result.profile, *values, result.rotation, result.input, _marks(result), date]
 
     def _section_table(self, width: int) -> list[Line]:
         """List the player's best time for each section, beside its time in their best game."""
@@ -247,6 +250,17 @@ class Rankings(Sheet):
         for label, chart_line in zip(axis, chart, strict=True):
             lines.append([(f"{label} ".rjust(_AXIS_WIDTH), LABEL), *chart_line])
         return lines
+
+
+def _figure(result: Result, key: str) -> str:
+    """Write a figure. The result of a match gets the word that its results had."""
+    figure = result.figure(key)
+    return _VERDICTS.get(figure, figure) if key == "won" else figure
+
+
+def _deserves_a_medal(result: Result) -> bool:
+    """Say whether a game may be shown in gold, silver or bronze. A match has to have been won."""
+    return "won" not in result.rank_by or result.value("won") > 0
 
 
 def _ending(result: Result) -> str:

@@ -18,7 +18,7 @@ from termtetris.ui.widgets.rows import heading
 
 # The counters that can be shown, each with its heading.
 _HEADINGS = {"rounds": "Rounds", "score": "Score", "lines": "Lines", "attack": "Sent", "pieces": "Pieces"}
-_WORDS = {"won": ("WIN", "yellow"), "lost": ("LOSE", "red"), "drawn": ("DRAW", "cyan")}  # each with its colour
+_WORDS = {"won": ("WIN", "yellow"), "lost": ("LOST", "red"), "drawn": ("DRAW", "cyan")}  # each with its colour
 _GAP = 2  # columns
 _LEAST_MIDDLE = 28  # columns between the wells of two players
 _LEAST_VERDICT_WIDTH = 22  # columns beside the wells of more

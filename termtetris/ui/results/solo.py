@@ -54,16 +54,13 @@ class Results(ResultsPage):
         return self._opened_at + (self._flourish_step + 1) * flourish.STEP_S
 
     def keys(self) -> list[tuple[str, str]]:
+        """Return the main keys, or the others on the page of details. All of them work on both pages."""
         restart_key = self._usable_key("restart")
-        return [
-            (f"{restart_key} Enter" if restart_key else "Enter", "again"),
-            ("D", "summary" if self._shows_details else "details"),
-            ("W", "watch"),
-            ("E", "review"),
-            ("Tab", "ranking"),
-            ("M", "menu"),
-            (self._usable_key("quit") or "Ctrl-C", "quit"),
-        ]
+        again = (f"{restart_key} Enter" if restart_key else "Enter", "again")
+        if self._shows_details:
+            quit_key = self._usable_key("quit") or "Ctrl-C"
+            return [again, ("D", "summary"), ("E", "review"), ("M", "menu"), (quit_key, "quit")]
+        return [again, ("D", "details"), ("W", "watch"), ("Tab", "ranking"), ("M", "menu")]
 
     def _usable_key(self, action: str) -> str:
         """Return the player's first key for an action. It is empty if there is none, or if this page has taken it."""

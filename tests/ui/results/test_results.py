@@ -204,7 +204,7 @@ def lost_match(mode, players=None, keyboards=1, **options):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_a_lost_match_says_so_and_names_every_player(players, unicode):
     desk = lost_match("versus", players, unicode=unicode)
-    assert big_size(desk, "LOSE")
+    assert big_size(desk, "LOST")
     assert all(name in desk.text() for name in desk.scene.run.match.lineup.names)
     assert_it_fits(desk)
 
