@@ -99,7 +99,7 @@ class Contents:
         return item
 
     def _intent_item(self, intent: Table) -> MenuItem:
-        """Return a row for something that a person wants to do. It offers the mode of that kind played last."""
+        """Return a row for something that a person wants to do. It offers the mode played last, but not practice."""
         names = intent["modes"]
         item = MenuItem(
             f"intent {intent['title']}",
@@ -114,16 +114,17 @@ class Contents:
         if not self.is_complete:
             return item
         played = [name for name in self._played if name in names]
-        mode = self._first_readable([*played, *names])
+        mode = self._first_readable(played, skip_practice=True) or self._first_readable(names)
         if mode is None:
             return item
         status = f"{len(names)} modes" if mode.title == item.label else mode.title
         return item._replace(mode=mode, status=status, best=self._best(mode))
 
-    def _first_readable(self, names: Sequence[str]) -> Mode | None:
+    def _first_readable(self, names: Sequence[str], *, skip_practice: bool = False) -> Mode | None:
         for name in names:
             for mode in self._library.modes([name]):
-                return mode
+                if not (skip_practice and mode.about.practice):
+                    return mode
         return None
 
     def _best(self, mode: Mode) -> str:
