@@ -232,7 +232,9 @@ class Ruleset(Record):
         "Short lines of text beside the well that tell the player what to aim for.",
         cosmetic=True,
     )
-    trails = param(FLAG, False, "A dropped piece leaves a short trail.", cosmetic=True)
+    trails = param(
+        FLAG, False, "A dropped piece leaves LOCKJAW's thick trail, in place of the usual thin streaks.", cosmetic=True
+    )
     hidden_piece = param(FLAG, False, "The piece in play is invisible.")
     guide = param(Curve(FLAG), False, "A guide shows where the bot would put the piece.")
     guide_for = optional(TIME, "The guide disappears once the piece has been in play for this long.")

@@ -153,8 +153,8 @@ class SectionCools(Block):
             return
         if self.cool_limit is not None:
             if self.cool_time is None:
-                target = f"{clock(self.cool_limit, 1)} at {self.floor + self.timed_at}"
-                yield Readout("COOL by", target, order=60, aside=True, key="cool_by")
+                target = f"level {self.floor + self.timed_at} by {clock(self.cool_limit, 1)}"
+                yield Readout("For COOL", target, order=60, aside=True, key="cool_by")
             else:
                 verdict = "made" if self.has_cool else "missed"
                 seconds = abs(self.cool_limit - self.cool_time) / FPS

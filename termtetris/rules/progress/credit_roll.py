@@ -166,7 +166,8 @@ class CreditRoll(Block):
         if game.over:
             result = f"fell with {clock(frames_left, 0)} left" if frames_left else "survived"
             yield Readout(self.title, result, order=15, key="roll")
-            yield Readout("Line", game.labels["line"], order=16, key="line")
+            color = game.labels["line"]
+            yield Readout("Award", f"{color} line" if color else "none", order=16, key="line")
         else:
             meter = frames_left / max(self.length, 1)
             yield Readout(self.title, clock(frames_left, 0), meter, order=15, key="roll")

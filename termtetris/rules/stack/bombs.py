@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from termtetris.engine.block import Block, CardNote, Readout
+from termtetris.engine.block import Block, CardNote
 from termtetris.engine.events import Locked
 from termtetris.engine.falling import Falling
 from termtetris.engine.field import GARBAGE, Field
@@ -132,12 +132,6 @@ class Bombs(Block):
             rectangle = tuple((x, y) for x in range(columns) for y in range(rows))
             game.insert_piece(cluster(rectangle))
             game.say(f"{columns * rows} BOMBS", "good", "cheer")
-
-    def readouts(self, game: Game) -> Iterator[Readout]:
-        marks_in_field = {cell.mark for cell in game.field.cells().values()}
-        for order, (mark, meaning) in enumerate(_POWER_UPS.items(), 70):
-            if mark in marks_in_field:
-                yield Readout("{" + mark + "}", meaning, order=order, aside=True, key=mark)
 
     def card_notes(self, game: Game) -> Iterator[CardNote]:
         yield CardNote("a bomb. Aim it at:", (Face(_BOMB_COLOR, BOMB),))

@@ -414,14 +414,15 @@ class Stages(Block):
             yield Readout(self.noun, f"{clock(frames_left, 0)} left", order=59, aside=True, key="stage_time")
 
     def _skip_readout(self) -> Readout:
-        label = "Again" if self.failure == "again" else "Skip"
+        label = "To retry" if self.failure == "again" else "To skip"
         text = "hold {action}" if self.skip_hold > 1 else "press {action}"
         if self.skip_cost:
             text += f", -{clock(self.skip_cost, 0)}"
         return Readout(label, text, order=60, aside=True, key="skip")
 
     def card_notes(self, game: Game) -> Iterator[CardNote]:
-        if any(not (stage.needs or stage.empty) for stage in self.course):
+        is_all_jewels = not any(stage.needs or stage.empty for stage in self.course)
+        if is_all_jewels or game.field.marked(JEWEL.mark):
             yield CardNote("jewel: fill its row", (Face(JEWEL.color, JEWEL.mark),))
         if self.skip_cost is not None:
             press = "Hold" if self.skip_hold > 1 else "Press"

@@ -168,10 +168,10 @@ class PieceAttack(AttackBlock):
         if game.over:
             return
         kinds = [self.kind_by_name[piece.name] for piece in game.seat.queue if piece.name in self.kind_by_name]
-        text = "".join(_SIGNS[kind] for kind in kinds).ljust(self.most, ".")
+        text = "".join(_SIGNS[kind] for kind in kinds) or "none"
         if self.returned and any(kind in _RETURNABLE_KINDS for kind in kinds):
             text += " clear to send back"
-        yield Readout("Sent to you", text, order=16, key="queue")
+        yield Readout("Incoming", text, order=16, key="queue")
 
     def card_notes(self, game: Game) -> Iterator[CardNote]:
         if self.returned:

@@ -68,10 +68,10 @@ class Rescue(Block):
         if singles_left <= 0:
             text = "with this piece"
         elif singles_left == 1:
-            text = "clear 1 single line"
+            text = "in 1 single"
         else:
-            text = f"clear {singles_left} single lines"
-        yield Readout("Flatten stack", text, min(self.singles / self.meter_height, 1), order=14, key="rescue")
+            text = f"in {singles_left} singles"
+        yield Readout("Flatten", text, min(self.singles / self.meter_height, 1), order=14, key="rescue")
 
     def card_notes(self, game: Game) -> Iterator[CardNote]:
         yield CardNote("Single lines fill a meter that flattens your stack.")

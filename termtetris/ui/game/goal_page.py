@@ -94,7 +94,7 @@ class GoalPage(Page):
         """List the keys that a first game needs. Those that do nothing in this mode are left out."""
         keymap = self.app.keymap
         game = self._game
-        entries = [(keymap.first("left", "right"), "move"), (keys_for(keymap, game, "ccw", "ccw2", "cw"), "turn")]
+        entries = [(keymap.first("left", "right"), "move"), (keys_for(keymap, game, "ccw", "ccw2", "cw"), "rotate")]
         entries.append((keys_for(keymap, game, "soft"), "fall faster"))
         if game.drop_button:
             entries.append((keys_for(keymap, game, "drop"), "drop"))

@@ -129,7 +129,7 @@ class Help(Page):
         wall_keys = self.app.keymap.first("wall_left", "wall_right")
         note = f"This terminal does not report held keys, so {wall_keys} take a piece in play to the wall."
         if not self.app.home.kiosk:  # A visitor cannot run commands.
-            note += " `termtetris doctor` says more."
+            note += ' "termtetris doctor" says more.'
         return note
 
     def _about_lines(self, width: int) -> list[Line]:

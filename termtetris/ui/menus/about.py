@@ -32,9 +32,9 @@ _LINES_PER_CHART_LINE = 9
 _WIDE_CARD = 40  # From this many columns, a best is given with all of its figures.
 _WIDEST_BAR = 3
 _FIDELITY = {
-    "traced": "matches reference traces",
-    "sourced": "numbers from cited sources",
-    "approximate": "some numbers are our own",
+    "traced": "the original, frame for frame",
+    "sourced": "published rules",
+    "approximate": "published rules and our own",
 }
 
 
@@ -178,7 +178,7 @@ class CardText:
             self._fact("Options", options, _Need.USEFUL if pick.ranking else _Need.DETAIL),
         ]
         if mode.family != "own":
-            parts.append(self._fact("Fidelity", _FIDELITY[mode.about.fidelity], _Need.EXTRA))
+            parts.append(self._fact("Based on", _FIDELITY[mode.about.fidelity], _Need.EXTRA))
         return parts
 
     def _fact(self, label: str, text: str, need: _Need, style: Style = PLAIN) -> _Part:

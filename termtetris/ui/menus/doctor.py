@@ -148,5 +148,6 @@ class Doctor(Page):
         keyboard = self.app.keyboard
         lines = wrap(explanation(keyboard), width)
         for tip in advice(self._facts, keyboard):
+            tip = tip.replace("`", '"')
             lines += with_hanging_label(_BULLET, wrap(tip, width - len(_BULLET)))
         return lines

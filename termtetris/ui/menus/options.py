@@ -80,9 +80,12 @@ class Options(Form):
 
     def _rotation_row(self) -> FormRow:
         setup = self._pick.setup
+        title = setup.system["title"]
+        if title.lower() != setup.rotation:
+            title += f" ({setup.rotation})"
         return FormRow(
             "Rotation",
-            f"{setup.system['title']} ({setup.rotation})",
+            title,
             setup.system.get("summary", ""),
             nudge=self._next_rotation,
             reset=partial(self._store, ("rotation",), None),

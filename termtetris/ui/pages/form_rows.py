@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from termtetris.terminal.canvas import PLAIN, width_of
 from termtetris.ui.pages.page import first_visible, fit_to_width
-from termtetris.ui.pages.parts import CARD_MARGIN, card, padded, two_columns, wrap_at_most
+from termtetris.ui.pages.parts import CARD_MARGIN, card, padded, two_columns, without_backticks, wrap_at_most
 from termtetris.ui.widgets.lines import Line, line_width, shortened, wrap
 from termtetris.ui.widgets.look import LABEL, STRONG, Look
 from termtetris.ui.widgets.rows import list_row
@@ -97,7 +97,7 @@ class RowList:
         lines = []
         if self._shown_value(row) != row.value:
             lines = wrap(row.value, text_width, self._look.accent)[: max(most_lines - 2, 0)]
-        lines += wrap_at_most(row.help, text_width, most_lines - len(lines) - 1)
+        lines += wrap_at_most(without_backticks(row.help), text_width, most_lines - len(lines) - 1)
         choices = self._choices(row, text_width)
         if choices and len(lines) + len(choices) + 3 <= spare_lines:  # The title and two blank lines are extra.
             lines += [[], *choices, []]

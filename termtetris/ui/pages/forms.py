@@ -13,7 +13,7 @@ from termtetris.text import UserError
 from termtetris.ui.app import App, is_press
 from termtetris.ui.pages.form_rows import FormRow, RowList
 from termtetris.ui.pages.page import STEPS, Page, is_typing
-from termtetris.ui.pages.parts import padded, page_title, two_columns
+from termtetris.ui.pages.parts import padded, page_title, two_columns, without_backticks
 from termtetris.ui.pages.values import value_summary, value_text
 from termtetris.ui.widgets.lines import Line, line_width, on_card, shortened, wrap
 from termtetris.ui.widgets.look import SELECTED, STRONG
@@ -275,7 +275,13 @@ class Prompt(Page):
 
     def lines(self, width: int, height: int) -> list[Line]:
         look = self.app.look
-        return [*page_title(look, self._title, width, height), [], *self._field(width), [], *wrap(self._doc, width)]
+        return [
+            *page_title(look, self._title, width, height),
+            [],
+            *self._field(width),
+            [],
+            *wrap(without_backticks(self._doc), width),
+        ]
 
     def _field(self, width: int) -> list[Line]:
         """Return the text on a card. A long one runs on over several lines, and then only its end is shown."""

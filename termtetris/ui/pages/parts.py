@@ -17,6 +17,11 @@ _TALL_PAGE = 30  # A page with this many lines has its title in large letters.
 _TITLE_SHARE = 7  # They take no more than one part in this many of its height.
 
 
+def without_backticks(text: str) -> str:
+    """Return a help text for the screen. The same text goes into the reference, where backticks mark code."""
+    return text.replace("`", "")
+
+
 def wrap_at_most(text: str, width: int, most_lines: int, style: Style = PLAIN) -> list[Line]:
     """Wrap a text. If it needs more than `most_lines`, it ends with dots to show that it was cut."""
     most_lines = max(most_lines, 1)

@@ -76,7 +76,7 @@ class HandlingForm(Form):
     title = "Handling"
 
     def note(self, width: int) -> list[Line]:
-        text = "Arcade modes keep their own timings. These apply where a mode's description says `your handling`."
+        text = "Arcade modes keep their own timings. These apply where a mode's description says: your handling."
         lines = wrap(text, width, LABEL)
         keyboard = self.app.keyboard
         if keyboard.source == "repeat" and not keyboard.undecided:

@@ -65,7 +65,8 @@ def _legend_entry(look: Look, cells: tuple[Face, ...], text: str, width: int) ->
     margin: Line = []
     for cell in cells:
         tile = look.tile("stack", cell.color, cell.mark)
-        margin += [(tile.glyph, tile.style), (" ", PLAIN)]
+        style = PLAIN if cell.mark == "pebble" else tile.style  # Its dark grey would be lost on a card.
+        margin += [(tile.glyph, style), (" ", PLAIN)]
     indent = line_width(margin)
     if width - indent < _LEAST_WIDTH_OF_WORDS:
         return [margin, *wrap(text, width)]
@@ -83,9 +84,9 @@ def _unusual_keys(keymap: Keymap, game: Game) -> list[str]:
     effects = [wired_action(game, action) for action in ("cw", "ccw", "soft", "drop")]
     sides = {_TURN_SIDES[effect] for effect in effects if effect in _TURN_SIDES}
     if wired_action(game, "soft") in _TURN_SIDES and turning_keys:
-        sentences.append(f"{_either(turning_keys)} turns the piece.")
+        sentences.append(f"{_either(turning_keys)} rotates the piece.")
     elif len(sides) == 1:
-        sentences.append(f"Pieces only turn {sides.pop()}.")
+        sentences.append(f"Pieces only rotate {sides.pop()}.")
     return [sentence for sentence in sentences if sentence]
 
 

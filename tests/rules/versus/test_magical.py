@@ -16,7 +16,7 @@ def queued(game):
 
 
 def signs(game):
-    return shown(game, "Sent to you").value.split()[0].rstrip(".")
+    return shown(game, "Incoming").value.split()[0].replace("none", "")
 
 
 def duel(sets=None):
@@ -112,10 +112,10 @@ STACK = ("#.........", "##.#......", "#..#....##", "##.#.#####", ".#.####.##", "
 
 def fill_meter(played, singles):
     for _ in range(singles):
-        assert shown(played.games[0], "Flatten stack").value != "with this piece"
+        assert shown(played.games[0], "Flatten").value != "with this piece"
         clear(played, 1)
     wait(played)
-    assert shown(played.games[0], "Flatten stack").value == "with this piece"
+    assert shown(played.games[0], "Flatten").value == "with this piece"
 
 
 def test_singles_fill_the_meter_and_the_next_lock_levels_the_stack():
@@ -141,16 +141,16 @@ def test_a_single_that_counters_and_a_double_add_nothing_to_the_meter():
     played, game, _ = attacked(1)
     clear(played, 1)
     clear(played, 2)
-    assert shown(game, "Flatten stack").value == "clear 4 single lines"
+    assert shown(game, "Flatten").value == "in 4 singles"
 
 
 def test_an_all_clear_shrinks_the_meter():
     played = duel()
     fill_meter(played, 4)
     pass_piece(played)
-    assert shown(played.games[0], "Flatten stack").value == "clear 6 single lines"
+    assert shown(played.games[0], "Flatten").value == "in 6 singles"
     clear(played, 4, leave=False)
-    assert shown(played.games[0], "Flatten stack").value == "clear 4 single lines"
+    assert shown(played.games[0], "Flatten").value == "in 4 singles"
 
 
 @pytest.mark.parametrize(("lines", "frames"), [(0, 31), (1, 17), (4, 20)])
@@ -173,7 +173,7 @@ def test_das_does_not_charge_between_pieces(early, columns):
 def test_the_endless_game_is_for_one_and_keeps_the_meter():
     game = game_of("magical", {"option.game": "endless"})
     assert (game.rules.width, game.rules.height, game.rules.previews) == (10, 18, 2)
-    assert ("incoming" in game.counters, shown(game, "Flatten stack").value) == (False, "clear 4 single lines")
+    assert ("incoming" in game.counters, shown(game, "Flatten").value) == (False, "in 4 singles")
 
 
 @pytest.mark.parametrize("rotation", ["magical", "srs"])

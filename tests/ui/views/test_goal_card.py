@@ -83,8 +83,8 @@ def test_the_legend_has_the_marks_that_come_late_in_a_game(name, marks):
     ("name", "words"),
     [
         ("c64", "Space does nothing: hold ↓ to drop."),
-        ("c64", "Pieces only turn right."),
-        ("famicom", "Z or X drops the piece.\n↓ turns the piece."),
+        ("c64", "Pieces only rotate right."),
+        ("famicom", "Z or X drops the piece.\n↓ rotates the piece."),
         ("master", "Space drops a piece, and ↓ locks it there."),
         ("super-tetris", "Tab makes your next move a diagonal step."),
         ("sakura", "Hold Tab to skip a stage."),
