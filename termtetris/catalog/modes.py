@@ -114,6 +114,7 @@ class About(Record):
         for name, values in self.option.items():
             if not values:
                 raise Invalid(f"an option needs a value; add [option.{name}.VALUE]", "option", name)
+        self.figure = self.figure.lower()
         if not self.goal:
             self.goal = first_sentence(self.summary)
 

@@ -7,7 +7,7 @@ import json
 import click
 
 from termtetris.catalog.choices import knobs
-from termtetris.catalog.finder import MODES
+from termtetris.catalog.finder import MODES, menu_layout
 from termtetris.catalog.modes import About, Mode, all_modes, load_mode
 from termtetris.catalog.setup import make_setup
 from termtetris.cli import warn
@@ -63,15 +63,17 @@ def _facts(mode: Mode) -> Table:
 
 
 def _list(found: list[Mode]) -> None:
-    """Print the modes by family, each with its difficulty, its length and its goal."""
+    """Print the modes by family in the menu's order, each with its difficulty, its length and its goal."""
     longest_name = max(len(mode.name) for mode in found)
     name_width = min(longest_name, _WIDEST_NAME) + 4  # There are two spaces on each side of a name.
     indent = name_width + _DIFFICULTY_WIDTH + _LENGTH_WIDTH
-    families: dict[str, list[Mode]] = {}
+    titles = menu_layout()["families"]
+    families: dict[str, list[Mode]] = {family: [] for family in titles}
     for mode in found:
         families.setdefault(mode.family, []).append(mode)
     for family, members in families.items():
-        print(bold(family))
+        if members:
+            print(bold(titles.get(family) or family.capitalize()))
         for mode in members:
             label = f"  {mode.name} ".ljust(name_width)
             label += _difficulty(mode.about).ljust(_DIFFICULTY_WIDTH)
