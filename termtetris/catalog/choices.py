@@ -135,6 +135,7 @@ def _present_as(about: About, patch: Table) -> None:
     given = {key: value for key, value in patch.items() if key in PRESENTATION_KEYS and is_about_key(key, value)}
     for key, value in About.parse_some(given).items():
         setattr(about, key, value)
+    about.figure = about.figure.lower()
 
 
 def _ranking_name(mode: Mode, choices: Choices, handling: Layer | None, options: dict[str, str], setup: Setup) -> str:

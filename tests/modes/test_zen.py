@@ -24,3 +24,14 @@ def test_leaving_zen_records_the_game():
     desk.tap("space")
     desk.app.close()
     assert desk.app.records.count_played(desk.app.settings.profile, "zen", "") == 1
+
+
+def test_leaving_zen_shows_the_results_of_a_finished_game():
+    desk = Desk().menu().play(setup_of("zen"))
+    desk.until_piece()
+    desk.tap("space")
+    desk.wait(0.5)
+    desk.tap("q")
+    assert "Finished" in desk.text() and "Your first result." in desk.text()
+    assert desk.app.records.best("player", "zen", "") is not None
+    assert desk.app.records.replay(1).verify() == ""

@@ -421,9 +421,10 @@ class Stages(Block):
         return Readout(label, text, order=60, aside=True, key="skip")
 
     def card_notes(self, game: Game) -> Iterator[CardNote]:
-        is_all_jewels = not any(stage.needs or stage.empty for stage in self.course)
-        if is_all_jewels or game.field.marked(JEWEL.mark):
-            yield CardNote("jewel: fill its row", (Face(JEWEL.color, JEWEL.mark),))
+        asks_for_jewels = [not (stage.needs or stage.empty) for stage in self.course]
+        if any(asks_for_jewels):
+            text = "jewel: fill its row" if all(asks_for_jewels) else "if there are jewels, fill their rows"
+            yield CardNote(text, (Face(JEWEL.color, JEWEL.mark),))
         if self.skip_cost is not None:
             press = "Hold" if self.skip_hold > 1 else "Press"
             effect = "start again" if self.failure == "again" else f"skip a {self.noun.lower()}"

@@ -58,5 +58,5 @@ def test_every_row_shows_all_of_its_help(make_form):
     desk.turn()
     for row in desk.scene.rows():
         if not row.is_heading:
-            assert is_shown(row.help, desk)
+            assert is_shown(row.help.replace("`", ""), desk)
             desk.press("down")

@@ -34,7 +34,7 @@ def test_every_row_shows_its_whole_label_value_and_help_in_plain_words(name):
         assert desk.canvas.faults == [], text
         assert row.label.upper() in text
         assert is_shown(row.value, desk), text
-        assert is_shown(row.help, desk), text
+        assert is_shown(row.help.replace("`", ""), desk), text
         assert not RAW_NOTATION.search(row.value), text
         desk.press("down")
 

@@ -87,7 +87,7 @@ def test_the_card_charts_only_finished_races():
     desk = Desk().menu()
     desk.tap("down")
     assert "Your best  1:06.6" in desk.text()
-    assert re.search("Last 3 +▃+█+▅+", desk.text())  # As in the results, the fastest game has the tallest bar.
+    assert re.search("Last 3 +▆+█+▇+", desk.text())  # The speeds are 0.8, 1 and 0.89 of the best.
 
 
 def test_the_card_gives_the_figure_that_the_results_do():
