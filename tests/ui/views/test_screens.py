@@ -24,7 +24,7 @@ def test_play_fits_80_by_23():
     text = desk.text()
     assert well_cells(text) == {(3, 19), (4, 19), (5, 19), (4, 18)}
     assert well_cells(text, ["░░"]) == {(3, 1), (4, 1), (5, 1), (4, 0)}
-    for words in ("MASTER Classic", "GRADE", "/100", "HOLD", "NEXT", "0:52.0 at 70", "500 by 7:00", "S D"):
+    for words in ("MASTER Classic", "GRADE", "/100", "HOLD", "NEXT", "level 70 by 0:52.0", "500 by 7:00", "S D"):
         assert words in text
     assert big_size(desk, "9") == 2
 
