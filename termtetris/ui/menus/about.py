@@ -32,9 +32,9 @@ _LINES_PER_CHART_LINE = 9
 _WIDE_CARD = 40  # From this many columns, a best is given with all of its figures.
 _WIDEST_BAR = 3
 _FIDELITY = {
-    "traced": "matches reference traces",
-    "sourced": "numbers from cited sources",
-    "approximate": "some numbers are our own",
+    "traced": "the original, frame for frame",
+    "sourced": "published rules",
+    "approximate": "published rules and our own",
 }
 
 
@@ -136,8 +136,11 @@ class CardText:
         best = self._app.records.best(self._app.settings.profile, mode.name, pick.ranking)
         if best:
             words = best.headline() if self._width >= _WIDE_CARD else in_brief(best)
-            parts.append(self._fact("Your best", words, _Need.ESSENTIAL, self._look.tone("gold")))
-            parts += [self._large_best(best), self._chart(best)]
+            if best.reason in ("lost", "drawn"):  # Of matches, only a win is shown in gold.
+                parts.append(self._fact("Your best", words, _Need.ESSENTIAL))
+            else:
+                parts.append(self._fact("Your best", words, _Need.ESSENTIAL, self._look.tone("gold")))
+                parts += [self._large_best(best), self._chart(best)]
         elif not mode.about.practice:
             parts.append(self._fact("Your best", "no game yet", _Need.ESSENTIAL))
         qualified_grade = game.labels.get("qualified")
@@ -163,8 +166,7 @@ class CardText:
         bar_width = min(room // len(figures), _WIDEST_BAR)
         columns = [figure for figure in figures for _ in range(bar_width)]
         height = max(self._height // _LINES_PER_CHART_LINE, 1)
-        lowest = min(figures)
-        chart = bars(self._look, columns, height, floor=max(lowest - (max(figures) - lowest) / 2, 0))
+        chart = bars(self._look, columns, height)
         return _Part(with_hanging_label(f"Last {len(figures)}".ljust(_LABEL_WIDTH), chart), _Need.USEFUL)
 
     def _facts(self, mode: Mode, pick: Pick, game: Game) -> _Paragraph:
@@ -176,7 +178,7 @@ class CardText:
             self._fact("Options", options, _Need.USEFUL if pick.ranking else _Need.DETAIL),
         ]
         if mode.family != "own":
-            parts.append(self._fact("Fidelity", _FIDELITY[mode.about.fidelity], _Need.EXTRA))
+            parts.append(self._fact("Based on", _FIDELITY[mode.about.fidelity], _Need.EXTRA))
         return parts
 
     def _fact(self, label: str, text: str, need: _Need, style: Style = PLAIN) -> _Part:
