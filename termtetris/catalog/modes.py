@@ -63,7 +63,7 @@ class About(Record):
         NAME,
         "",
         "This is the key of the readout that is drawn large beside the well, such as `score`, `grade`, `lines` or "
-        "`clock`. If it is left out, the first readout is.",
+        "`clock`. If it is left out, the grade, the score or the level is.",
     )
     theme = param(Text(500), "", "The mode is drawn in this theme, unless the player has chosen one.")
     difficulty = optional(Number(1, 5), "This says how hard the mode is, from 1 for a beginner to 5 for an expert.")
