@@ -18,7 +18,7 @@ SELECTED = Style(attributes=REVERSE)
 
 _SECTION_COLORS = ("cyan", "green", "yellow", "orange", "magenta", "blue")  # Red is kept for danger.
 _USUAL_SPARK = " *"
-_SPARKS = "◆◆▪▪·"
+_SPARKS = "◆◆◆▪·"
 _ASCII_SPARKS = "**++."
 _TONE_COLORS = {"good": "green", "bad": "red", "gold": "yellow"}
 

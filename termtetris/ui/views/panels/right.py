@@ -186,7 +186,8 @@ def _spaced(parts: dict[str, list[Line]], most_gaps: int = 99) -> list[Line]:
     """Join the parts, with an empty line before each that starts a new subject, for as long as `most_gaps` lasts."""
     lines: list[Line] = []
     for name, part in parts.items():
-        if part and lines and name not in ("best", "tips") and most_gaps > 0:
+        follows_on = (name == "best" and parts["figures"]) or (name == "tips" and parts["asides"])
+        if part and lines and not follows_on and most_gaps > 0:
             lines.append([])
             most_gaps -= 1
         lines += part
