@@ -107,5 +107,10 @@ def pace_chart(look: Look, run: SoloRun, width: int, height: int) -> list[Line]:
     paces = [(after - before) * FPS * bar_count / frames for before, after in pairwise(pieces_so_far)]
     caption = wrap(f"PACE  at best {max(paces):.1f} pieces a second", width, LABEL)
     rows = min(max(height - len(caption), min(_PACE_CHART_ROWS)), max(_PACE_CHART_ROWS))
-    widened = [pace for pace in paces for _ in range(width // bar_count)]
-    return [*caption, *bars(look, widened, rows)]
+    slot = width // bar_count
+    bar_width = max(slot - 1, 1)  # A gap keeps an even pace from looking like one slab.
+    lines = list(caption)
+    for [(text, style)] in bars(look, paces, rows):
+        widened = "".join((char * bar_width).ljust(slot) for char in text)
+        lines.append([(widened, style)])
+    return lines
