@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 
 import pytest
@@ -44,7 +45,7 @@ def test_a_visitor_to_a_kiosk_plays_a_match():
         program.send(b"versus\r")
         program.until("Player 2")
         program.send(b"\r")
-        program.until("0:01")
+        program.until(lambda: re.search(r"TIME 0:(?!00)", program.text()))
         program.send(b"\x03")
         program.finish()
     assert [(game["profile"], game["mode"]) for game in scores()] == [("Ann", "versus")]

@@ -276,7 +276,7 @@ def test_from_the_menu_through_rounds_and_results_to_the_replay_and_a_rematch():
     to_the_results(desk)
     assert "CPU casual wins" in desk.text() and desk.app.exit_message.startswith("Versus, with CPU casual: lost, 0-2")
     desk.tap("tab")
-    assert re.search("lost .* NEW", desk.text())
+    assert re.search("LOST .* NEW", desk.text())
     desk.tap("enter", "t")
     assert "Only a" in desk.text()
     desk.send(b"\x1b[F")
