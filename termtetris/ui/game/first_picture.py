@@ -7,17 +7,18 @@ from termtetris.catalog.setup import make_game
 from termtetris.play.run import SingleGameRun
 from termtetris.terminal.canvas import Canvas
 from termtetris.ui.app import App, Scene
-from termtetris.ui.game.solo import COUNTDOWN_FRAMES, Play
 from termtetris.ui.views.panels.right import SoloNotes
 from termtetris.ui.views.solo import SoloView
 from termtetris.ui.widgets.look import Look
+
+_COUNTDOWN_FRAMES = 100  # Any countdown that starts with READY would do.
 
 
 class FirstPicture(Scene):
     """Shows the empty well once, and then gives way to the game.
 
-    A game cannot be made without the records, because its rules may ask for the player's standing. Opening them takes
-    a tenth of the time to start, and far longer if another program is writing to them.
+    A game cannot be made without the records, because its rules may ask for the player's standing. Opening them and
+    loading the rest of the game take a fifth of the time to start, and far longer if the records are being written.
     """
 
     def __init__(self, app: App, pick: Pick) -> None:
@@ -30,6 +31,8 @@ class FirstPicture(Scene):
 
     def tick(self, now: float) -> None:
         if self._was_painted:
+            from termtetris.ui.game.solo import Play
+
             self.app.replace(Play(self.app, self._pick, now))
 
     def wake_at(self) -> float:
@@ -38,7 +41,7 @@ class FirstPicture(Scene):
     def paint(self, canvas: Canvas) -> None:
         self._was_painted = True
         pick = self._pick
-        run = SingleGameRun(make_game(pick.setup._replace(countdown=COUNTDOWN_FRAMES)))
+        run = SingleGameRun(make_game(pick.setup._replace(countdown=_COUNTDOWN_FRAMES)))
         size = self.app.settings.looks.size
         view = SoloView(self.look, size, pick.setup.title, lambda: SoloNotes(""), pick.description().figure)
         view.reset(run.games)
