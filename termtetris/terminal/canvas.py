@@ -89,7 +89,7 @@ _cached_columns = lru_cache(512)(columns)  # The lists that it returns are share
 
 def width_of(text: str) -> int:
     """Count the screen columns that `text` takes."""
-    return len(columns(text))
+    return len(_cached_columns(text))
 
 
 class Canvas:

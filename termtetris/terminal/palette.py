@@ -3,6 +3,8 @@
 The palette has 8 basic colours, 8 bright ones, a cube with 6 levels each of red, green and blue, and then 24 greys.
 """
 
+from functools import cache
+
 _BASIC = (0x000000, 0xCD0000, 0x00CD00, 0xCDCD00, 0x0000EE, 0xCD00CD, 0x00CDCD, 0xE5E5E5)
 _BRIGHT = (0x7F7F7F, 0xFF0000, 0x00FF00, 0xFFFF00, 0x5C5CFF, 0xFF00FF, 0x00FFFF, 0xFFFFFF)
 _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
@@ -39,6 +41,7 @@ def nearest(color: int) -> int:
     return min(in_cube, gray, key=distance)
 
 
+@cache
 def blend(start: int, end: int, fraction: float) -> int:
     """Return the index of the colour that lies this far on the way from one index's colour to another's."""
     if fraction >= 1:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from termtetris.terminal.canvas import Canvas, Style, width_of
 
 
@@ -14,7 +16,7 @@ class Overlay:
 
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
-        self._covered: list[tuple[int, int, str, Style]] = []  # each character's x, y, text and style
+        self._covered: list[tuple[int, int, str, Style]] = []  # the x, y, text and style of each stretch
 
     def write(self, x: int, y: int, text: str, style: Style) -> None:
         """Write text at a place, which may lie partly or wholly off the canvas."""
@@ -28,9 +30,11 @@ class Overlay:
         splits_first_char = chars[start] == ""
         splits_last_char = end < canvas.width and chars[end] == ""
         first = start - 1 if splits_first_char else start
-        for column in range(first, end):
-            if chars[column]:
-                self._covered.append((column, y, chars[column], canvas.styles[y][column]))
+        column = first
+        for covered_style, run in groupby(canvas.styles[y][first:end]):
+            run_end = column + len(list(run))
+            self._covered.append((column, y, "".join(chars[column:run_end]), covered_style))
+            column = run_end
         if splits_first_char:
             canvas.put(first, y, " ")
         if splits_last_char:

@@ -7,6 +7,7 @@ painter lasts only as long as the window keeps its size.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from termtetris.engine.buttons import Input
@@ -57,9 +58,12 @@ class Painter:
         """Write those characters of a text that fall where the screen shows nothing. `lift_overlay` removes them."""
         cells = columns(text)
         backgrounds = [self._background_if_empty(column, y) for column in range(x, x + len(cells))]
-        for column, (char, background) in enumerate(zip(cells, backgrounds, strict=True), x):
-            if char and background is not None:
-                self._write_over(column, y, char, style._replace(bg=background))
+        start = 0
+        for background, run in groupby(backgrounds):
+            end = start + len(list(run))
+            if background is not None and cells[start]:  # A run cannot start in the middle of a wide character.
+                self._write_over(x + start, y, "".join(cells[start:end]), Style(style.fg, background, style.attributes))
+            start = end
 
     def _write_over(self, x: int, y: int, text: str, style: Style) -> None:
         if self._overlay is None:
